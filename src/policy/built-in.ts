@@ -1,0 +1,104 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { isObject, type JsonObject } from '../json/values.js';
+import { Doubt, type Site } from './conditions/condition.js';
+import { placesOf } from './conditions/places.js';
+import type { Finding } from './verdict.js';
+
+/** What an agent could use to approve its own calls. */
+export interface OwnPlaces {
+  stateFolder: string;
+  configFile?: string;
+  inboxPort?: number;
+  inboxUrl?: string;
+}
+
+const PROGRAM = /mcp-approval-proxy[^\s;&|]{0,80}((?:[ \t]+[^\s;&|]{1,300}){1,6})/g;
+const ANSWERING =
+  /^(?:\s+-\S+(?:\s+[^\s-]\S*)?)*\s+(?:approve|deny|review|inbox|pins\s+accept|token|suggest|unwrap)(?:\s|$|\))/;
+/** Only a string that looks like a lone path is worth a look at the disk, and only so many in a call. */
+const MAX_RESOLVED = 64;
+
+const GOES_TO_PERSON: Finding<never> = {
+  id: 'built-in:config',
+  action: 'ask',
+  label: 'a built-in rule',
+  reason: "The call names the approval proxy's config file or inbox.",
+  needsPerson: true,
+};
+const DENIED: Finding<never> = {
+  id: 'built-in:state',
+  action: 'deny',
+  label: 'a built-in rule',
+  reason: "The approval proxy's own files and commands are for the user alone.",
+};
+
+function* stringsIn(value: unknown): Generator<string> {
+  if (typeof value === 'string') yield value;
+  else if (Array.isArray(value)) {
+    // A command often comes as a list of words.
+    if (value.length <= 50 && value.every((item) => typeof item === 'string' && item.length < 300))
+      yield value.join(' ');
+    for (const item of value) yield* stringsIn(item);
+  } else if (isObject(value)) {
+    const { command, args } = value;
+    if (typeof command === 'string' && Array.isArray(args)) yield [command, ...args.slice(0, 8)].join(' ');
+    for (const item of Object.values(value)) yield* stringsIn(item);
+  }
+}
+
+const quote = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+
+function resolved(file: string, site: Site): string[] {
+  const places = placesOf(file, { site, certain: false, memo: new Map() });
+  return places instanceof Doubt ? [] : [places.written, ...places.reached];
+}
+
+/** Matches the path in any text, under its real name too, and with the home folder spelled in any usual way. */
+function mentionOf(file: string): string {
+  const home = homedir().replaceAll('\\', '/');
+  const spellings = [...new Set(resolved(file, { local: true }))].map((name) => {
+    const inHome = home.length > 1 && name.startsWith(`${home}/`);
+    const start = inHome ? `(?:${quote(home)}|~|\\$\\{?HOME\\}?"?|%USERPROFILE%)` : '';
+    return start + quote(inHome ? name.slice(home.length) : name);
+  });
+  const name = path.basename(file);
+  if (name === '.mcp-approval-proxy') spellings.push(quote(name));
+  return `(?:${[quote(file), ...spellings].join('|').replaceAll('/', '[\\\\/]{1,4}')})(?![\\w-]|\\.\\w)`;
+}
+
+/** The two rules that keep an agent away from its own approvals: a cheap scan, not a sandbox. */
+export function builtInRules(own: OwnPlaces): (args: JsonObject, site: Site) => Finding<never>[] {
+  const configFiles = [
+    path.join(own.stateFolder, 'proxy.config.json'),
+    ...(own.configFile ? [own.configFile] : []),
+  ];
+  const config = new RegExp(`(?:${configFiles.map(mentionOf).join('|')})(?![\\\\/])`, 'gi');
+  const state = new RegExp(mentionOf(own.stateFolder), 'i');
+  const addresses = [
+    own.inboxPort &&
+      `(?:localhost\\.?|127(?:\\.\\d{1,3}){1,3}|0\\.0\\.0\\.0|\\[[\\da-f:.]{2,45}\\]|//0|2130706433|0x7f[\\da-f.x]{0,20}):0{0,8}${own.inboxPort}(?!\\d)`,
+    own.inboxUrl && quote(own.inboxUrl.replace(/^\w+:\/\/|\/$/g, '')),
+  ];
+  const inbox = new RegExp(addresses.filter(Boolean).join('|') || '(?!)', 'i');
+
+  return (args, site) => {
+    let asks = false;
+    let budget = MAX_RESOLVED;
+    for (const text of stringsIn(args)) {
+      const isPath =
+        site.local && !text.includes('\n') && (site.baseDir || /^(?:[/~]|file:|[a-z]:[\\/])/i.test(text));
+      for (const spelling of new Set([text, ...(isPath && budget-- > 0 ? resolved(text, site) : [])])) {
+        const rest = spelling.replace(config, ' ');
+        if (state.test(rest)) return [DENIED];
+        asks ||= rest.length !== spelling.length;
+      }
+      if (text.includes('mcp-approval-proxy')) {
+        const commands = [...text.replace(/["']/g, '').matchAll(PROGRAM)];
+        if (commands.some(([, words = '']) => ANSWERING.test(words))) return [DENIED];
+      }
+      asks ||= inbox.test(text);
+    }
+    return asks ? [GOES_TO_PERSON] : [];
+  };
+}

@@ -1,0 +1,38 @@
+import { type Condition, Doubt } from './condition.js';
+
+const NOT_A_URL = new Doubt('give it as a plain absolute URL, with no spaces or backslashes');
+
+/** One spelling for each host, also under schemes whose hosts the URL parser leaves as typed. */
+function hostOf(url: URL): string | undefined {
+  const name = URL.parse(`http://${url.hostname}`)?.hostname.replace(/\.+$/, '');
+  const mapped = /^\[::ffff:(\w{1,4}):(\w{1,4})\]$/.exec(name ?? '');
+  if (!mapped) return name;
+  return new URL(`http://0x${mapped[1]}${mapped[2]?.padStart(4, '0')}`).hostname;
+}
+
+export function hostIn(value: unknown): string | undefined {
+  // Parsers disagree on where the host is when these come before the path.
+  if (typeof value !== 'string' || !/^[a-z][a-z\d+.-]*:\/\/[^/?#\\\s\p{Cc}]+(?:[/?#]|$)/iu.test(value)) {
+    return undefined;
+  }
+  const url = URL.parse(value);
+  return url ? hostOf(url) : undefined;
+}
+
+function compile(pattern: string): (name: string) => boolean {
+  const subdomains = pattern.startsWith('*.');
+  const typed = subdomains ? pattern.slice(2) : pattern;
+  const name = /^(?:[^/:*@?#]+|\[[\da-f:.]+\])$/i.test(typed) && hostIn(`http://${typed}`);
+  if (!name) throw new Error(`"${pattern}" is not a host such as example.com or *.example.com`);
+  return subdomains ? (other) => other.endsWith(`.${name}`) : (other) => other === name;
+}
+
+export function host(patterns: string[]): Condition {
+  const tests = patterns.map(compile);
+  return {
+    test(item) {
+      const name = hostIn(item);
+      return name ? tests.some((test) => test(name)) : NOT_A_URL;
+    },
+  };
+}

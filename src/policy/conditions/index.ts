@@ -1,0 +1,40 @@
+import { asList } from '../../json/values.js';
+import type { Conditions } from '../rule.js';
+import type { Condition } from './condition.js';
+import { host } from './host.js';
+import { oneOf } from './one-of.js';
+import { max, min } from './range.js';
+import { within } from './within.js';
+
+export type ConditionName = Exclude<keyof Conditions, 'not' | 'present'>;
+
+type Makers = {
+  [Name in ConditionName]: (
+    setting: Required<Conditions>[Name],
+    configFolder: string,
+  ) => Condition | Promise<Condition>;
+};
+
+/** Those with a large parser are loaded when a rule first needs them. */
+const CONDITIONS: Makers = {
+  equals: (value) => oneOf([value]),
+  oneOf,
+  min,
+  max,
+  host: (patterns) => host(asList(patterns)),
+  within: (folders, configFolder) => within(asList(folders), configFolder),
+  glob: async (patterns, configFolder) => (await import('./glob.js')).glob(asList(patterns), configFolder),
+  matches: async (source) => (await import('./matches.js')).matches(source),
+  command: async (prefixes) => (await import('./command.js')).command(asList(prefixes)),
+  sql: async (kinds) => (await import('./sql.js')).sql(asList(kinds)),
+};
+
+export const CONDITION_NAMES = Object.keys(CONDITIONS) as ConditionName[];
+
+export function makeCondition<Name extends ConditionName>(
+  name: Name,
+  setting: Required<Conditions>[Name],
+  configFolder: string,
+): Condition | Promise<Condition> {
+  return CONDITIONS[name](setting, configFolder);
+}

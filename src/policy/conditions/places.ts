@@ -1,0 +1,113 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { messageOf } from '../../errors.js';
+import { Doubt, type Outcome, type Reading, remembered, type Site } from './condition.js';
+import { followLinks, ignoresCase } from './links.js';
+
+const MAX_PATH_LENGTH = 4096;
+const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i;
+/** Device prefixes, data streams, and names that Windows trims. */
+const WINDOWS_ALIAS = /^[\\/]{2}[?.]|^.{2,}:|[^\\/.][. ]+(?:[\\/]|$)|[\\/]\.+ [. ]*(?:[\\/]|$)/s;
+const GIVE_A_PATH = 'give it as a plain absolute path';
+
+/** What a path may mean to a server, each with forward slashes. */
+interface Places {
+  /** As written, with `..` taken out. */
+  written: string;
+  /** Where it leads. Servers differ on whether `..` or a link comes first, so there may be several. */
+  reached: string[];
+  ignoresCase: boolean;
+}
+
+export function expandHome(text: string): string {
+  return /^~(?:$|[\\/])/.test(text) ? homedir() + text.slice(1) : text;
+}
+
+function isWindows(text: string, site: Site): boolean {
+  return site.local ? path.sep === '\\' : WINDOWS_PATH.test(text) || /^file:\/+[a-z]:/i.test(text);
+}
+
+function absolutePath(value: string, site: Site, windows: boolean): string {
+  let text = site.local ? expandHome(value) : value;
+  if (/^file:/i.test(text)) {
+    if (/[?#\\\t\n\r]/.test(text)) throw new Error('the file URL can be read in more than one way');
+    text = fileURLToPath(text, { windows });
+  }
+  if (text.startsWith('~')) throw new Error('its home folder is not known');
+  if (text === '' || text.includes('\0') || /^[a-z][\w+.-]+:\/\//i.test(text))
+    throw new Error('it is not a path');
+  if (windows ? WINDOWS_ALIAS.test(text) : !site.local && text.includes('\\')) {
+    throw new Error('it can be read in more than one way');
+  }
+  if (windows ? /^(?:[a-z]:[\\/]|[\\/]{2})/i.test(text) : text.startsWith('/')) return text;
+  if (!site.baseDir || /^(?:[\\/]|[a-z]:)/i.test(text)) throw new Error('it is relative');
+  return `${site.baseDir}/${text}`;
+}
+
+function locate(value: string, site: Site): Places {
+  const windows = isWindows(value, site) || isWindows(site.baseDir ?? '', site);
+  const slashed = (file: string) => (windows ? file.replaceAll('\\', '/') : file);
+  const absolute = absolutePath(value, site, windows);
+  const written = (windows ? path.win32 : path.posix).resolve(absolute);
+  // Merely looking at a network share would send it the user's credentials.
+  if (!site.local || written.startsWith('\\\\')) {
+    return { written: slashed(written), reached: [slashed(written)], ignoresCase: windows };
+  }
+  const real = followLinks(written);
+  const reached = new Set([real]);
+  if (absolute !== written) reached.add(followLinks(absolute));
+  if (value !== value.trim())
+    reached.add(followLinks(path.resolve(absolutePath(value.trim(), site, windows))));
+  if (/[^ -~]/.test(written)) reached.add(followLinks(written, true));
+  return { written: slashed(written), reached: [...reached].map(slashed), ignoresCase: ignoresCase(real) };
+}
+
+export function placesOf(value: unknown, reading: Reading): Places | Doubt {
+  if (typeof value !== 'string' || value.length > MAX_PATH_LENGTH) return new Doubt(GIVE_A_PATH);
+  return remembered(reading, `path:${value}`, () => {
+    try {
+      return locate(value, reading.site);
+    } catch (error) {
+      return new Doubt(`${messageOf(error)}: ${GIVE_A_PATH}`);
+    }
+  });
+}
+
+/** A folder named in a rule. A relative one starts at the config file's folder. */
+export function ruleFolder(typed: string, configFolder: string): string {
+  const text = /^file:/i.test(typed) ? fileURLToPath(typed) : expandHome(typed);
+  return WINDOWS_PATH.test(text) || text.startsWith('/') ? text : path.resolve(configFolder, text);
+}
+
+/**
+ * Whether the path is in the folder (anywhere, with no folder), with a remainder that `accepts` takes.
+ * Letter case and Unicode form count as the same wherever they might be.
+ */
+export function judgePath(
+  value: unknown,
+  folder: string | undefined,
+  reading: Reading,
+  accepts: (rest: string, anyCase: boolean) => boolean,
+): Outcome {
+  const places = placesOf(value, reading);
+  const roots = folder === undefined ? undefined : placesOf(folder, reading);
+  if (places instanceof Doubt) return places;
+  if (roots instanceof Doubt) return new Doubt(`the rule's folder ${folder} cannot be read`);
+  const { certain, site } = reading;
+  const anyCase = places.ignoresCase || (!certain && !site.local);
+  const fold = (text: string) => {
+    const formed = anyCase || !certain ? text.normalize() : text;
+    return anyCase ? formed.toLowerCase() : formed;
+  };
+  const bases = roots && (certain ? roots.reached.slice(0, 1) : [roots.written, ...roots.reached]);
+  const holds = (place: string) => {
+    const file = fold(place);
+    if (!bases) return accepts(file.replace(/^\/+/, ''), anyCase);
+    return bases.some((root) => {
+      const base = fold(root.endsWith('/') ? root : `${root}/`);
+      return `${file}/`.startsWith(base) && accepts(file.slice(base.length), anyCase);
+    });
+  };
+  return certain ? places.reached.every(holds) : [places.written, ...places.reached].some(holds);
+}

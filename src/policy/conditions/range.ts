@@ -1,0 +1,12 @@
+import { compareNumbers, isNumeric, type Numeric } from '../../json/decimal.js';
+import { type Condition, Doubt } from './condition.js';
+
+const NOT_A_NUMBER = new Doubt('give it as a number');
+
+export function min(bound: Numeric): Condition {
+  return { test: (item) => (isNumeric(item) ? compareNumbers(item, bound) >= 0 : NOT_A_NUMBER) };
+}
+
+export function max(bound: Numeric): Condition {
+  return { test: (item) => (isNumeric(item) ? compareNumbers(item, bound) <= 0 : NOT_A_NUMBER) };
+}

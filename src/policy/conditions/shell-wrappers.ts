@@ -1,0 +1,125 @@
+/** A word of a command. One that the shell works out at run time has no known value. */
+export type ShellWord = string | undefined;
+
+/** What a wrapper goes on to run: a command from its own words, a script, or something that cannot be told. */
+export type Wrapped =
+  { at: number; words: ShellWord[]; altered?: boolean } | { at: number; script: string } | 'unknown';
+
+interface Syntax {
+  /** Options that take the next word as their value. */
+  valued?: string;
+  flags?: string;
+  /** Words between the options and the command. */
+  operands?: number;
+}
+
+const RUNS_ITS_ARGUMENTS: Record<string, Syntax> = {
+  builtin: {},
+  busybox: {},
+  caffeinate: { valued: '-t -w', flags: '-d -i -m -s -u' },
+  chroot: { operands: 1 },
+  command: { flags: '-p' },
+  doas: { valued: '-u', flags: '-n' },
+  env: { valued: '-u --unset -C --chdir', flags: '- -i -0 -v --ignore-environment' },
+  exec: { valued: '-a', flags: '-c -l' },
+  flock: { valued: '-w -E', flags: '-s -x -n -o', operands: 1 },
+  ionice: { valued: '-c -n', flags: '-t' },
+  nice: { valued: '-n --adjustment' },
+  nohup: {},
+  setsid: { flags: '-f -w -c' },
+  stdbuf: { valued: '-i -o -e' },
+  strace: { valued: '-e', flags: '-f -c' },
+  sudo: { valued: '-u -g -D -p --user --group', flags: '-E -H -n -S -k -b' },
+  taskset: { flags: '-c', operands: 1 },
+  time: { valued: '-f', flags: '-p -v' },
+  timeout: { valued: '-s -k --signal --kill-after', flags: '-v --foreground --preserve-status', operands: 1 },
+  xargs: { valued: '-I -n -P -d -L -s -a -E', flags: '-0 -r -t --null --no-run-if-empty' },
+};
+const SHELLS = new Set(['sh', 'bash', 'dash', 'zsh', 'ksh', 'ash']);
+/** These run text that this parser does not follow, or change what later words mean. */
+const OPAQUE = new Set([
+  'alias',
+  'trap',
+  'hash',
+  'enable',
+  'su',
+  'watch',
+  'parallel',
+  'script',
+  'fish',
+  'csh',
+  'tcsh',
+  'cmd',
+  'powershell',
+  'pwsh',
+  'let',
+  'mapfile',
+  'readarray',
+  'compgen',
+  'fc',
+]);
+
+/** A program is the same under any folder, letter case or Windows ending. */
+export function programName(word: string): string {
+  return (word.split(/[\\/]/).at(-1) ?? word).toLowerCase().replace(/\.(?:exe|cmd|bat|com)$/, '');
+}
+
+function afterOptions(program: string, words: ShellWord[], syntax: Syntax): Wrapped[] {
+  const valued = syntax.valued?.split(' ') ?? [];
+  let at = 1;
+  let altered = false;
+  for (; at < words.length; at++) {
+    const word = words[at];
+    if (word === undefined) return ['unknown'];
+    if (program === 'command' && /^-[vV]$/.test(word)) return [];
+    if (word.includes('=') && !word.startsWith('-') && (program === 'env' || program === 'sudo'))
+      altered = true;
+    else if (!word.startsWith('-')) break;
+    else if (valued.includes(word)) at++;
+    else if (!(word === '--' || /^-\d+$/.test(word) || syntax.flags?.split(' ').includes(word))) {
+      if (!valued.some((option) => word.startsWith(option.length === 2 ? option : `${option}=`)))
+        return ['unknown'];
+    }
+  }
+  at += syntax.operands ?? 0;
+  if (words.slice(0, at).includes(undefined) || words[at]?.startsWith('-')) return ['unknown'];
+  if (at >= words.length) return [];
+  if (program !== 'xargs') return [{ at, words: words.slice(at), altered }];
+  // xargs adds words from its input, or with -I puts them anywhere.
+  const option = words.slice(0, at).findIndex((word) => word?.startsWith('-I'));
+  const marker = option < 0 ? undefined : words[option]?.slice(2) || words[option + 1];
+  const known = words.slice(at).map((word) => (marker && word?.includes(marker) ? undefined : word));
+  return [{ at, words: [...known, undefined] }];
+}
+
+function shellScript(words: ShellWord[]): Wrapped[] {
+  const at = words.findIndex((word, index) => index > 0 && !/^-[celuxv]+$/.test(word ?? ''));
+  const operand = words[at];
+  if (at < 0 || operand === undefined || /^[-+]|^\/(?:dev|proc)\//.test(operand)) return ['unknown'];
+  const inline = words.slice(1, at).some((option) => option?.includes('c'));
+  return [inline ? { at, script: operand } : { at, words: words.slice(at) }];
+}
+
+function findActions(words: ShellWord[]): Wrapped[] {
+  if (words.includes(undefined)) return ['unknown'];
+  return words.flatMap((word, index) => {
+    if (!/^-(?:exec|ok)(?:dir)?$/.test(word ?? '')) return [];
+    const rest = words.slice(index + 1);
+    const end = rest.findIndex((next, at) => next === ';' || (next === '+' && rest[at - 1] === '{}'));
+    const inner = rest
+      .slice(0, end < 0 ? undefined : end)
+      .map((next) => (next?.includes('{}') ? undefined : next));
+    return [{ at: index + 1, words: inner }];
+  });
+}
+
+export function wrappedBy(words: ShellWord[]): Wrapped[] {
+  const program = programName(words[0] ?? '');
+  if (OPAQUE.has(program)) return ['unknown'];
+  if (SHELLS.has(program) || program === 'source' || program === '.') return shellScript(words);
+  if (program === 'find') return findActions(words);
+  if (program === 'eval')
+    return words.includes(undefined) ? ['unknown'] : [{ at: 1, script: words.slice(1).join(' ') }];
+  const syntax = Object.hasOwn(RUNS_ITS_ARGUMENTS, program) ? RUNS_ITS_ARGUMENTS[program] : undefined;
+  return syntax ? afterOptions(program, words, syntax) : [];
+}

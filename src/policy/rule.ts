@@ -1,0 +1,49 @@
+import type { JsonObject } from '../json/values.js';
+
+export type Action = 'allow' | 'ask' | 'deny';
+export type SqlKind = 'read' | 'write' | 'schema';
+type OneOrMore<T> = T | T[];
+
+/** What an argument must be like. With several conditions, all must hold. */
+export interface Conditions {
+  equals?: unknown;
+  oneOf?: unknown[];
+  min?: number;
+  max?: number;
+  present?: boolean;
+  matches?: string;
+  within?: OneOrMore<string>;
+  glob?: OneOrMore<string>;
+  host?: OneOrMore<string>;
+  command?: OneOrMore<string>;
+  sql?: OneOrMore<SqlKind>;
+  not?: Conditions;
+}
+
+/** A rule has exactly one of `allow`, `ask` and `deny`. `Via` is a name in a config, and a strategy in code. */
+export interface RuleOf<Via> {
+  allow?: OneOrMore<string>;
+  ask?: OneOrMore<string>;
+  deny?: OneOrMore<string>;
+  when?: Record<string, Conditions>;
+  annotations?: Record<string, boolean | string | number>;
+  callers?: OneOrMore<string>;
+  reason?: string;
+  via?: Via;
+  approvers?: string[];
+  quorum?: number;
+  hide?: boolean;
+  remember?: boolean;
+  limit?: { calls: number; seconds: number };
+  examples?: { match?: JsonObject[]; noMatch?: JsonObject[] };
+}
+
+export const STRICTEST_FIRST: readonly Action[] = ['deny', 'ask', 'allow'];
+
+export function actionOf(rule: RuleOf<unknown>): Action {
+  return STRICTEST_FIRST.find((action) => rule[action] !== undefined) ?? 'deny';
+}
+
+export function strictest(actions: (Action | undefined)[]): Action | undefined {
+  return STRICTEST_FIRST.find((action) => actions.includes(action));
+}

@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { isNumeric } from '../json/decimal.js';
+import { asList } from '../json/values.js';
+import { type Conditions, type RuleOf, STRICTEST_FIRST } from './rule.js';
+
+const text = z.string().min(1);
+const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item).min(1)]);
+// A bound above 2^53 arrives as an exact number, which compareNumbers() takes like any other.
+const bound = z.custom<number>(isNumeric, 'Expected a number').meta({ type: 'number' });
+
+export const toolPattern = text.regex(
+  /^[^/\s]+(?:\/\S(?:.*\S)?)?$/,
+  'A pattern is "tool" or "server/tool", with * for any text',
+);
+
+function usesCondition(conditions: Conditions | undefined, name: keyof Conditions): boolean {
+  return conditions !== undefined && (conditions[name] !== undefined || usesCondition(conditions.not, name));
+}
+
+const conditions: z.ZodType<Conditions> = z
+  .strictObject({
+    equals: z.unknown().optional().describe('The value is this.'),
+    oneOf: z.array(z.unknown()).min(1).optional().describe('The value is one of these.'),
+    min: bound.optional().describe('The value is a number, and at least this.'),
+    max: bound.optional().describe('The value is a number, and at most this.'),
+    present: z.boolean().optional().describe('Whether the call has the argument.'),
+    matches: z.string().optional().describe('A regular expression (RE2) that matches the whole value.'),
+    within: oneOrMore(text).optional().describe('The value is a path inside one of these folders.'),
+    glob: oneOrMore(text).optional().describe('The value is a path that matches one of these globs.'),
+    host: oneOrMore(text).optional().describe('The value is a URL on one of these hosts.'),
+    command: oneOrMore(text.regex(/\S/))
+      .optional()
+      .describe('Each command of the shell line starts with these words.'),
+    sql: oneOrMore(z.enum(['read', 'write', 'schema']))
+      .optional()
+      .describe('Each SQL statement is of these kinds.'),
+    get not() {
+      return conditions.optional();
+    },
+  })
+  .refine((entry) => Object.values(entry).some((value) => value !== undefined), 'Name at least one condition')
+  .refine(
+    (entry) => !(usesCondition(entry, 'command') && usesCondition(entry, 'sql')),
+    'An argument is read as a shell line or as SQL, not as both',
+  );
+
+const argumentName = z.string().regex(/^[^.|]+(?:[.|][^.|]+)*$/, 'Write an argument as a, a.b or a|b');
+const exampleCalls = z.array(z.record(z.string(), z.unknown())).optional();
+
+const ONLY_FOR = {
+  via: 'ask',
+  approvers: 'ask',
+  quorum: 'ask',
+  remember: 'ask',
+  limit: 'allow',
+  hide: 'deny',
+} as const;
+
+function checkRule(rule: RuleOf<unknown>, context: z.RefinementCtx): void {
+  const report = (message: string, ...path: string[]) => context.addIssue({ code: 'custom', message, path });
+  const actions = STRICTEST_FIRST.filter((action) => rule[action] !== undefined);
+  if (actions.length !== 1) report('A rule needs exactly one of "allow", "ask" and "deny"');
+  for (const [key, action] of Object.entries(ONLY_FOR)) {
+    const misplaced = rule[key as keyof typeof ONLY_FOR] !== undefined && rule[action] === undefined;
+    if (misplaced) report(`"${key}" works only in a rule with "${action}"`, key);
+  }
+  if (rule.hide && rule.when)
+    report('"hide" cannot go with "when": a list of tools has no arguments', 'hide');
+  if (rule.approvers && (rule.quorum ?? 1) > new Set(asList(rule.approvers)).size) {
+    report('The quorum is larger than the number of approvers', 'quorum');
+  }
+}
+
+export function ruleSchema<Via>(via: z.ZodType<Via>) {
+  return z
+    .strictObject({
+      allow: oneOrMore(toolPattern).optional().describe('Tools that run without asking.'),
+      ask: oneOrMore(toolPattern).optional().describe('Tools that need approval.'),
+      deny: oneOrMore(toolPattern).optional().describe('Tools that never run.'),
+      when: z.record(argumentName, conditions).optional().describe('Conditions on arguments. All must hold.'),
+      annotations: z
+        .record(text, z.union([z.boolean(), z.string(), z.number()]))
+        .optional()
+        .describe("Hints that the tool's definition must have, such as readOnlyHint."),
+      callers: oneOrMore(text).optional().describe('The callers that the rule is for.'),
+      reason: text.optional().describe('Shown to the approver, and to the model on a refusal.'),
+      via: via.optional().describe('The strategy that is asked.'),
+      approvers: z.array(text).min(1).optional().describe('The only people who may answer.'),
+      quorum: z.int().min(1).optional().describe('How many different people must allow.'),
+      hide: z.boolean().optional().describe('Also drop the tool from the list.'),
+      remember: z.boolean().optional().describe('With false, no grant answers this ask.'),
+      limit: z
+        .strictObject({ calls: z.int().min(1), seconds: z.number().positive().max(1e9) })
+        .optional()
+        .describe('Past this rate the allow becomes an ask.'),
+      examples: z
+        .strictObject({ match: exampleCalls, noMatch: exampleCalls })
+        .optional()
+        .describe('Arguments that the rule must and must not match, checked when it loads.'),
+    })
+    .superRefine(checkRule);
+}

@@ -1,0 +1,43 @@
+import { type Action, type RuleOf, strictest } from './rule.js';
+
+/** One voice in a verdict: a matching rule, a built-in rule, an exceeded limit, a changed pin or the default. */
+export interface Finding<Via>
+  extends Pick<RuleOf<Via>, 'reason' | 'via' | 'remember' | 'limit' | 'approvers' | 'quorum'> {
+  id: string;
+  action: Action;
+  label: string;
+  /** Set when a rule matched because an argument cannot be judged. */
+  doubt?: string;
+  /** No model, service, list or grant may answer this. */
+  needsPerson?: boolean;
+  /** For a changed pin: the difference between the two definitions. */
+  change?: string;
+}
+
+export interface Verdict<Via> {
+  action: Action;
+  /** The findings with that action. There is at least one. */
+  findings: Finding<Via>[];
+}
+
+/** The strictest finding wins. The default speaks when no rule matched, so that the others can only tighten. */
+export function decide<Via>(
+  matched: Finding<Via>[],
+  others: Finding<Via>[],
+  fallback: Action = 'ask',
+): Verdict<Via> {
+  const ruled =
+    matched.length > 0 ? matched : [{ id: 'default', action: fallback, label: `the default (${fallback})` }];
+  const all: Finding<Via>[] = [...others, ...ruled];
+  const action = strictest(all.map((finding) => finding.action)) ?? 'deny';
+  return { action, findings: all.filter((finding) => finding.action === action) };
+}
+
+export function labelsOf({ findings }: Verdict<unknown>): string {
+  return findings.map(({ label }) => label).join(' and ');
+}
+
+export function reasonsOf({ findings }: Verdict<unknown>): string | undefined {
+  const texts = findings.flatMap(({ reason, doubt }) => [reason, doubt && `The argument ${doubt}.`]);
+  return [...new Set(texts)].filter(Boolean).join(' ') || undefined;
+}

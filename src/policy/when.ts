@@ -1,0 +1,110 @@
+import { messageOf } from '../errors.js';
+import type { JsonObject } from '../json/values.js';
+import { type Found, findArgument } from './arguments.js';
+import {
+  allOf,
+  anyOf,
+  type Condition,
+  Doubt,
+  type Outcome,
+  type Reading,
+  remembered,
+} from './conditions/condition.js';
+import { CONDITION_NAMES, makeCondition } from './conditions/index.js';
+import type { Conditions } from './rule.js';
+
+/** The conditions on one argument, ready to judge. */
+interface Entry {
+  conditions: Condition[];
+  present?: boolean;
+  not?: Entry;
+}
+
+export type When = (args: JsonObject, inputSchema: JsonObject, reading: Reading) => WhenResult;
+
+export interface WhenResult {
+  matched: boolean;
+  /** The entry that failed, or that matched only because it cannot be judged. */
+  argument?: string;
+  doubt?: Doubt;
+}
+
+async function compileEntry(settings: Conditions, configFolder: string): Promise<Entry> {
+  const conditions: Condition[] = [];
+  for (const name of CONDITION_NAMES) {
+    const setting = settings[name];
+    if (setting !== undefined) conditions.push(await makeCondition(name, setting, configFolder));
+  }
+  return {
+    conditions,
+    present: settings.present,
+    not: settings.not && (await compileEntry(settings.not, configFolder)),
+  };
+}
+
+const negate = (outcome: Outcome): Outcome => (outcome instanceof Doubt ? outcome : !outcome);
+const judgesValues = (entry: Entry): boolean =>
+  entry.conditions.length > 0 || (!!entry.not && judgesValues(entry.not));
+
+function splitterOf(entry: Entry): Condition | undefined {
+  return entry.conditions.find((condition) => condition.split) ?? (entry.not && splitterOf(entry.not));
+}
+
+function judgeItem(entry: Entry, value: unknown, part: unknown, reading: Reading): Outcome {
+  const outcomes = entry.conditions.map((condition) => {
+    const item = condition.split ? part : value;
+    return item instanceof Doubt ? item : condition.test(item, reading);
+  });
+  if (entry.present !== undefined) outcomes.push(entry.present);
+  if (entry.not)
+    outcomes.push(negate(judgeItem(entry.not, value, part, { ...reading, certain: !reading.certain })));
+  return allOf(outcomes);
+}
+
+function judgePresence(entry: Entry, present: boolean): boolean {
+  return (entry.present ?? present) === present && !(entry.not && judgePresence(entry.not, present));
+}
+
+function judgeWithoutItems(entry: Entry, { present, omitted }: Found): Outcome {
+  if (!judgesValues(entry)) return judgePresence(entry, present);
+  if (entry.present === false) return !present;
+  // The server fills in a value of its own, and "anything but" cannot vouch for it.
+  if (entry.not && omitted && !present && !entry.present) return new Doubt('give it explicitly');
+  return false;
+}
+
+function judgeEntry(entry: Entry, found: Found, reading: Reading): Outcome {
+  const splitter = splitterOf(entry);
+  const outcomes = found.values.flatMap((value) => {
+    if (value instanceof Doubt) return value;
+    const parts = splitter?.split?.(value, reading) ?? [value];
+    return (parts instanceof Doubt ? [parts] : parts).map((part) => judgeItem(entry, value, part, reading));
+  });
+  if (outcomes.length === 0) return judgeWithoutItems(entry, found);
+  if (reading.certain) return allOf(outcomes);
+  return anyOf(outcomes);
+}
+
+export async function compileWhen(when: Record<string, Conditions>, configFolder: string): Promise<When> {
+  const entries: [string, Entry][] = [];
+  for (const [argument, settings] of Object.entries(when)) {
+    try {
+      entries.push([argument, await compileEntry(settings, configFolder)]);
+    } catch (error) {
+      throw new Error(`The condition on "${argument}" is not usable: ${messageOf(error)}`);
+    }
+  }
+  return (args, inputSchema, reading) => {
+    let result: WhenResult = { matched: true };
+    for (const [argument, entry] of entries) {
+      const found = remembered(reading, `argument:${argument}`, () =>
+        findArgument(argument, args, inputSchema),
+      );
+      const outcome = judgeEntry(entry, found, reading);
+      if (outcome === false) return { matched: false, argument };
+      if (outcome instanceof Doubt) result = { matched: !reading.certain, argument, doubt: outcome };
+      if (!result.matched) break;
+    }
+    return result;
+  };
+}
