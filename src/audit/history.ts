@@ -1,0 +1,97 @@
+import { sql } from 'kysely';
+import { parseStored } from '../json/parse.js';
+import type { JsonObject } from '../json/values.js';
+import type { Site } from '../policy/conditions/condition.js';
+import { splitPattern } from '../policy/patterns.js';
+import type { Action } from '../policy/rule.js';
+import type { Store } from '../store/store.js';
+import type { AuditRow } from '../store/tables.js';
+import type { EntryKind } from './chain.js';
+
+const PAGE = 1000;
+
+/** A row of the record, as `audit --json` prints it. */
+export interface Entry {
+  seq: number;
+  time: string;
+  kind: EntryKind;
+  id: string;
+  caller: string;
+  server: string;
+  tool: string;
+  status: string;
+  hash: string;
+  arguments?: JsonObject;
+  edited?: JsonObject;
+  verdict?: Action;
+  by?: string;
+  rules?: string;
+  reason?: string;
+  requestId?: string;
+  durationMs?: number;
+  site?: Site;
+  /** On an answer: whether a person gave it, and the model's opinion that they were shown. */
+  person?: boolean;
+  opinion?: { model: string; decision: string; reason: string; shadow?: boolean };
+}
+
+export interface Filter {
+  kinds?: EntryKind[];
+  /** A pattern as in a rule. */
+  tool?: string;
+  status?: string;
+  caller?: string;
+  since?: number;
+  until?: number;
+  search?: string;
+  afterSeq?: number;
+  beforeSeq?: number;
+}
+
+function toEntry({ seq, time, kind, call_id, caller, server, tool, status, detail, hash }: AuditRow): Entry {
+  const fields = { seq, time: new Date(time).toISOString(), kind: kind as EntryKind, id: call_id };
+  return { ...fields, caller, server, tool, status, ...parseStored<JsonObject>(detail), hash };
+}
+
+function like(column: string, pattern: string) {
+  return sql<boolean>`lower(${sql.raw(column)}) like lower(${pattern.replace(/[!%_]/g, '!$&').replaceAll('*', '%')}) escape '!'`;
+}
+
+export async function readEntries(
+  store: Store,
+  filter: Filter,
+  order: 'asc' | 'desc',
+  limit: number,
+): Promise<Entry[]> {
+  const { kinds, tool, status, caller, since, until, search, afterSeq, beforeSeq } = filter;
+  const rows = await store.read((db) => {
+    let query = db.selectFrom('audit').selectAll().orderBy('seq', order).limit(limit);
+    if (kinds) query = query.where('kind', 'in', kinds);
+    if (tool)
+      query = query
+        .where(like('server', splitPattern(tool).server))
+        .where(like('tool', splitPattern(tool).name));
+    if (status) query = query.where('status', '=', status);
+    if (caller) query = query.where('caller', '=', caller);
+    if (since !== undefined) query = query.where('time', '>=', since);
+    if (until !== undefined) query = query.where('time', '<', until);
+    if (afterSeq !== undefined) query = query.where('seq', '>', afterSeq);
+    if (beforeSeq !== undefined) query = query.where('seq', '<', beforeSeq);
+    if (search)
+      query = query.where(
+        like(`caller || ' ' || server || '/' || tool || ' ' || status || ' ' || detail`, `*${search}*`),
+      );
+    return query.execute();
+  });
+  return rows.map(toEntry);
+}
+
+/** Oldest first, a page at a time. */
+export async function* allEntries(store: Store, filter: Filter): AsyncGenerator<Entry> {
+  for (let { afterSeq } = filter; ; ) {
+    const page = await readEntries(store, { ...filter, afterSeq }, 'asc', PAGE);
+    yield* page;
+    if (page.length < PAGE) return;
+    afterSeq = page.at(-1)?.seq;
+  }
+}

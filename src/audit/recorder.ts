@@ -1,0 +1,78 @@
+import type { ToolCall } from '../approval/call.js';
+import type { Decision } from '../approval/decision.js';
+import { messageOf } from '../errors.js';
+import type { JsonObject } from '../json/values.js';
+import type { Log } from '../log.js';
+import type { Store } from '../store/store.js';
+import type { Recorder } from '../tools/registry.js';
+import { appendRows, type EntryKind, toRow, type Unchained } from './chain.js';
+
+/** An outcome waits this long for a decision to share a commit with. */
+const OUTCOME_DELAY_MS = 5;
+
+/** Writes the record. Entries that arrive together share one commit. */
+export class AuditRecorder implements Recorder {
+  #rows: Unchained[] = [];
+  #next?: Promise<void>;
+  #last: Promise<unknown> = Promise.resolve();
+  #timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly store: Store,
+    private readonly log: Log,
+  ) {}
+
+  async decided(call: ToolCall, decision: Decision): Promise<void> {
+    const { by, verdict, rules, requestId, interim, opinion } = decision.origin ?? {};
+    if (interim) return;
+    const outcome =
+      decision.status === 'approved' ? { edited: decision.arguments } : { reason: decision.reason };
+    const { site } = call.host ?? {};
+    const detail = { arguments: call.arguments, verdict, by, rules, requestId, ...outcome, opinion };
+    await this.record(
+      call,
+      'decision',
+      decision.status,
+      site?.baseDir || !site?.local ? { ...detail, site } : detail,
+    );
+  }
+
+  finished(call: ToolCall, outcome: string, ms: number): void {
+    this.#add(call, 'outcome', outcome, { durationMs: Math.round(ms * 10) / 10 });
+    this.#timer ??= setTimeout(() => this.flush(), OUTCOME_DELAY_MS);
+  }
+
+  record(call: ToolCall, kind: EntryKind, status: string, detail: JsonObject): Promise<void> {
+    this.#add(call, kind, status, detail);
+    return this.#commit();
+  }
+
+  /** Stores what is still waiting. */
+  async flush(): Promise<void> {
+    this.#timer = void clearTimeout(this.#timer);
+    if (this.#rows.length > 0) this.#commit().catch(() => {});
+    await this.#last;
+  }
+
+  #add({ id, caller, tool }: ToolCall, kind: EntryKind, status: string, detail: JsonObject): void {
+    this.#rows.push(toRow({ kind, id, caller, server: tool.server, tool: tool.name, status, detail }));
+  }
+
+  #commit(): Promise<void> {
+    if (this.#next) return this.#next;
+    // Waiting for the end of this turn of the event loop gathers the calls that came in one read.
+    const next = this.#last
+      .then(() => new Promise(setImmediate))
+      .then(() => {
+        const rows = this.#rows;
+        this.#rows = [];
+        this.#next = undefined;
+        return this.store.write((db) => appendRows(db, rows));
+      });
+    this.#next = next;
+    this.#last = next.catch((error) =>
+      this.log.error(`The audit record could not be written: ${messageOf(error)}`),
+    );
+    return next;
+  }
+}

@@ -1,0 +1,22 @@
+import type { Database } from './tables.js';
+
+/** The little that differs between SQLite and PostgreSQL. */
+export interface Backend {
+  readonly dialect: 'sqlite' | 'postgres';
+  /** For messages. It holds no password. */
+  readonly name: string;
+  readonly db: Database;
+  /** A transaction under the one write lock that all processes share. */
+  locked<T>(work: (db: Database) => Promise<T>): Promise<T>;
+  /** 0 for an empty store. */
+  version(db: Database): Promise<number>;
+  /** Runs once the version is known to be one that this release may touch. */
+  prepare?(): Promise<void>;
+  /** Tells every process that something changed. */
+  wake(): Promise<void>;
+  /** Returns the function that stops listening. */
+  listen(onWake: () => void): () => void;
+  /** Removes the traces that deleted rows leave on disk. */
+  scrub?(): Promise<void>;
+  close(): Promise<void>;
+}

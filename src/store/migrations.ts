@@ -1,0 +1,54 @@
+import { sql } from 'kysely';
+import { UserError } from '../errors.js';
+import type { Database } from './tables.js';
+
+/** Migration N takes a store from version N−1 to N. Released entries never change. */
+const MIGRATIONS: string[][] = [
+  [
+    `create table audit (seq bigint primary key, time bigint not null, kind text not null, call_id text not null,
+      caller text not null, server text not null, tool text not null, status text not null, detail text not null,
+      hash text not null)`,
+    'create table audit_chain (base_seq bigint not null, base_hash text not null, head_seq bigint not null, head_hash text not null)',
+    `insert into audit_chain values (0, '', 0, '')`,
+    `create table requests (id text primary key, live_key text unique, target text not null, caller text not null,
+      server text not null, tool text not null, status text not null, revision integer not null,
+      dismissals integer not null, answer text, created_at bigint not null, expires_at bigint not null, payload text)`,
+    'create index requests_by_status on requests (status, caller)',
+    'create index requests_by_expiry on requests (expires_at)',
+    `create table grants (id text primary key, target text not null, caller text not null, server text not null,
+      tool text not null, terms text not null, granted_by text not null, created_at bigint not null, expires_at bigint)`,
+    'create index grants_by_target on grants (target)',
+    'create table handles (id text primary key, binding text not null, payload text not null, expires_at bigint not null)',
+    `create table pins (server text not null, tool text not null, digest text not null, definition text not null,
+      accepted_at bigint, seen_at bigint not null, primary key (server, tool, digest))`,
+    'create table usage (counter text not null, expires_at bigint not null)',
+    'create index usage_by_counter on usage (counter, expires_at)',
+    'create table marks (name text primary key, time bigint not null)',
+    'create table sign_ins (url text primary key, state text not null, locked_until bigint not null)',
+    `create table credentials (hash text primary key, name text not null, role text not null,
+      created_at bigint not null, expires_at bigint)`,
+  ],
+];
+
+export const STORE_VERSION = MIGRATIONS.length;
+
+export function refuseNewer(version: number, name: string): void {
+  if (version <= STORE_VERSION) return;
+  throw new UserError(
+    `The store ${name} was written by a newer release (format ${version}; this release reads up to ${STORE_VERSION}). It was left untouched.`,
+    'Upgrade mcp-approval-proxy.',
+  );
+}
+
+/** Runs under the write lock, so processes that start together migrate once. */
+export async function migrate(db: Database, from: number, dialect: 'sqlite' | 'postgres'): Promise<void> {
+  if (from === 0) {
+    await sql`create table store_version (version integer not null)`.execute(db);
+    await db.insertInto('store_version').values({ version: 0 }).execute();
+  }
+  for (const statement of MIGRATIONS.slice(from).flat()) {
+    // SQLite's integers are all 64-bit, and only the word "integer" makes a key the row's own id.
+    await sql.raw(dialect === 'sqlite' ? statement.replaceAll('bigint', 'integer') : statement).execute(db);
+  }
+  await db.updateTable('store_version').set({ version: STORE_VERSION }).execute();
+}

@@ -1,0 +1,126 @@
+import { closeSync, existsSync, openSync, unwatchFile, watch, watchFile, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { DatabaseSync } from '@photostructure/sqlite';
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  Kysely,
+  type QueryResult,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  sql,
+} from 'kysely';
+import { messageOf } from '../errors.js';
+import type { Backend } from './backend.js';
+import type { Database, Tables } from './tables.js';
+
+type Connection = InstanceType<typeof DatabaseSync>;
+type Statement = ReturnType<Connection['prepare']>;
+
+const LOCK_WAIT_MS = 5000;
+/** SQLite's own wait blocks the event loop, so it is kept short and repeated. */
+const BLOCKING_WAIT_MS = 25;
+const MAX_CACHED_STATEMENTS = 300;
+
+async function whenUnlocked<T>(attempt: () => T): Promise<T> {
+  const deadline = Date.now() + LOCK_WAIT_MS;
+  for (;;) {
+    try {
+      return attempt();
+    } catch (error) {
+      if (!/database is locked/.test(messageOf(error)) || Date.now() > deadline) throw error;
+      await setTimeout(Math.random() * 5);
+    }
+  }
+}
+
+/** Kysely's SQLite driver expects another library's API; this is the same one connection for `node:sqlite`'s. */
+function createDriver(sqlite: Connection) {
+  const statements = new Map<string, Statement>();
+  function run<Row>({ sql: text, parameters }: CompiledQuery): QueryResult<Row> {
+    if (statements.size > MAX_CACHED_STATEMENTS) statements.clear();
+    const statement = statements.get(text) ?? sqlite.prepare(text);
+    statements.set(text, statement);
+    return { rows: statement.all(...(parameters as (string | number | null)[])) as Row[] };
+  }
+  const connection: DatabaseConnection = {
+    executeQuery: <Row>(query: CompiledQuery) => whenUnlocked(() => run<Row>(query)),
+    streamQuery() {
+      throw new Error('The store does not stream.');
+    },
+  };
+  const command = async (text: string) => void (await connection.executeQuery(CompiledQuery.raw(text)));
+  let free: Promise<void> = Promise.resolve();
+  let release = () => {};
+  return {
+    init: async () => {},
+    async acquireConnection() {
+      const previous = free;
+      let done = () => {};
+      free = new Promise((resolve) => {
+        done = resolve;
+      });
+      await previous;
+      release = done;
+      return connection;
+    },
+    releaseConnection: async () => release(),
+    beginTransaction: () => command('begin immediate'),
+    commitTransaction: () => command('commit'),
+    rollbackTransaction: async () => (sqlite.isTransaction ? command('rollback') : undefined),
+    async destroy() {
+      await free;
+      sqlite.close();
+    },
+  };
+}
+
+function watchWakeFile(file: string, onWake: () => void): () => void {
+  try {
+    const watcher = watch(file, { persistent: false }, onWake).on('error', () => {});
+    return () => watcher.close();
+  } catch {
+    // Editors and file syncers often use up the system's watchers.
+    watchFile(file, { persistent: false, interval: 100 }, onWake);
+    return () => unwatchFile(file, onWake);
+  }
+}
+
+export function openSqlite(file: string): Backend {
+  const wakeFile = path.join(path.dirname(file), `${path.basename(file)}-wake`);
+  closeSync(openSync(wakeFile, 'a', 0o600));
+  // Only a new file is opened here: closing a second descriptor of a database drops this process's locks on it.
+  if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
+  const sqlite = new DatabaseSync(file, { timeout: BLOCKING_WAIT_MS });
+  const db: Database = new Kysely<Tables>({
+    dialect: {
+      createAdapter: () => new SqliteAdapter(),
+      createDriver: () => createDriver(sqlite),
+      createIntrospector: (kysely) => new SqliteIntrospector(kysely),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+    },
+  });
+  return {
+    dialect: 'sqlite',
+    name: file,
+    db,
+    locked: (work) => db.transaction().execute(work),
+    async version(reader) {
+      const { rows } = await sql`select 1 from sqlite_master where name = 'store_version'`.execute(reader);
+      return rows.length === 0
+        ? 0
+        : (await reader.selectFrom('store_version').selectAll().executeTakeFirstOrThrow()).version;
+    },
+    async prepare() {
+      for (const pragma of ['journal_mode = wal', 'synchronous = normal', 'secure_delete = on']) {
+        await sql.raw(`pragma ${pragma}`).execute(db);
+      }
+    },
+    wake: async () => writeFileSync(wakeFile, '.', { flag: 'r+' }),
+    listen: (onWake) => watchWakeFile(wakeFile, onWake),
+    scrub: async () => void (await sql`pragma wal_checkpoint(truncate)`.execute(db)),
+    close: () => db.destroy(),
+  };
+}

@@ -1,0 +1,113 @@
+import { messageOf, UserError } from '../errors.js';
+import type { Backend } from './backend.js';
+import { migrate, refuseNewer, STORE_VERSION } from './migrations.js';
+import type { Database } from './tables.js';
+
+export class StoreError extends UserError {}
+
+/** What all proxy processes share. */
+export class Store {
+  readonly #backend: Backend;
+  readonly #listeners = new Set<() => void>();
+  #stopListening?: () => void;
+  #ready?: Promise<void>;
+  #closed = false;
+
+  constructor(backend: Backend) {
+    this.#backend = backend;
+  }
+
+  get isShared(): boolean {
+    return this.#backend.dialect === 'postgres';
+  }
+
+  /** Checks the version and migrates. After a failure the next use tries again. */
+  ready(): Promise<void> {
+    this.#ready ??= this.#prepare().catch((error) => {
+      this.#ready = undefined;
+      throw this.#explain(error);
+    });
+    return this.#ready;
+  }
+
+  async #prepare(): Promise<void> {
+    const backend = this.#backend;
+    const found = await backend.version(backend.db);
+    refuseNewer(found, backend.name);
+    await backend.prepare?.();
+    if (found === STORE_VERSION) return;
+    await backend.locked(async (db) => {
+      const version = await backend.version(db);
+      refuseNewer(version, backend.name);
+      await migrate(db, version, backend.dialect);
+    });
+  }
+
+  #explain(error: unknown): Error {
+    return error instanceof UserError
+      ? error
+      : new StoreError(`the store is not available: ${messageOf(error)}`);
+  }
+
+  async read<T>(work: (db: Database) => Promise<T>): Promise<T> {
+    await this.ready();
+    try {
+      return await work(this.#backend.db);
+    } catch (error) {
+      throw this.#explain(error);
+    }
+  }
+
+  /** One transaction, with no other writer in any process. `work` must wait for nothing but the store. */
+  write<T>(work: (db: Database) => Promise<T>): Promise<T> {
+    return this.read(() => this.#backend.locked(work));
+  }
+
+  /** A write that other processes are told of. */
+  async change<T>(work: (db: Database) => Promise<T>): Promise<T> {
+    const result = await this.write(work);
+    this.#notify();
+    await this.#backend.wake().catch(() => {});
+    return result;
+  }
+
+  /** Calls back after any process's `change()`. Returns the function that stops it. */
+  onChange(listener: () => void): () => void {
+    if (!this.#closed) this.#stopListening ??= this.#backend.listen(() => this.#notify());
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #notify(): void {
+    for (const listener of this.#listeners) listener();
+  }
+
+  async scrub(): Promise<void> {
+    await this.#backend.scrub?.();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#listeners.clear();
+    this.#stopListening?.();
+    await this.#backend.close();
+  }
+}
+
+/** `location` is a `postgres://` URL or the path of an SQLite file. */
+export async function openStore(location: string): Promise<Store> {
+  if (/^postgres(?:ql)?:\/\//.test(location))
+    return new Store((await import('./postgres.js')).openPostgres(location));
+  const { openSqlite } = await import('./sqlite.js');
+  try {
+    const store = new Store(openSqlite(location));
+    await store.ready();
+    return store;
+  } catch (error) {
+    if (error instanceof UserError && !(error instanceof StoreError)) throw error;
+    throw new UserError(
+      `Cannot open ${location}: ${messageOf(error)}`,
+      'Check that it is a store, in a folder that you may write.',
+    );
+  }
+}

@@ -1,0 +1,80 @@
+import type { Kysely } from 'kysely';
+
+/** Times are milliseconds since 1970. Structured values are JSON text, so that both stores hold the same bytes. */
+export interface Tables {
+  store_version: { version: number };
+  audit: AuditRow;
+  /** One row: where the chain starts after pruning, and where it ends. */
+  audit_chain: { base_seq: number; base_hash: string; head_seq: number; head_hash: string };
+  requests: RequestRow;
+  grants: GrantRow;
+  handles: { id: string; binding: string; payload: string; expires_at: number };
+  pins: PinRow;
+  usage: { counter: string; expires_at: number };
+  marks: { name: string; time: number };
+  sign_ins: { url: string; state: string; locked_until: number };
+  credentials: {
+    hash: string;
+    name: string;
+    role: 'caller' | 'approver';
+    created_at: number;
+    expires_at: number | null;
+  };
+}
+
+export interface AuditRow {
+  seq: number;
+  time: number;
+  kind: string;
+  call_id: string;
+  caller: string;
+  server: string;
+  tool: string;
+  status: string;
+  detail: string;
+  hash: string;
+}
+
+export type RequestStatus = 'open' | 'approved' | 'denied' | 'spent' | 'expired';
+
+export interface RequestRow {
+  id: string;
+  /** What identical calls share. Cleared once no call can join any more. */
+  live_key: string | null;
+  /** The caller, the server and the tool, as one digest. */
+  target: string;
+  caller: string;
+  server: string;
+  tool: string;
+  status: RequestStatus;
+  /** Rises when what the approver sees changes, which voids answers to what they saw before. */
+  revision: number;
+  dismissals: number;
+  payload: string | null;
+  answer: string | null;
+  created_at: number;
+  expires_at: number;
+}
+
+export interface GrantRow {
+  id: string;
+  target: string;
+  caller: string;
+  server: string;
+  tool: string;
+  terms: string;
+  granted_by: string;
+  created_at: number;
+  expires_at: number | null;
+}
+
+export interface PinRow {
+  server: string;
+  tool: string;
+  digest: string;
+  definition: string;
+  accepted_at: number | null;
+  seen_at: number;
+}
+
+export type Database = Kysely<Tables>;
