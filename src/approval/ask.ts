@@ -1,0 +1,56 @@
+import { sameJson } from '../json/digest.js';
+import type { Finding } from '../policy/verdict.js';
+
+/** How much a strategy demands. An answer counts only from a channel that demands as much. */
+export const DEMAND = { nobody: 0, dialog: 1, person: 2, never: 3 } as const;
+
+/** That many different people, from these if any are named, and never the caller. */
+export interface Panel {
+  approvers?: string[];
+  quorum: number;
+}
+
+/** What it takes to approve a call. */
+export interface Ask {
+  demand: number;
+  ruleIds: string[];
+  panels: Panel[];
+  needsPerson: boolean;
+  /** Whether a grant may answer it, or be made from it. */
+  rememberable: boolean;
+}
+
+export const PIN_PREFIX = 'pin:';
+
+export function panelsOf(findings: Finding<unknown>[]): Panel[] {
+  return findings
+    .filter(({ approvers, quorum }) => approvers || quorum)
+    .map(({ approvers, quorum = 1 }) => ({ approvers, quorum }));
+}
+
+export function askOf(findings: Finding<unknown>[], demand: number): Ask {
+  const panels = panelsOf(findings);
+  const needsPerson = findings.some((finding) => finding.needsPerson);
+  const asksPerson = demand === DEMAND.dialog || demand === DEMAND.person;
+  return {
+    demand,
+    ruleIds: [...new Set(findings.map(({ id }) => id))].sort(),
+    panels,
+    needsPerson,
+    rememberable:
+      asksPerson &&
+      !needsPerson &&
+      panels.length === 0 &&
+      findings.every(({ remember }) => remember !== false),
+  };
+}
+
+/** Whether the answer to one ask also settles the ask that the call meets now. */
+export function covers(answered: Ask, ask: Ask): boolean {
+  if (answered.demand < ask.demand) return false;
+  if (!ask.panels.every((panel) => answered.panels.some((other) => sameJson(panel, other)))) return false;
+  // A person's yes reaches any rule of no higher demand, but not a changed tool that they were never shown.
+  const specific =
+    answered.demand === DEMAND.nobody ? ask.ruleIds : ask.ruleIds.filter((id) => id.startsWith(PIN_PREFIX));
+  return specific.every((id) => answered.ruleIds.includes(id));
+}

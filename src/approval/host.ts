@@ -1,0 +1,48 @@
+import type { JsonObject } from '../json/values.js';
+import type { Site } from '../policy/conditions/condition.js';
+import type { Usage } from '../policy/limits.js';
+import type { Policy } from '../policy/policy.js';
+import type { Finding } from '../policy/verdict.js';
+import type { Ask } from './ask.js';
+import type { ApprovalRequest, ToolCall } from './call.js';
+import type { Approval, Decision, Opinion } from './decision.js';
+import type { ApprovalStrategy } from './strategy.js';
+
+/** The rules in force. A reload replaces them as a whole. */
+export interface Rules {
+  policy: Policy<ApprovalStrategy>;
+  strategy: ApprovalStrategy;
+  web: ApprovalStrategy;
+  elicitation: ApprovalStrategy;
+  expireSeconds: number;
+}
+
+export interface InboxOptions {
+  /** Also ask in the client's dialog, if it has one. */
+  dialog?: boolean;
+  /** Runs when this call opened the request, and not when it joined one. */
+  onOpened?(opened: { id: string; expiresAt: number; callbackUrl?: string }): void;
+}
+
+/** What a running proxy lends to one call. */
+export interface CallHost {
+  /** Set when the call continues a run that its server paused to ask for input. */
+  readonly callId?: string;
+  readonly continued?: Approval;
+  readonly site: Site;
+  /** False for a caller who must not see this machine's files in a dialog. */
+  readonly showsFiles: boolean;
+  readonly usage: Usage;
+  rules(): Rules;
+  /** The built-in rules and the pins. */
+  guards(args: JsonObject): Promise<Finding<never>[]>;
+  findGrant(call: ToolCall, args: JsonObject, ask: Ask): Promise<string | undefined>;
+  isWaiting(request: ApprovalRequest): Promise<boolean>;
+  waitInInbox(request: ApprovalRequest, options: InboxOptions): Promise<Decision>;
+  answerAsService(requestId: string, decision: Decision): Promise<void>;
+  recentCalls(count: number): Promise<JsonObject[]>;
+  recordOpinion(call: ToolCall, opinion: Opinion): Promise<void>;
+  warn(message: string): void;
+  onAsk(): void;
+  onDecision(call: ToolCall, decision: Decision): void;
+}

@@ -1,0 +1,37 @@
+import type { JsonObject } from '../json/values.js';
+import { exceededLimits, MemoryUsage } from '../policy/limits.js';
+import { findingsIn, type Policy } from '../policy/policy.js';
+import { decide, type Verdict } from '../policy/verdict.js';
+import type { ToolCall } from './call.js';
+import type { ApprovalStrategy } from './strategy.js';
+
+type StrategyPolicy = Policy<ApprovalStrategy>;
+
+/** Gives the verdict of a strategy's own rules, together with those of the proxy that it serves. */
+export class Judge {
+  readonly #usage = new MemoryUsage();
+  readonly #merged = new WeakMap<StrategyPolicy, StrategyPolicy>();
+
+  constructor(private readonly own: StrategyPolicy) {}
+
+  policyWith(other?: StrategyPolicy): StrategyPolicy {
+    if (!other) return this.own;
+    const merged = this.#merged.get(other) ?? this.own.mergedWith(other);
+    this.#merged.set(other, merged);
+    return merged;
+  }
+
+  /** With `count`, an allowed call is counted against the limits of the rules that allow it. */
+  async judge(
+    { tool, caller, host }: ToolCall,
+    args: JsonObject,
+    count: boolean,
+  ): Promise<Verdict<ApprovalStrategy>> {
+    const guards = (await host?.guards(args)) ?? [];
+    const policy = this.policyWith(host?.rules().policy);
+    const matched = findingsIn(await policy.try({ tool, arguments: args, caller, site: host?.site }));
+    const verdict = decide(matched, guards, policy.fallback);
+    if (!count || verdict.action !== 'allow' || !matched.some(({ limit }) => limit)) return verdict;
+    return decide(matched, await exceededLimits(matched, caller ?? '', host?.usage ?? this.#usage));
+  }
+}

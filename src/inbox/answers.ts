@@ -1,0 +1,223 @@
+import { DEMAND, type Panel } from '../approval/ask.js';
+import { UserError } from '../errors.js';
+import { digest, sameJson } from '../json/digest.js';
+import type { JsonObject } from '../json/values.js';
+import type { Store } from '../store/store.js';
+import type { Database } from '../store/tables.js';
+import { maskText } from '../text/secrets.js';
+import { buildCard } from './card.js';
+import { insertGrant, type Terms, termsCover } from './grants.js';
+import {
+  argumentsOf,
+  fromRow,
+  type InboxRequest,
+  isLive,
+  type LiveRequest,
+  loadRequest,
+  type Payload,
+  recordAnswer,
+  type StoredAnswer,
+  updateRequest,
+} from './request.js';
+import { narrowScope } from './scopes.js';
+
+/** Who answers, and through what. */
+export interface Answerer {
+  /** Words that fit after "denied by". */
+  by: string;
+  demand: number;
+  /** An approver's own name, proved by their key. */
+  name?: string;
+}
+
+export interface Remember {
+  scope: 'call' | 'narrow' | 'tool';
+  /** With none, until it is revoked. */
+  seconds?: number;
+}
+
+export interface Answer {
+  allow: boolean;
+  /** The revision that was shown. */
+  revision?: number;
+  reason?: string;
+  arguments?: JsonObject;
+  remember?: Remember;
+}
+
+export class AnswerError extends UserError {}
+
+const FATE = {
+  approved: 'was already allowed',
+  denied: 'was already denied',
+  spent: 'was already allowed, and has run',
+  expired: 'has expired',
+  open: 'has expired',
+};
+
+function mustBe(status: 'open' | 'approved', id: string, request: InboxRequest | undefined): LiveRequest {
+  if (!request) throw new AnswerError(`There is no request ${id}.`);
+  const fate = status === 'approved' && request.status === 'open' ? 'has no approval' : FATE[request.status];
+  const lapsed = request.payload && request.expires_at <= Date.now();
+  if (isLive(request) && request.status === status) return request;
+  throw new AnswerError(`Request ${id} ${lapsed ? FATE.expired : fate}.`);
+}
+
+const sitsOn = ({ approvers }: Panel, name: string) => !approvers || approvers.includes(name);
+
+/** Why this answerer does not count for this request, if they do not. */
+export function objection(
+  { caller, payload: { ask } }: LiveRequest,
+  { demand, name }: Answerer,
+): string | undefined {
+  if (demand < ask.demand) return 'This request must be answered in the inbox.';
+  if (ask.panels.length === 0) return undefined;
+  if (name === undefined) return 'This request needs a named approver, signed in with a key of their own.';
+  if (name.toLowerCase() === caller.toLowerCase()) return 'You cannot answer your own call.';
+  return ask.panels.some((panel) => sitsOn(panel, name))
+    ? undefined
+    : 'You are not one of the approvers of this request.';
+}
+
+export async function settle(
+  db: Database,
+  request: LiveRequest,
+  allow: boolean,
+  answer: StoredAnswer,
+  detail: JsonObject = {},
+) {
+  const status = allow ? 'approved' : 'denied';
+  const expires_at = Date.now() + Math.round(request.payload.expireSeconds * 1000);
+  await updateRequest(db, request.id, {
+    status,
+    answer,
+    expires_at,
+    payload: allow ? request.payload : null,
+  });
+  await recordAnswer(db, request, status, { by: answer.by, reason: answer.reason, ...detail });
+}
+
+async function withEdit(payload: Payload, edited: JsonObject | undefined): Promise<Payload | undefined> {
+  if (!edited || sameJson(edited, argumentsOf(payload))) return undefined;
+  const card = {
+    ...payload.card,
+    diff: undefined,
+    note: undefined,
+    ...(await buildCard(payload.tool, edited, payload.site)),
+  };
+  // The editor saw the file as it was when the request opened.
+  if (card.file?.path === payload.card.file?.path) card.file = payload.card.file;
+  return { ...payload, edited, card, allowedBy: [] };
+}
+
+async function termsFor(payload: Payload, { scope }: Remember): Promise<Terms> {
+  const { demand, ruleIds, rememberable } = payload.ask;
+  if (!rememberable) throw new AnswerError('This request is asked every time, and cannot be remembered.');
+  if (scope === 'tool') return { demand, ruleIds };
+  if (scope === 'call') return { demand, ruleIds, argumentsDigest: digest(argumentsOf(payload)) };
+  const narrow = await narrowScope(argumentsOf(payload), payload.site);
+  if (!narrow) throw new AnswerError('This call has no folder, command or host to narrow a grant to.');
+  return { demand, ruleIds, scope: narrow };
+}
+
+async function grantAndApply(
+  db: Database,
+  request: LiveRequest,
+  terms: Terms,
+  answerer: Answerer,
+  seconds?: number,
+) {
+  const grant = await insertGrant(db, request, terms, answerer.by, seconds);
+  const open = await db
+    .selectFrom('requests')
+    .selectAll()
+    .where('status', '=', 'open')
+    .where('target', '=', request.target)
+    .execute();
+  for (const other of open.map(fromRow).filter(isLive)) {
+    const { ask, tool, site } = other.payload;
+    const asked = { ask, args: argumentsOf(other.payload), inputSchema: tool.inputSchema, site };
+    if (other.id === request.id || !(await termsCover(terms, asked))) continue;
+    await settle(db, other, true, { by: `grant ${grant.id}`, demand: terms.demand, grantId: grant.id });
+  }
+  return grant;
+}
+
+/** The first answer from any channel or process settles a request; a later one throws. */
+export async function answerRequest(
+  store: Store,
+  id: string,
+  answer: Answer,
+  answerer: Answerer,
+): Promise<'approved' | 'denied' | 'open'> {
+  // What reads files or loads code is done before the write lock is taken.
+  const seen = mustBe('open', id, await store.read((db) => loadRequest(db, id)));
+  const edit = answer.allow ? await withEdit(seen.payload, answer.arguments) : undefined;
+  const terms = answer.allow && answer.remember && (await termsFor(edit ?? seen.payload, answer.remember));
+
+  return store.change(async (db) => {
+    const request = mustBe('open', id, await loadRequest(db, id));
+    const refusal = objection(request, answerer);
+    if (refusal) throw new AnswerError(refusal);
+    const { by, demand, name = by } = answerer;
+    const person = demand > DEMAND.nobody;
+    if (!answer.allow) {
+      await settle(
+        db,
+        request,
+        false,
+        { by, demand, reason: answer.reason && maskText(answer.reason) },
+        { person },
+      );
+      return 'denied';
+    }
+    if (request.revision !== (answer.revision ?? seen.revision) || request.revision !== seen.revision) {
+      throw new AnswerError(`Request ${id} changed after it was shown. Look at it again.`);
+    }
+    const before = edit ?? request.payload;
+    if (before.allowedBy?.includes(name))
+      throw new AnswerError('You have allowed this already. It needs someone else.');
+    const allowedBy = [...(before.allowedBy ?? []), name];
+    const allowed = { ...request, payload: { ...before, allowedBy } };
+    if (edit) await updateRequest(db, id, { revision: request.revision + 1 });
+    const { panels } = before.ask;
+    if (!panels.every((panel) => allowedBy.filter((other) => sitsOn(panel, other)).length >= panel.quorum)) {
+      await updateRequest(db, id, { payload: allowed.payload });
+      await recordAnswer(db, allowed, 'seconded', { by, person });
+      return 'open';
+    }
+    const grant = terms && (await grantAndApply(db, allowed, terms, answerer, answer.remember?.seconds));
+    await settle(
+      db,
+      allowed,
+      true,
+      { by: panels.length > 0 ? allowedBy.join(' and ') : by, demand },
+      { person, grant },
+    );
+    return 'approved';
+  });
+}
+
+/** Opens an approved request again, as long as no call has used it. */
+export function withdrawApproval(store: Store, id: string, answerer: Answerer): Promise<void> {
+  return store.change(async (db) => {
+    const request = mustBe('approved', id, await loadRequest(db, id));
+    const refusal = objection(request, { ...answerer, demand: DEMAND.person });
+    if (refusal) throw new AnswerError(refusal);
+    const payload = { ...request.payload, allowedBy: [] };
+    await updateRequest(db, id, { status: 'open', answer: null, payload, revision: request.revision + 1 });
+    await recordAnswer(db, request, 'withdrawn', { by: answerer.by });
+  });
+}
+
+/** A "no" that also overrules an approval which no call has used yet. */
+export async function refuseRequest(
+  store: Store,
+  id: string,
+  reason: string | undefined,
+  answerer: Answerer,
+): Promise<void> {
+  if ((await store.read((db) => loadRequest(db, id)))?.status === 'approved')
+    await withdrawApproval(store, id, answerer);
+  await answerRequest(store, id, { allow: false, reason }, answerer);
+}

@@ -1,0 +1,136 @@
+import { DEMAND } from '../approval/ask.js';
+import { type Decision, denied, type Refusal } from '../approval/decision.js';
+import { AnswerError, type Answerer, answerRequest, refuseRequest } from './answers.js';
+import { answerIn, type Dialog, type DialogReply, formFor } from './dialog.js';
+import { argumentsOf, type InboxRequest, isLive, type LiveRequest } from './request.js';
+import type { Requests } from './requests.js';
+import type { Watcher } from './watcher.js';
+
+const IN_THE_DIALOG: Answerer = { by: "the user in the client's dialog", demand: DEMAND.dialog };
+
+export interface Hold {
+  requests: Requests;
+  watcher: Watcher;
+  holdSeconds: number;
+  canResume: boolean;
+  showsFiles: boolean;
+  dialog?: Dialog;
+  /** Aborts when the caller has gone. */
+  signal?: AbortSignal;
+  /** Aborts when the proxy is stopping, which ends the hold early. */
+  draining: AbortSignal;
+  /** The request waits and no dialog is showing. */
+  onUnattended(): void;
+}
+
+function pending({ id, expires_at }: InboxRequest, canResume: boolean): Refusal {
+  const minutes = Math.max(1, Math.round((expires_at - Date.now()) / 60_000));
+  const resume = canResume ? `call resume_approval with {"requestId": "${id}"}, or ` : '';
+  return {
+    status: 'pending',
+    reason: `Request ${id} stays open in the user's approval inbox for ${minutes} min.`,
+    origin: {
+      by: 'the inbox',
+      requestId: id,
+      next: `Tell the user that it is waiting there. When they have answered, ${resume}repeat the identical call. Do not try another way to do the same thing.`,
+    },
+  };
+}
+
+/** What a call is told of a request that is no longer open. */
+export function decisionFrom(request: InboxRequest): Decision {
+  const { id: requestId, status, answer, payload } = request;
+  if (status === 'approved' && answer && payload) {
+    const answered = { ...payload.ask, demand: answer.demand };
+    const origin = { by: answer.by, requestId, answered, file: payload.card.file };
+    return { status: 'approved', arguments: argumentsOf(payload), origin };
+  }
+  if (status === 'denied')
+    return denied(answer?.reason && `Reason given: ${answer.reason}`, {
+      by: answer?.by ?? 'the user',
+      requestId,
+    });
+  if (status !== 'spent') return { status: 'expired', origin: { by: 'time', requestId } };
+  return denied('An identical call has just run on this approval, which is good for one run.', {
+    by: 'the approval proxy',
+    requestId,
+    next: "Use that call's result. Make the call again only if it really must run twice.",
+  });
+}
+
+/** Passes on what came of a dialog. True when the call should answer `pending` at once. */
+async function hear(
+  id: string,
+  revision: number,
+  reply: DialogReply,
+  { requests, onUnattended }: Hold,
+): Promise<boolean> {
+  const answer = answerIn(reply);
+  try {
+    if (answer?.allow) await answerRequest(requests.store, id, { ...answer, revision }, IN_THE_DIALOG);
+    else if (answer) await refuseRequest(requests.store, id, answer.reason, IN_THE_DIALOG);
+    if (answer) return false;
+  } catch (error) {
+    // Another answer came first, or the request changed under the dialog.
+    if (!(error instanceof AnswerError)) throw error;
+  }
+  if ((await requests.find(id))?.status !== 'open') return false;
+  onUnattended();
+  // A client that dismisses twice does so unseen; holding the call keeps its model from spinning.
+  return (await requests.dismiss(id)) === 1;
+}
+
+const fitsDialog = (request: InboxRequest): request is LiveRequest =>
+  isLive(request) && request.status === 'open' && request.payload.ask.demand <= DEMAND.dialog;
+
+/** Keeps a call waiting for its request's answer, with a dialog if there is one. */
+export async function holdCall(request: InboxRequest, hold: Hold): Promise<Decision> {
+  const { id, revision } = request;
+  const { requests, dialog, signal } = hold;
+  const over = new AbortController();
+  const stop = AbortSignal.any([over.signal, ...(signal ? [signal] : [])]);
+  const end = () => over.abort();
+  let unattended = request.status === 'open';
+
+  if (dialog && 'defer' in dialog) {
+    const reply = dialog.takeReply();
+    if (reply?.id === id && (reply.revision === revision || !answerIn(reply)?.allow)) {
+      unattended = false;
+      if (await hear(id, reply.revision, reply, hold)) end();
+    } else if (fitsDialog(request)) {
+      await dialog.defer(formFor(request, hold.showsFiles), { id, revision });
+      return { status: 'pending', origin: { by: 'the inbox', requestId: id, interim: true } };
+    }
+  } else if (dialog && fitsDialog(request)) {
+    const shownAt = performance.now();
+    unattended = false;
+    dialog
+      .show(formFor(request, hold.showsFiles), stop)
+      .catch(() => undefined)
+      .then(
+        (response) =>
+          !stop.aborted && hear(id, revision, { response, elapsedMs: performance.now() - shownAt }, hold),
+      )
+      .then((atOnce) => atOnce && end(), end);
+  }
+  if (unattended) hold.onUnattended();
+
+  const timer = setTimeout(end, Math.min(hold.holdSeconds * 1000, request.expires_at - Date.now() + 1));
+  hold.draining.addEventListener('abort', end);
+  if (hold.draining.aborted) end();
+  try {
+    for (;;) {
+      await hold.watcher.whileOpen(id, stop);
+      if (signal?.aborted) return pending(request, hold.canResume);
+      const claimed = (await requests.claim(id, signal)) ?? { ...request, status: 'expired' };
+      if (claimed.status !== 'open') return decisionFrom(claimed);
+      if (!stop.aborted) continue;
+      if (dialog && 'show' in dialog) hold.onUnattended();
+      return pending(claimed, hold.canResume);
+    }
+  } finally {
+    clearTimeout(timer);
+    hold.draining.removeEventListener('abort', end);
+    end();
+  }
+}

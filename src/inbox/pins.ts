@@ -1,0 +1,148 @@
+import { appendEntry } from '../audit/chain.js';
+import { canonical, sha256 } from '../json/digest.js';
+import { parseStored } from '../json/parse.js';
+import { type JsonObject, stringify } from '../json/values.js';
+import type { Store } from '../store/store.js';
+import type { Database, PinRow } from '../store/tables.js';
+import { visibleLine } from '../text/visible.js';
+import { diffOf } from './card.js';
+
+const ROWS_PER_INSERT = 200;
+
+export interface ChangedTool {
+  server: string;
+  tool: string;
+  digest: string;
+  /** The accepted definition against the new one. */
+  diff: string;
+}
+
+/** All that a model reads or a rule may match. Icons and `_meta` change too often to be worth a question. */
+function pinned({ name, title, description, inputSchema, outputSchema, annotations }: JsonObject): string {
+  return canonical({ name, title, description, inputSchema, outputSchema, annotations });
+}
+
+async function changeOf(rows: PinRow[], { server, tool, digest, definition }: PinRow): Promise<ChangedTool> {
+  const [accepted] = rows
+    .filter((row) => row.server === server && row.tool === tool && row.accepted_at)
+    .sort((a, b) => (b.accepted_at ?? 0) - (a.accepted_at ?? 0));
+  const [before = '', after = ''] = [accepted?.definition ?? '{}', definition].map(
+    (text) => `${stringify(parseStored(text), 2)}\n`,
+  );
+  return { server, tool, digest, diff: (await diffOf(before, after)) ?? after };
+}
+
+const rowsOf = (db: Database, server: string) =>
+  db.selectFrom('pins').selectAll().where('server', '=', server).execute();
+
+/** Pins each definition at first sight. Returns, by tool name, those that differ from every accepted one. */
+export async function checkPins(
+  store: Store,
+  server: string,
+  tools: JsonObject[],
+): Promise<Map<string, ChangedTool>> {
+  const seen = tools.map((listed) => {
+    const definition = pinned(listed);
+    return {
+      name: String(listed.name),
+      tool: visibleLine(String(listed.name)),
+      definition,
+      digest: sha256(definition),
+    };
+  });
+  const unknown = (rows: PinRow[]) => {
+    const digests = new Set(rows.map(({ digest }) => digest));
+    return seen.filter(({ digest }) => !digests.has(digest));
+  };
+  let rows = await store.read((db) => rowsOf(db, server));
+  if (unknown(rows).length > 0) {
+    rows = await store.change(async (db) => {
+      const known = await rowsOf(db, server);
+      const names = new Set(known.map(({ tool }) => tool));
+      const now = Date.now();
+      const fresh = unknown(known).map(({ tool, definition, digest }) => ({
+        server,
+        tool,
+        digest,
+        definition,
+        accepted_at: names.has(tool) ? null : now,
+        seen_at: now,
+      }));
+      for (let start = 0; start < fresh.length; start += ROWS_PER_INSERT) {
+        await db
+          .insertInto('pins')
+          .values(fresh.slice(start, start + ROWS_PER_INSERT))
+          .execute();
+      }
+      return [...known, ...fresh];
+    });
+  }
+  const changed = new Map<string, ChangedTool>();
+  for (const row of rows.filter(({ accepted_at }) => accepted_at === null)) {
+    const name = seen.find(({ digest }) => digest === row.digest)?.name;
+    if (name !== undefined) changed.set(name, await changeOf(rows, row));
+  }
+  return changed;
+}
+
+export async function isAccepted(store: Store, { server, digest }: ChangedTool): Promise<boolean> {
+  const row = await store.read((db) =>
+    db
+      .selectFrom('pins')
+      .select('accepted_at')
+      .where('server', '=', server)
+      .where('digest', '=', digest)
+      .executeTakeFirst(),
+  );
+  return typeof row?.accepted_at === 'number';
+}
+
+export async function listChanges(store: Store): Promise<ChangedTool[]> {
+  const rows = await store.read((db) =>
+    db
+      .selectFrom('pins')
+      .selectAll()
+      .where('tool', 'in', db.selectFrom('pins').select('tool').where('accepted_at', 'is', null))
+      .orderBy('seen_at')
+      .execute(),
+  );
+  return Promise.all(
+    rows.filter(({ accepted_at }) => accepted_at === null).map((row) => changeOf(rows, row)),
+  );
+}
+
+export function countPins(store: Store): Promise<{ server: string; tools: number }[]> {
+  return store.read((db) =>
+    db
+      .selectFrom('pins')
+      .select(({ fn }) => ['server', fn.count<number>('tool').distinct().as('tools')])
+      .groupBy('server')
+      .orderBy('server')
+      .execute(),
+  );
+}
+
+/** Accepts the changes that were shown, and none that came since. */
+export function acceptChanges(store: Store, server: string, digests: string[], by: string): Promise<number> {
+  return store.change(async (db) => {
+    const rows = await db
+      .updateTable('pins')
+      .set({ accepted_at: Date.now() })
+      .where('server', '=', server)
+      .where('accepted_at', 'is', null)
+      .where('digest', 'in', digests)
+      .returning(['tool', 'digest'])
+      .execute();
+    for (const { tool, digest } of rows) {
+      await appendEntry(db, {
+        kind: 'admin',
+        id: digest,
+        server,
+        tool,
+        status: 'accepted',
+        detail: { by, reason: 'A changed definition was accepted.' },
+      });
+    }
+    return rows.length;
+  });
+}

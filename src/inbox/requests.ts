@@ -1,0 +1,232 @@
+import { randomBytes } from 'node:crypto';
+import { sameJson } from '../json/digest.js';
+import { stringify } from '../json/values.js';
+import type { Store } from '../store/store.js';
+import type { Database, RequestRow } from '../store/tables.js';
+import { visibleLine } from '../text/visible.js';
+import {
+  argumentsOf,
+  fromRow,
+  type InboxRequest,
+  isLive,
+  keyOf,
+  type LiveRequest,
+  loadRequest,
+  type Payload,
+  recordAnswer,
+  targetOf,
+  updateRequest,
+} from './request.js';
+
+export const MAX_OPEN_PER_CALLER = 1000;
+/** A finished request is kept this long, with no arguments, to tell a late resume what became of it. */
+const KEEP_FINISHED_MS = 24 * 3600_000;
+const SCRUB_DELAY_MS = 250;
+
+export function newId(): string {
+  return randomBytes(6).toString('hex');
+}
+
+async function expire(db: Database, request: InboxRequest): Promise<void> {
+  const status = request.status === 'denied' ? 'denied' : 'expired';
+  await updateRequest(db, request.id, { status, live_key: null, payload: null });
+  if (status === 'expired') await recordAnswer(db, request, status, { by: 'time' });
+}
+
+/** The requests that wait for an answer, or for a call to hear one, as calls see them. */
+export class Requests {
+  #sweepTimer?: NodeJS.Timeout;
+  #sweepAt = Number.POSITIVE_INFINITY;
+  #scrubTimer?: NodeJS.Timeout;
+  #closed = false;
+
+  constructor(readonly store: Store) {}
+
+  find(id: string): Promise<InboxRequest | undefined> {
+    return this.store.read((db) => loadRequest(db, id));
+  }
+
+  async hasLive(key: string): Promise<boolean> {
+    const row = await this.store.read((db) =>
+      db
+        .selectFrom('requests')
+        .select('id')
+        .where('live_key', '=', key)
+        .where('expires_at', '>', Date.now())
+        .executeTakeFirst(),
+    );
+    return row !== undefined;
+  }
+
+  /** Those that are open, or approved and not yet used. Oldest first. */
+  async live(ids?: string[]): Promise<LiveRequest[]> {
+    const rows = await this.store.read((db) => {
+      const query = db
+        .selectFrom('requests')
+        .selectAll()
+        .where('status', 'in', ['open', 'approved'])
+        .orderBy('created_at')
+        .orderBy('id');
+      return (ids ? query.where('id', 'in', ids) : query).execute();
+    });
+    return rows.map(fromRow).filter(isLive);
+  }
+
+  /** As `live()`, without the payloads. */
+  states(): Promise<Pick<RequestRow, 'id' | 'status' | 'revision' | 'expires_at'>[]> {
+    return this.store.read((db) =>
+      db
+        .selectFrom('requests')
+        .select(['id', 'status', 'revision', 'expires_at'])
+        .where('status', 'in', ['open', 'approved'])
+        .where('expires_at', '>', Date.now())
+        .orderBy('created_at')
+        .orderBy('id')
+        .execute(),
+    );
+  }
+
+  /** Joins the request of an identical call, or opens one. There is none when the caller has too many. */
+  async join(
+    caller: string,
+    payload: Payload,
+  ): Promise<{ request: InboxRequest; opened: boolean } | undefined> {
+    const target = targetOf(caller, payload.serverId, payload.tool.name);
+    const key = keyOf(target, payload.original);
+    const joined = await this.store.change(async (db) => {
+      const now = Date.now();
+      const found = await db
+        .selectFrom('requests')
+        .selectAll()
+        .where('live_key', '=', key)
+        .executeTakeFirst();
+      if (found && found.expires_at > now)
+        return { request: await refresh(db, fromRow(found), payload), opened: false };
+      if (found) await expire(db, fromRow(found));
+
+      const { count } = await db
+        .selectFrom('requests')
+        .select(({ fn }) => fn.countAll<number>().as('count'))
+        .where('status', '=', 'open')
+        .where('caller', '=', caller)
+        .executeTakeFirstOrThrow();
+      if (count >= MAX_OPEN_PER_CALLER) return undefined;
+      const row: RequestRow = {
+        id: newId(),
+        live_key: key,
+        target,
+        caller,
+        server: payload.tool.server,
+        tool: visibleLine(payload.tool.name),
+        status: 'open',
+        revision: 1,
+        dismissals: 0,
+        payload: stringify(payload),
+        answer: null,
+        created_at: now,
+        expires_at: now + Math.round(payload.expireSeconds * 1000),
+      };
+      await db.insertInto('requests').values(row).execute();
+      return { request: { ...row, payload, answer: undefined }, opened: true };
+    });
+    if (joined) this.#sweepBy(joined.request.expires_at);
+    return joined;
+  }
+
+  /** Takes the answer for one call. Returns the request as it was, so only one call ever sees it `approved`. */
+  async claim(id: string, signal?: AbortSignal): Promise<InboxRequest | undefined> {
+    const request = await this.store.change(async (db) => {
+      const found = await loadRequest(db, id);
+      signal?.throwIfAborted();
+      if (!found?.live_key) return found;
+      if (found.expires_at <= Date.now()) {
+        await expire(db, found);
+        return loadRequest(db, id);
+      }
+      if (found.status === 'open') return found;
+      await updateRequest(db, id, {
+        status: found.status === 'approved' ? 'spent' : found.status,
+        live_key: null,
+        payload: null,
+      });
+      return found;
+    });
+    this.scrubSoon();
+    return request;
+  }
+
+  /** Counts a dialog that closed with no answer, and returns the count. */
+  async dismiss(id: string): Promise<number> {
+    const { dismissals } = await this.store.write((db) =>
+      db
+        .updateTable('requests')
+        .set((row) => ({ dismissals: row('dismissals', '+', 1) }))
+        .where('id', '=', id)
+        .returning('dismissals')
+        .executeTakeFirstOrThrow(),
+    );
+    return dismissals;
+  }
+
+  /** Drops the arguments of expired requests, now and whenever the next one expires. */
+  async sweep(): Promise<void> {
+    const due = (db: Database) =>
+      db.selectFrom('requests').where('live_key', 'is not', null).orderBy('expires_at');
+    const next = () => this.store.read((db) => due(db).select('expires_at').limit(1).executeTakeFirst());
+    let first = await next();
+    if (first && first.expires_at <= Date.now()) {
+      await this.store.change(async (db) => {
+        const now = Date.now();
+        for (const row of await due(db).selectAll().where('expires_at', '<=', now).execute())
+          await expire(db, fromRow(row));
+        await db
+          .deleteFrom('requests')
+          .where('expires_at', '<', now - KEEP_FINISHED_MS)
+          .execute();
+        await db.deleteFrom('handles').where('expires_at', '<', now).execute();
+      });
+      this.scrubSoon();
+      first = await next();
+    }
+    if (first) this.#sweepBy(first.expires_at);
+  }
+
+  #sweepBy(time: number): void {
+    if (this.#closed || time >= this.#sweepAt) return;
+    clearTimeout(this.#sweepTimer);
+    this.#sweepAt = time;
+    const sweep = () => {
+      this.#sweepAt = Number.POSITIVE_INFINITY;
+      this.sweep().catch(() => this.#sweepBy(Date.now() + 5000));
+    };
+    this.#sweepTimer = setTimeout(sweep, Math.min(time - Date.now() + 1, 3600_000)).unref();
+  }
+
+  /** Dropped arguments linger in SQLite's log until it is emptied. */
+  scrubSoon(): void {
+    if (this.#closed) return;
+    this.#scrubTimer ??= setTimeout(() => {
+      this.#scrubTimer = undefined;
+      this.store.scrub().catch(() => {});
+    }, SCRUB_DELAY_MS).unref();
+  }
+
+  close(): void {
+    this.#closed = true;
+    clearTimeout(this.#sweepTimer);
+    clearTimeout(this.#scrubTimer);
+  }
+}
+
+/** A call that joins may find that the rules or the file have changed since the request opened. */
+async function refresh(db: Database, request: InboxRequest, fresh: Payload): Promise<InboxRequest> {
+  const { payload: old } = request;
+  if (request.status !== 'open' || !old || !sameJson(argumentsOf(old), argumentsOf(fresh))) return request;
+  if (sameJson([old.ask, old.card.file], [fresh.ask, fresh.card.file])) return request;
+  const changes = {
+    payload: { ...fresh, card: { opinion: old.card.opinion, ...fresh.card } },
+    revision: request.revision + 1,
+  };
+  await updateRequest(db, request.id, changes);
+  return { ...request, ...changes };
+}

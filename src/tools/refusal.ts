@@ -1,0 +1,46 @@
+import type { Approval, Refusal } from '../approval/decision.js';
+import { stringify } from '../json/values.js';
+import { maskSecrets, maskText } from '../text/secrets.js';
+import { shorten } from '../text/visible.js';
+import { errorResult, type ToolResult } from './tool.js';
+
+const APPROVAL_META_KEY = 'mcp-approval-proxy/approval';
+
+const NEXT_STEP = {
+  denied:
+    'Do not repeat this call or look for a way around the refusal. Tell the user if it blocks your task.',
+  pending:
+    'Tell the user that it is waiting for approval. Once they have answered, repeat the identical call.',
+  expired: 'Ask the user whether they still want this. If so, make the call again.',
+};
+
+function sentence(text: string): string {
+  return /[.!?]["”)]?$/.test(text.trim()) ? text.trim() : `${text.trim()}.`;
+}
+
+/** What the model is told of a call that did not run. It has no structured content, which some clients show instead of the text. */
+export function refusalResult(toolLabel: string, { status, reason, origin }: Refusal): ToolResult {
+  const by = origin?.by ?? 'the approval proxy';
+  const what = {
+    denied: `was denied by ${by}`,
+    pending: 'is waiting for approval',
+    expired: 'was not approved in time',
+  }[status];
+  const text = [
+    `Nothing ran: the call to ${toolLabel} ${what}.`,
+    reason && sentence(reason),
+    origin?.next ?? NEXT_STEP[status],
+  ];
+  return {
+    ...errorResult(maskText(text.filter(Boolean).join(' '))),
+    _meta: { [APPROVAL_META_KEY]: { status, requestId: origin?.requestId } },
+  };
+}
+
+/** Tells the model that what ran is not what it sent. */
+export function withEditNotice(result: ToolResult, approval: Approval): ToolResult {
+  if (!approval.arguments || !Array.isArray(result.content)) return result;
+  const shown = shorten(stringify(maskSecrets(approval.arguments)), 4000);
+  const text = `Note: the approver changed the arguments before this call ran. It ran with: ${shown}`;
+  return { ...result, content: [...result.content, { type: 'text', text }] };
+}
