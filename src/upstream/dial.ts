@@ -1,0 +1,76 @@
+import type { ServerSpec } from '../config/servers.js';
+import type { Log } from '../log.js';
+import type { ClientInfo } from '../rpc/exchange.js';
+import type { Era } from '../rpc/protocol.js';
+import type { Store } from '../store/store.js';
+import type { Connection } from './connection.js';
+import { type Greeting, greet } from './handshake.js';
+import { HttpStatusError, type Link, type LinkEvents, UpstreamError } from './link.js';
+import { stdioLink } from './stdio-link.js';
+
+export interface Dialing {
+  spec: ServerSpec;
+  client: ClientInfo;
+  /** The era that worked last time. */
+  known?: Era;
+  log: Log;
+  store: Store;
+  connect(open: (events: LinkEvents) => Link): Connection;
+}
+
+/** Finds the transport and the era that the server speaks. The client's own era is tried first, as it loses least. */
+export async function dial({
+  spec,
+  client,
+  known,
+  log,
+  store,
+  connect,
+}: Dialing): Promise<[Connection, Greeting]> {
+  const { target, protocol } = spec;
+  if ('problem' in target) throw new UpstreamError(target.problem, 'not sent');
+  const first = protocol === 'auto' ? (known ?? client.era) : protocol;
+  const attempt = async (
+    open: (events: LinkEvents) => Link,
+    era: Era,
+    fixed: boolean,
+  ): Promise<[Connection, Greeting]> => {
+    const connection = connect(open);
+    try {
+      return [connection, await greet(connection, client, era, fixed)];
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
+  };
+
+  if ('command' in target) {
+    const open = (events: LinkEvents) => stdioLink(target, events, (line) => log.info(line));
+    return attempt(open, first, protocol !== 'auto').catch((error) => {
+      // Some legacy servers exit when they are probed.
+      const probed =
+        protocol === 'auto' &&
+        first === 'modern' &&
+        error instanceof UpstreamError &&
+        error.delivery === 'unknown';
+      return probed ? attempt(open, 'legacy', true) : Promise.reject(error);
+    });
+  }
+
+  const [{ HttpClient }, { HttpLink }, { sseLink }, { credentialsFor }] = await Promise.all([
+    import('./http-client.js'),
+    import('./http-link.js'),
+    import('./sse-link.js'),
+    import('./sign-ins.js'),
+  ]);
+  const http = () => new HttpClient(target, credentialsFor(store, spec.name, target.url));
+  const overSse = () => attempt((events) => sseLink(http(), events), 'legacy', true);
+  if (target.transport === 'sse') return overSse();
+  return attempt((events) => new HttpLink(http(), events), first, protocol !== 'auto').catch((error) => {
+    const maybeSse =
+      target.transport === 'auto' &&
+      error instanceof HttpStatusError &&
+      [400, 404, 405].includes(error.status);
+    return maybeSse ? overSse() : Promise.reject(error);
+  });
+}

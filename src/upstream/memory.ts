@@ -1,0 +1,51 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { ServerSpec } from '../config/servers.js';
+import { stateFolder } from '../config/state.js';
+import { digest } from '../json/digest.js';
+import { parseStored } from '../json/parse.js';
+import { isObject, type JsonObject, stringify } from '../json/values.js';
+import type { ClientInfo } from '../rpc/exchange.js';
+import type { Greeting } from './handshake.js';
+
+interface Remembered {
+  greeting?: Greeting;
+  tools?: JsonObject[];
+}
+
+/** What a server last told a client like this one, to answer with while it starts. Losing it costs only time. */
+export class Memory {
+  readonly #file: string;
+  #known: Remembered = {};
+  #text = '';
+
+  constructor(spec: ServerSpec, { era, capabilities }: ClientInfo) {
+    this.#file = path.join(
+      stateFolder(),
+      'cache',
+      `${digest([spec.id, spec.protocol, era, capabilities]).slice(0, 32)}.json`,
+    );
+    try {
+      this.#text = readFileSync(this.#file, 'utf8');
+      const { greeting, tools } = parseStored<Remembered>(this.#text);
+      const sound =
+        isObject(greeting?.capabilities) && (tools ?? []).every(({ name }) => typeof name === 'string');
+      if (sound) this.#known = { greeting, tools };
+    } catch {
+      // A first run.
+    }
+  }
+
+  get known(): Remembered {
+    return this.#known;
+  }
+
+  async keep(news: Remembered): Promise<void> {
+    this.#known = { ...this.#known, ...news };
+    const text = stringify(this.#known);
+    if (text === this.#text) return;
+    this.#text = text;
+    const { writeFile } = await import('atomically');
+    await writeFile(this.#file, text, { mode: 0o600, fsync: false }).catch(() => {});
+  }
+}
