@@ -5,7 +5,7 @@ import type { Policy } from '../policy/policy.js';
 import type { Finding } from '../policy/verdict.js';
 import type { Ask } from './ask.js';
 import type { ApprovalRequest, ToolCall } from './call.js';
-import type { Approval, Decision, Opinion } from './decision.js';
+import type { Approval, Decision } from './decision.js';
 import type { ApprovalStrategy } from './strategy.js';
 
 /** The rules in force. A reload replaces them as a whole. */
@@ -20,8 +20,19 @@ export interface Rules {
 export interface InboxOptions {
   /** Also ask in the client's dialog, if it has one. */
   dialog?: boolean;
+  /** The service that may answer it. People are disturbed only if that leaves it to them. */
+  service?: string;
   /** Runs when this call opened the request, and not when it joined one. */
-  onOpened?(opened: { id: string; expiresAt: number; callbackUrl?: string }): void;
+  onOpened?(opened: OpenedRequest): Promise<void>;
+}
+
+export interface OpenedRequest {
+  id: string;
+  expiresAt: number;
+  callbackUrl?: string;
+  isOpen(): Promise<boolean>;
+  answer(allow: boolean, reason?: string): Promise<void>;
+  leaveToPerson(why: string): void;
 }
 
 /** What a running proxy lends to one call. */
@@ -39,10 +50,7 @@ export interface CallHost {
   findGrant(call: ToolCall, args: JsonObject, ask: Ask): Promise<string | undefined>;
   isWaiting(request: ApprovalRequest): Promise<boolean>;
   waitInInbox(request: ApprovalRequest, options: InboxOptions): Promise<Decision>;
-  answerAsService(requestId: string, decision: Decision): Promise<void>;
   recentCalls(count: number): Promise<JsonObject[]>;
-  recordOpinion(call: ToolCall, opinion: Opinion): Promise<void>;
-  warn(message: string): void;
   onAsk(): void;
   onDecision(call: ToolCall, decision: Decision): void;
 }

@@ -12,9 +12,9 @@ export const CUT_MARK = '…[cut; sha256:';
 
 /**
  * `decision` is written before a call runs or is refused, and `outcome` after it ran.
- * `answer` is what became of a request in the inbox, and `opinion` is what a model said.
+ * `answer` is what became of a request in the inbox, and `admin` is a change to grants, pins, keys or the record.
  */
-export type EntryKind = 'decision' | 'outcome' | 'answer' | 'opinion' | 'admin';
+export type EntryKind = 'decision' | 'outcome' | 'answer' | 'admin';
 
 export interface NewEntry {
   kind: EntryKind;

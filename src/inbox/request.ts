@@ -14,6 +14,8 @@ export interface Payload {
   serverId: string;
   /** The config file whose rules asked, so that only its reload judges the request again. */
   config?: string;
+  /** The approval service that was sent it. */
+  service?: string;
   site: Site;
   original: JsonObject;
   /** Set once an approver changed them. */

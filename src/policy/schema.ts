@@ -9,7 +9,7 @@ const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array
 const bound = z.custom<number>(isNumeric, 'Expected a number').meta({ type: 'number' });
 
 export const toolPattern = text.regex(
-  /^[^/\s]+(?:\/\S(?:.*\S)?)?$/,
+  /^(?:[^/\s]+|[^/\s](?:[^/]*[^/\s])?\/\S(?:.*\S)?)$/,
   'A pattern is "tool" or "server/tool", with * for any text',
 );
 

@@ -1,0 +1,150 @@
+import path from 'node:path';
+import type { Rules } from '../approval/host.js';
+import { adviceOf, UsageError } from '../errors.js';
+import { expandHome } from '../policy/conditions/places.js';
+import { didYouMean } from '../text/nearest.js';
+import { LOCAL_SERVER } from '../tools/tool.js';
+import { parseJsonc, readText, type Source } from './jsonc.js';
+import { policyOf } from './rules.js';
+import { type ConfigFile, type ServerEntry, serverSchema } from './schema.js';
+import { resolveServer, type ServerOverride, type ServerSpec } from './servers.js';
+import { stateFolder } from './state.js';
+import { Strategies } from './strategies.js';
+import { configError, validate } from './validate.js';
+import { expand } from './variables.js';
+
+/** What the command line sets in place of the config. */
+export interface Overrides {
+  strategy?: string;
+  holdSeconds?: number;
+  server?: ServerOverride;
+}
+
+export interface InboxSettings {
+  port: number;
+  host: string;
+  notify: boolean;
+  publicUrl?: string;
+}
+
+export interface Config extends Rules {
+  file?: string;
+  folder: string;
+  source: Source;
+  written: ConfigFile;
+  servers: ServerSpec[];
+  strategies: Strategies;
+  holdSeconds: number;
+  resumeTool: boolean;
+  pins: 'ask' | 'block' | 'off';
+  store: string;
+  inbox: InboxSettings;
+  auth?: ConfigFile['auth'];
+  warnings: string[];
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
+}
+
+function nameFault(name: string): string | undefined {
+  if (name === LOCAL_SERVER) return `The name "${LOCAL_SERVER}" is kept for a program's own tools`;
+  return /^[^/*\p{C}]+$/u.test(name) && name === name.trim()
+    ? undefined
+    : "A server's name cannot be empty or hold / or *";
+}
+
+function checkEntry(name: string, entry: ServerEntry, source: Source): string[] {
+  const at = ['mcpServers', name];
+  const fault =
+    nameFault(name) ?? (entry.command && entry.url && 'A server has a "command" or a "url", not both');
+  if (fault) throw configError(source, at, fault);
+  const known = Object.keys(serverSchema.shape);
+  return Object.keys(entry)
+    .filter((key) => !known.includes(key))
+    .map((key) => {
+      const hint = /approve|allow|trust/i.test(key)
+        ? 'Only "rules" allow tools.'
+        : /url$/i.test(key)
+          ? 'Write "url".'
+          : didYouMean(key, known);
+      return adviceOf(configError(source, [...at, key], 'This key is ignored', hint));
+    });
+}
+
+function serversOf({ mcpServers = {} }: ConfigFile, folder: string, override?: ServerOverride): ServerSpec[] {
+  if (!override) {
+    const startable = Object.entries(mcpServers).filter(
+      ([, entry]) => !entry.disabled && (entry.command || entry.url),
+    );
+    return startable.map(([name, entry]) => resolveServer(name, entry, folder));
+  }
+  const fault = nameFault(override.name);
+  if (fault) throw new UsageError(`--name: ${fault}.`);
+  const entry = Object.hasOwn(mcpServers, override.name) ? mcpServers[override.name] : undefined;
+  const settings = entry && !entry.command && !entry.url ? entry : {};
+  return settings.disabled ? [] : [resolveServer(override.name, settings, folder, override)];
+}
+
+function storeOf({ store }: ConfigFile, folder: string, source: Source): string {
+  if (!store) return path.join(stateFolder(), 'store.db');
+  let location: string;
+  try {
+    location = expand(store);
+  } catch (error) {
+    throw configError(source, ['store'], adviceOf(error));
+  }
+  if (/^postgres(?:ql)?:\/\//.test(location)) return location;
+  if (location === '' || location.includes('://'))
+    throw configError(source, ['store'], 'Expected a postgres:// URL, or the path of a file');
+  return path.resolve(folder, expandHome(location));
+}
+
+function inboxOf({ inbox = {} }: ConfigFile, source: Source): InboxSettings {
+  const { port = 7391, host = '127.0.0.1', publicUrl, notify = !publicUrl } = inbox;
+  if (!isLoopback(host) && !publicUrl)
+    throw configError(
+      source,
+      ['inbox', 'host'],
+      'An inbox off loopback needs "publicUrl"',
+      'Set it to the address that approvers open.',
+    );
+  return { port, host, notify, publicUrl: publicUrl?.replace(/\/+$/, '') };
+}
+
+/** `input` is a file's path, or a config as an object. With neither, every call is asked. */
+export async function loadConfig(
+  input: string | object | undefined,
+  overrides: Overrides = {},
+): Promise<Config> {
+  const file = typeof input === 'string' ? path.resolve(input) : undefined;
+  const source = file ? parseJsonc(readText(file), file) : { value: input ?? {}, where: () => 'config' };
+  const folder = file ? path.dirname(file) : process.cwd();
+  const written = validate(source);
+  const warnings = Object.entries(written.mcpServers ?? {}).flatMap(([name, entry]) =>
+    checkEntry(name, entry, source),
+  );
+  const servers = serversOf(written, folder, overrides.server);
+  const strategies = new Strategies(written.strategies ?? {}, source);
+  const configured = strategies.named(written.strategy ?? 'elicitation', ['strategy']);
+  return {
+    file,
+    folder,
+    source,
+    written,
+    servers,
+    strategies,
+    warnings,
+    policy: await policyOf(written, { source, folder, servers, strategies }),
+    strategy: overrides.strategy ? strategies.named(overrides.strategy, ['--strategy']) : configured,
+    web: strategies.named('web', []),
+    elicitation: strategies.named('elicitation', []),
+    holdSeconds: overrides.holdSeconds ?? written.holdSeconds ?? 50,
+    expireSeconds: written.expireSeconds ?? 900,
+    resumeTool: written.resumeTool ?? true,
+    pins: written.pins ?? 'ask',
+    store: storeOf(written, folder, source),
+    inbox: inboxOf(written, source),
+    auth: written.auth,
+  };
+}

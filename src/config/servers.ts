@@ -1,0 +1,122 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import path from 'node:path';
+import { parseEnv } from 'node:util';
+import { adviceOf, UsageError } from '../errors.js';
+import { digest } from '../json/digest.js';
+import type { Site } from '../policy/conditions/condition.js';
+import { expandHome, ruleFolder } from '../policy/conditions/places.js';
+import { isSecretKey } from '../text/secrets.js';
+import { readText } from './jsonc.js';
+import type { ServerEntry } from './schema.js';
+import { expand, expandAll } from './variables.js';
+
+export interface Program {
+  command: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  /** Whether it gets the proxy's whole environment, and not just a safe base. */
+  inherits: boolean;
+}
+
+export interface Remote {
+  url: string;
+  headers: Record<string, string>;
+  transport: 'auto' | 'http' | 'sse';
+}
+
+export interface ServerSpec {
+  name: string;
+  /** What approvals and grants are bound to: two configs may both have a `db`. */
+  id: string;
+  /** `problem` says why it cannot start, which stops this server only. */
+  target: Program | Remote | { problem: string };
+  site: Site;
+  prefix?: boolean;
+  timeoutSeconds?: number;
+  protocol: 'auto' | 'legacy' | 'modern';
+  /** Values to keep out of logs and errors. */
+  secrets: string[];
+}
+
+/** A server given on the command line. Its words are taken as they are: the client has expanded them. */
+export type ServerOverride = { name: string } & (
+  | { command: string[] }
+  | { url: string; headers: Record<string, string>; type?: 'http' | 'sse' }
+);
+
+function environmentOf(entry: ServerEntry, folder: string): Record<string, string> {
+  const file = entry.envFile && path.resolve(folder, expandHome(expand(entry.envFile)));
+  const fromFile = file ? parseEnv(readText(file).replace(/^\uFEFF/, '')) : {};
+  const set = Object.entries({ ...fromFile, ...expandAll(entry.env) }).filter(([, value]) => value !== null);
+  return Object.fromEntries(set.map(([name, value]) => [name, String(value)]));
+}
+
+function remote(url: string, headers: Record<string, string>, type: ServerEntry['type']): Remote {
+  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
+    throw new UsageError('Its url is not an http or https address.');
+  for (const [name, value] of Object.entries(headers)) {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+  }
+  return { url, headers, transport: type === 'sse' ? 'sse' : type ? 'http' : 'auto' };
+}
+
+function targetOf(entry: ServerEntry, folder: string, override?: ServerOverride): Program | Remote {
+  if (override && 'url' in override)
+    return remote(
+      override.url,
+      { ...expandAll(entry.headers), ...override.headers },
+      override.type ?? entry.type,
+    );
+  if (entry.url) return remote(expand(entry.url), expandAll(entry.headers ?? {}), entry.type);
+  const env = environmentOf(entry, folder);
+  const cwd = entry.cwd
+    ? path.resolve(folder, expandHome(expand(entry.cwd)))
+    : override
+      ? process.cwd()
+      : folder;
+  const [command = '', ...args] =
+    override?.command ??
+    [entry.command, ...(entry.args ?? [])].map((word) => expandHome(expand(String(word))));
+  const located = !override && /[\\/]/.test(command) ? path.resolve(folder, command) : command;
+  return { command: located, args, cwd, env, inherits: override !== undefined };
+}
+
+function secretsIn(target: Program | Remote): string[] {
+  const values =
+    'url' in target
+      ? { ...Object.fromEntries(new URL(target.url).searchParams), ...target.headers }
+      : { ...(target.inherits && process.env), ...target.env };
+  return Object.entries(values)
+    .filter(([name]) => name !== 'PWD' && name !== 'OLDPWD' && (isSecretKey(name) || /key$/i.test(name)))
+    .map(([, value]) => value?.replace(/^(?:Bearer|Basic) /, '') ?? '');
+}
+
+export function resolveServer(
+  name: string,
+  entry: ServerEntry,
+  folder: string,
+  override?: ServerOverride,
+): ServerSpec {
+  const { prefix, timeoutSeconds, protocol = 'auto' } = entry;
+  const common = { name, prefix, timeoutSeconds, protocol };
+  try {
+    const target = targetOf(entry, folder, override);
+    const site = {
+      local: 'command' in target,
+      baseDir: entry.baseDir && ruleFolder(expand(entry.baseDir), folder),
+    };
+    const identity =
+      'url' in target ? [target.url, target.headers] : [target.command, target.args, target.cwd, target.env];
+    return { ...common, id: digest([name, identity]), target, site, secrets: secretsIn(target) };
+  } catch (error) {
+    return {
+      ...common,
+      id: digest([name]),
+      target: { problem: adviceOf(error) },
+      site: { local: !entry.url },
+      secrets: [],
+    };
+  }
+}
