@@ -19,6 +19,8 @@ export interface Origin {
   /** The call ends with a dialog, and its retry brings the decision. */
   interim?: boolean;
   opinion?: Opinion;
+  /** How long the request waited for its answer. */
+  waitedMs?: number;
 }
 
 /** @internal What a model made of a call. */

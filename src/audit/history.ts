@@ -46,6 +46,8 @@ export interface Filter {
   search?: string;
   afterSeq?: number;
   beforeSeq?: number;
+  /** Looks no further back than this many rows. */
+  withinLast?: number;
 }
 
 function toEntry({ seq, time, kind, call_id, caller, server, tool, status, detail, hash }: AuditRow): Entry {
@@ -63,7 +65,7 @@ export async function readEntries(
   order: 'asc' | 'desc',
   limit: number,
 ): Promise<Entry[]> {
-  const { kinds, tool, status, caller, since, until, search, afterSeq, beforeSeq } = filter;
+  const { kinds, tool, status, caller, since, until, search, afterSeq, beforeSeq, withinLast } = filter;
   const rows = await store.read((db) => {
     let query = db.selectFrom('audit').selectAll().orderBy('seq', order).limit(limit);
     if (kinds) query = query.where('kind', 'in', kinds);
@@ -77,6 +79,8 @@ export async function readEntries(
     if (until !== undefined) query = query.where('time', '<', until);
     if (afterSeq !== undefined) query = query.where('seq', '>', afterSeq);
     if (beforeSeq !== undefined) query = query.where('seq', '<', beforeSeq);
+    if (withinLast)
+      query = query.where('seq', '>', sql<number>`(select head_seq from audit_chain) - ${withinLast}`);
     if (search)
       query = query.where(
         like(`caller || ' ' || server || '/' || tool || ' ' || status || ' ' || detail`, `*${search}*`),

@@ -35,6 +35,7 @@ export interface Config extends Rules {
   servers: ServerSpec[];
   strategies: Strategies;
   holdSeconds: number;
+  sessionIdleSeconds: number;
   resumeTool: boolean;
   pins: 'ask' | 'block' | 'off';
   store: string;
@@ -141,6 +142,7 @@ export async function loadConfig(
     elicitation: strategies.named('elicitation', []),
     holdSeconds: overrides.holdSeconds ?? written.holdSeconds ?? 50,
     expireSeconds: written.expireSeconds ?? 900,
+    sessionIdleSeconds: written.sessionIdleSeconds ?? 1800,
     resumeTool: written.resumeTool ?? true,
     pins: written.pins ?? 'ask',
     store: storeOf(written, folder, source),

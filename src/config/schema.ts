@@ -57,6 +57,10 @@ export const configSchema = z.strictObject({
     .positive()
     .optional()
     .describe('How long a request stays open, and an approval stays good.'),
+  sessionIdleSeconds: seconds
+    .positive()
+    .optional()
+    .describe('Over HTTP, how long an unused MCP session and its upstreams are kept.'),
   resumeTool: z.boolean().optional().describe('With false, resume_approval is not listed.'),
   pins: z.enum(['ask', 'block', 'off']).optional().describe("What happens when a tool's definition changes."),
   store: text.optional().describe('A postgres:// URL, or the path of an SQLite file.'),

@@ -90,7 +90,7 @@ export async function settle(
   const expires_at = Date.now() + Math.round(request.payload.expireSeconds * 1000);
   await updateRequest(db, request.id, {
     status,
-    answer,
+    answer: { ...answer, waitedMs: Date.now() - request.created_at },
     expires_at,
     payload: allow ? request.payload : null,
   });
@@ -182,7 +182,7 @@ export async function answerRequest(
     if (edit) await updateRequest(db, id, { revision: request.revision + 1 });
     const { panels } = before.ask;
     if (!panels.every((panel) => allowedBy.filter((other) => sitsOn(panel, other)).length >= panel.quorum)) {
-      await updateRequest(db, id, { payload: allowed.payload });
+      await updateRequest(db, id, { payload: allowed.payload, votes: request.votes + 1 });
       await recordAnswer(db, allowed, 'seconded', { by, person });
       return 'open';
     }

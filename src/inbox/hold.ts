@@ -42,12 +42,13 @@ export function decisionFrom(request: InboxRequest): Decision {
   const { id: requestId, status, answer, payload } = request;
   if (status === 'approved' && answer && payload) {
     const answered = { ...payload.ask, demand: answer.demand };
-    const origin = { by: answer.by, requestId, answered, file: payload.card.file };
+    const origin = { by: answer.by, requestId, answered, file: payload.card.file, waitedMs: answer.waitedMs };
     return { status: 'approved', arguments: argumentsOf(payload), origin };
   }
   if (status === 'denied')
     return denied(answer?.reason && `Reason given: ${answer.reason}`, {
       by: answer?.by ?? 'the user',
+      waitedMs: answer?.waitedMs,
       requestId,
     });
   if (status !== 'spent') return { status: 'expired', origin: { by: 'time', requestId } };

@@ -33,6 +33,7 @@ export interface StoredAnswer {
   demand: number;
   reason?: string;
   grantId?: string;
+  waitedMs?: number;
 }
 
 export interface InboxRequest extends Omit<RequestRow, 'payload' | 'answer'> {

@@ -73,11 +73,11 @@ export class Requests {
   }
 
   /** As `live()`, without the payloads. */
-  states(): Promise<Pick<RequestRow, 'id' | 'status' | 'revision' | 'expires_at'>[]> {
+  states(): Promise<Pick<RequestRow, 'id' | 'status' | 'revision' | 'votes' | 'expires_at'>[]> {
     return this.store.read((db) =>
       db
         .selectFrom('requests')
-        .select(['id', 'status', 'revision', 'expires_at'])
+        .select(['id', 'status', 'revision', 'votes', 'expires_at'])
         .where('status', 'in', ['open', 'approved'])
         .where('expires_at', '>', Date.now())
         .orderBy('created_at')
@@ -86,15 +86,21 @@ export class Requests {
     );
   }
 
-  /** Joins the request of an identical call, or opens one. There is none when the caller has too many. */
+  /**
+   * Joins the request of an identical call, or opens one. There is none when the caller has too many.
+   * With `only`, it is that request or nothing new.
+   */
   async join(
     caller: string,
     payload: Payload,
+    only?: string,
   ): Promise<{ request: InboxRequest; opened: boolean } | undefined> {
     const target = targetOf(caller, payload.serverId, payload.tool.name);
     const key = keyOf(target, payload.original);
     const joined = await this.store.change(async (db) => {
       const now = Date.now();
+      const named = only === undefined ? undefined : await loadRequest(db, only);
+      if (named) return { request: await refresh(db, named, payload), opened: false };
       const found = await db
         .selectFrom('requests')
         .selectAll()
@@ -120,6 +126,7 @@ export class Requests {
         tool: visibleLine(payload.tool.name),
         status: 'open',
         revision: 1,
+        votes: 0,
         dismissals: 0,
         payload: stringify(payload),
         answer: null,
@@ -153,6 +160,14 @@ export class Requests {
     });
     this.scrubSoon();
     return request;
+  }
+
+  /** Closes a request whose call ran with no need of it. */
+  async spend(id: string): Promise<void> {
+    await this.store.change((db) =>
+      updateRequest(db, id, { status: 'spent', live_key: null, payload: null }),
+    );
+    this.scrubSoon();
   }
 
   /** Counts a dialog that closed with no answer, and returns the count. */

@@ -11,7 +11,7 @@ export interface Tables {
   handles: { id: string; binding: string; payload: string; expires_at: number };
   pins: PinRow;
   usage: { counter: string; expires_at: number };
-  marks: { name: string; time: number };
+  marks: { name: string; time: number; text: string };
   sign_ins: { url: string; state: string; locked_until: number };
   credentials: {
     hash: string;
@@ -49,6 +49,8 @@ export interface RequestRow {
   status: RequestStatus;
   /** Rises when what the approver sees changes, which voids answers to what they saw before. */
   revision: number;
+  /** Allows so far that fell short of a quorum. */
+  votes: number;
   dismissals: number;
   payload: string | null;
   answer: string | null;

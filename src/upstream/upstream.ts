@@ -18,6 +18,8 @@ import { type Live, Supervisor } from './supervisor.js';
 
 const MAX_INPUT_ROUNDS = 100;
 
+export class ServerFailure extends Error {}
+
 export interface UpstreamOptions extends Omit<ConnectionEvents, 'closed'> {
   spec: ServerSpec;
   client: ClientInfo;
@@ -32,6 +34,7 @@ export interface UpstreamOptions extends Omit<ConnectionEvents, 'closed'> {
 /** One server as one client sees it, in the client's own era. */
 export class Upstream {
   readonly spec: ServerSpec;
+  readonly createdAt = Date.now();
   readonly memory: Memory;
   readonly log: Log;
   readonly supervisor: Supervisor;
@@ -78,12 +81,15 @@ export class Upstream {
     return this.greeting?.capabilities[capability] !== undefined;
   }
 
-  /** Words for the client, with no secret in them. */
-  explain(error: UpstreamError): string {
-    const cause = this.#mask(error.message.replace(/\.$/, ''));
-    if (error.delivery === 'not sent')
-      return `Nothing ran: the server "${this.spec.name}" is not available: ${cause}`;
-    return `The request may have run, and was not sent again. Check its effect before you repeat it. The server "${this.spec.name}" failed: ${cause}`;
+  /** Puts a failure into words for the client, with no secret in them. Other errors pass as they are. */
+  failure(error: unknown): unknown {
+    if (!(error instanceof UpstreamError)) return error;
+    const server = `server "${this.spec.name}"`;
+    const what =
+      error.delivery === 'not sent'
+        ? `Nothing ran: the ${server} is not available`
+        : `The request may have run, and was not sent again: check its effect before you repeat it. The ${server} failed`;
+    return new ServerFailure(`${what}: ${this.#mask(error.message)}`);
   }
 
   /** Gives a server that started again what the client had set up. */
@@ -119,15 +125,16 @@ export class Upstream {
     inputSchema?: unknown,
   ): Promise<JsonObject> {
     for (let renewed = false; ; renewed = true) {
-      const live = this.supervisor.live ?? (await unlessAborted(this.supervisor.ready(), exchange?.signal));
+      let { live } = this.supervisor;
       try {
+        live ??= await unlessAborted(this.supervisor.ready(), exchange?.signal);
         const result = await (live.greeting.era === 'modern'
           ? this.#modern(live, method, params, exchange, inputSchema)
           : this.#legacy(live, method, params, exchange));
         if (exchange) this.supervisor.proved();
         return result;
       } catch (error) {
-        if (!(error instanceof SessionLost) || renewed) throw error;
+        if (!live || !(error instanceof SessionLost) || renewed) throw exchange ? this.failure(error) : error;
         this.supervisor.retire(live.connection);
       }
     }

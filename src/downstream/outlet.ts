@@ -1,0 +1,14 @@
+import type { Message } from '../rpc/messages.js';
+
+/** Where messages for a client go: its pipe, or the response to one of its HTTP requests. */
+export interface Outlet {
+  readonly open: boolean;
+  send(message: Message): void;
+}
+
+/** Who is at the other end, as far as the transport knows. */
+export interface Peer {
+  /** The authenticated name, or the one from `--caller`. */
+  caller?: string;
+  authenticated: boolean;
+}

@@ -1,0 +1,199 @@
+import { type Ask, PIN_PREFIX } from '../approval/ask.js';
+import type { ApprovalRequest, ToolCall } from '../approval/call.js';
+import { type Approval, type Decision, denied } from '../approval/decision.js';
+import type { CallHost, InboxOptions } from '../approval/host.js';
+import type { Dialog } from '../inbox/dialog.js';
+import { findGrant } from '../inbox/grants.js';
+import { holdCall } from '../inbox/hold.js';
+import { isAccepted } from '../inbox/pins.js';
+import { keyOf, type Payload, targetOf } from '../inbox/request.js';
+import { MAX_OPEN_PER_CALLER } from '../inbox/requests.js';
+import { openedFor } from '../inbox/service.js';
+import { sameJson } from '../json/digest.js';
+import type { JsonObject } from '../json/values.js';
+import type { Site } from '../policy/conditions/condition.js';
+import type { Finding } from '../policy/verdict.js';
+import type { Exchange } from '../rpc/exchange.js';
+import type { Runtime } from '../runtime.js';
+import { definitionOf, LOCAL_SERVER, labelOf } from '../tools/tool.js';
+import type { CatalogEntry } from './catalog.js';
+import type { Client } from './client.js';
+
+const PROGRESS_EVERY_MS = 5000;
+const THIS_MACHINE: Site = { local: true };
+
+export interface CallContext {
+  runtime: Runtime;
+  client: Client;
+  entry: CatalogEntry;
+  exchange: Exchange;
+  /** Made only if it is needed. */
+  dialog(): Dialog | undefined;
+  /** The request that `resume_approval` named. */
+  resumes?: string;
+  /** The run that this call continues. */
+  continues?: { callId: string; approval: Approval };
+}
+
+export function serverIdOf({ source }: CatalogEntry): string {
+  return source?.upstream.spec.id ?? LOCAL_SERVER;
+}
+
+/** Connects one call to the proxy's rules, store and inbox. */
+export class ProxyCallHost implements CallHost {
+  decided?: { call: ToolCall; decision: Decision };
+  #progress?: NodeJS.Timeout;
+
+  constructor(private readonly context: CallContext) {}
+
+  get callId() {
+    return this.context.continues?.callId;
+  }
+
+  get continued() {
+    return this.context.continues?.approval;
+  }
+
+  get site() {
+    return this.context.entry.source?.upstream.spec.site ?? THIS_MACHINE;
+  }
+
+  get showsFiles() {
+    return !this.context.client.authenticated;
+  }
+
+  get usage() {
+    return this.context.runtime.usage;
+  }
+
+  get #target(): string {
+    const { client, entry } = this.context;
+    return targetOf(client.caller, serverIdOf(entry), entry.tool.name);
+  }
+
+  rules() {
+    return this.context.runtime.config;
+  }
+
+  async guards(args: JsonObject): Promise<Finding<never>[]> {
+    const { runtime, entry } = this.context;
+    const { source, tool } = entry;
+    const { pins } = runtime.config;
+    const builtIn = runtime.builtIn(args, this.site);
+    const changed = source && pins !== 'off' && (source.changes ?? (await source.pins())).get(tool.name);
+    if (!changed || (await isAccepted(runtime.store, changed))) return builtIn;
+    const reason =
+      "The tool's definition has changed since it was first seen, and the user has not accepted the update.";
+    const action = pins === 'block' ? 'deny' : 'ask';
+    return [
+      ...builtIn,
+      {
+        id: PIN_PREFIX + changed.digest,
+        action,
+        label: 'a changed pin',
+        reason,
+        needsPerson: true,
+        change: changed.diff,
+      },
+    ];
+  }
+
+  async findGrant({ tool }: ToolCall, args: JsonObject, ask: Ask): Promise<string | undefined> {
+    const { store, requests } = this.context.runtime;
+    const grant = await findGrant(store, this.#target, {
+      ask,
+      args,
+      inputSchema: tool.inputSchema,
+      site: this.site,
+    });
+    // An answer to this very call comes first: it may be a refusal or an edit.
+    return grant && !this.context.resumes && !(await requests.hasLive(keyOf(this.#target, args)))
+      ? `grant ${grant.id}`
+      : undefined;
+  }
+
+  isWaiting({ original }: ApprovalRequest): Promise<boolean> {
+    return this.context.runtime.requests.hasLive(keyOf(this.#target, original));
+  }
+
+  async waitInInbox(asked: ApprovalRequest, options: InboxOptions): Promise<Decision> {
+    const { runtime, client, entry, resumes } = this.context;
+    const { config, requests } = runtime;
+    const { original, reason, card, ask, signal } = asked;
+    const payload: Payload = {
+      tool: definitionOf(asked.tool),
+      serverId: serverIdOf(entry),
+      config: config.file,
+      service: options.service,
+      site: this.site,
+      original,
+      edited: sameJson(asked.arguments, original) ? undefined : asked.arguments,
+      reason,
+      card,
+      ask,
+      expireSeconds: config.expireSeconds,
+    };
+    this.context.resumes = undefined;
+    signal?.throwIfAborted();
+    const joined = await requests.join(client.caller, payload, resumes);
+    if (!joined) {
+      const next = 'Wait until the user has answered some of them.';
+      return denied(`You have ${MAX_OPEN_PER_CALLER} requests waiting for approval, which is the limit.`, {
+        by: 'the approval proxy',
+        next,
+      });
+    }
+    const { request, opened } = joined;
+    const alert = () => runtime.attention.draw(`${client.caller} wants to call ${labelOf(asked.tool)}`);
+    if (opened)
+      options
+        .onOpened?.(openedFor(runtime.store, request, runtime.inboxUrl, runtime.log, alert))
+        .catch((error) => runtime.log.error(String(error)));
+    return holdCall(request, {
+      requests,
+      signal,
+      watcher: runtime.watcher,
+      draining: runtime.draining,
+      holdSeconds: config.holdSeconds,
+      canResume: runtime.canResume,
+      showsFiles: this.showsFiles,
+      dialog: options.dialog ? this.context.dialog() : undefined,
+      onUnattended: options.service ? () => {} : alert,
+    });
+  }
+
+  async recentCalls(count: number): Promise<JsonObject[]> {
+    const { readEntries } = await import('../audit/history.js');
+    const { runtime, client } = this.context;
+    // What a rule denied, or only a person may see, is not for the model.
+    const entries = await readEntries(
+      runtime.store,
+      {
+        kinds: ['decision'],
+        status: 'approved',
+        caller: client.caller,
+        since: Date.now() - 3600_000,
+        withinLast: 5000,
+      },
+      'desc',
+      50,
+    );
+    const open = entries.filter(({ verdict, opinion }) => verdict === 'allow' || opinion);
+    return open
+      .slice(0, count)
+      .reverse()
+      .map(({ server, tool, arguments: args }) => ({ tool: `${server}/${tool}`, arguments: args }));
+  }
+
+  onAsk(): void {
+    const report = () => this.context.exchange.stillWaiting('Waiting for approval');
+    if (this.#progress) return;
+    this.#progress = setInterval(report, PROGRESS_EVERY_MS);
+    report();
+  }
+
+  onDecision(call: ToolCall, decision: Decision): void {
+    clearInterval(this.#progress);
+    this.decided = { call, decision };
+  }
+}

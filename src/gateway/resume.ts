@@ -1,0 +1,39 @@
+import { decisionFrom } from '../inbox/hold.js';
+import { isLive, type LiveRequest } from '../inbox/request.js';
+import type { Requests } from '../inbox/requests.js';
+import { refusalResult } from '../tools/refusal.js';
+import { errorResult, type ToolResult } from '../tools/tool.js';
+
+export const RESUME_TOOL = {
+  name: 'resume_approval',
+  description:
+    'Continues a tool call that answered "waiting for approval", so that you need not send its arguments again. It approves nothing: the call runs only if the user has allowed it.',
+  inputSchema: {
+    type: 'object',
+    properties: { requestId: { type: 'string', description: 'The request id that the waiting call gave.' } },
+    required: ['requestId'],
+  },
+};
+
+/** The caller's own request that can still run, or what to tell them instead. */
+export async function requestToResume(
+  requests: Requests,
+  id: unknown,
+  caller: string,
+): Promise<{ request: LiveRequest } | { result: ToolResult }> {
+  const request = typeof id === 'string' ? await requests.find(id) : undefined;
+  if (request?.caller !== caller)
+    return {
+      result: errorResult(
+        'Nothing ran: you have no approval request with that id. Make the original call again.',
+      ),
+    };
+  if (isLive(request)) return { request };
+  const decision = decisionFrom((await requests.claim(request.id)) ?? request);
+  return {
+    result: refusalResult(
+      `${request.server}/${request.tool}`,
+      decision.status === 'approved' ? { status: 'expired' } : decision,
+    ),
+  };
+}

@@ -1,0 +1,49 @@
+import { askOf, DEMAND } from '../approval/ask.js';
+import type { Rules } from '../approval/host.js';
+import { chooseStrategy } from '../approval/route.js';
+import type { ApprovalStrategy } from '../approval/strategy.js';
+import { sameJson } from '../json/digest.js';
+import { findingsIn, type Policy } from '../policy/policy.js';
+import { decide, labelsOf, reasonsOf } from '../policy/verdict.js';
+import { settle } from './answers.js';
+import { argumentsOf, isLive, type LiveRequest, loadRequest, updateRequest } from './request.js';
+import type { Requests } from './requests.js';
+
+/** Below every strategy, so that it settles no ask: the call is judged again when it is claimed. */
+const BY_THE_RULES = DEMAND.nobody - 1;
+
+/** Judges waiting requests by new rules. What a built-in rule, a limit or a pin asked stays for a person. */
+export async function rejudge(
+  requests: Requests,
+  isOurs: (request: LiveRequest) => boolean,
+  rules: Rules,
+  policy: Policy<ApprovalStrategy>,
+): Promise<void> {
+  for (const seen of (await requests.live()).filter(isOurs)) {
+    const { payload, caller } = seen;
+    const matched = findingsIn(
+      await policy.try({ tool: payload.tool, arguments: argumentsOf(payload), caller, site: payload.site }),
+    );
+    const verdict = decide(matched, [], policy.fallback);
+    const strategy = verdict.action === 'ask' ? chooseStrategy(verdict, rules.strategy, rules) : undefined;
+    const by = labelsOf(verdict);
+
+    await requests.store.change(async (db) => {
+      const request = await loadRequest(db, seen.id);
+      if (!isLive(request) || request.revision !== seen.revision) return;
+      if (verdict.action === 'deny' || strategy?.demand === DEMAND.never)
+        return settle(db, request, false, { by, demand: BY_THE_RULES, reason: reasonsOf(verdict) });
+      if (request.status !== 'open' || payload.ask.needsPerson) return;
+      if (verdict.action === 'allow') return settle(db, request, true, { by, demand: BY_THE_RULES });
+      // A model that handed over, or a service that was asked, is not asked again.
+      if (!strategy || strategy.demand === DEMAND.nobody) return;
+      const ask = askOf(verdict.findings, strategy.demand);
+      if (sameJson(ask, payload.ask)) return;
+      const reason = [`Asked by ${by}.`, reasonsOf(verdict)].filter(Boolean).join(' ');
+      await updateRequest(db, request.id, {
+        payload: { ...request.payload, ask, reason, allowedBy: [] },
+        revision: request.revision + 1,
+      });
+    });
+  }
+}

@@ -1,0 +1,15 @@
+export type { ApprovalRequest, ToolCall } from './approval/call.js';
+export type { Decision } from './approval/decision.js';
+export { AiApproval } from './approval/strategies/ai.js';
+export { AllowlistApproval } from './approval/strategies/allowlist.js';
+export { DenyApproval } from './approval/strategies/deny.js';
+export { ElicitationApproval } from './approval/strategies/elicitation.js';
+export { TerminalApproval } from './approval/strategies/terminal.js';
+export { WebApproval } from './approval/strategies/web.js';
+export { WebhookApproval } from './approval/strategies/webhook.js';
+export { ApprovalStrategy, type Rule, type StrategyOptions } from './approval/strategy.js';
+export { type ApprovalProxy, createProxy, type ProxyOptions } from './proxy.js';
+export { tool } from './tools/decorator.js';
+export { defineTool } from './tools/define.js';
+export { ToolRegistry } from './tools/registry.js';
+export type { Tool, ToolResult } from './tools/tool.js';

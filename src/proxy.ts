@@ -1,0 +1,110 @@
+import type { ApprovalStrategy } from './approval/strategy.js';
+import { type Config, loadConfig, type Overrides } from './config/load.js';
+import { ensureStateFolder } from './config/state.js';
+import { serveStdio } from './downstream/stdio.js';
+import { serveTransport, type Transport } from './downstream/transport.js';
+import { messageOf } from './errors.js';
+import { createLog } from './log.js';
+import { keepReloading } from './reload.js';
+import { Runtime } from './runtime.js';
+import { openStore, StoreError } from './store/store.js';
+import { toolsIn } from './tools/decorator.js';
+import { ToolRegistry } from './tools/registry.js';
+import type { Tool } from './tools/tool.js';
+import { hostInbox } from './web/host.js';
+
+export interface ProxyOptions {
+  /** The path of a config file, which is reloaded when it is saved, or a config as an object. */
+  config?: string | object;
+  /** Tools of your own, or objects with `@tool()` methods, to serve beside the upstreams'. */
+  tools?: (Tool | object)[];
+  /** Takes the place of the config's `strategy`. Its own rules count together with the config's. */
+  strategy?: ApprovalStrategy;
+  /** The caller's name, in place of the one that the client gives. */
+  caller?: string;
+  /** @internal */
+  overrides?: Overrides;
+}
+
+export interface ApprovalProxy {
+  /** Serves the client on stdin and stdout. When it has gone, closes the proxy and resolves. */
+  serveStdio(): Promise<void>;
+  /** Serves Streamable HTTP, and resolves once it is listening. A host other than loopback needs `auth` in the config. */
+  serveHttp(options: { port: number; host?: string }): Promise<{ url: string }>;
+  /** Serves one client on a transport of the official SDK. */
+  connect(transport: Transport): Promise<void>;
+  /** Ends holds, lets running calls over HTTP finish, and stops the upstreams. */
+  close(): Promise<void>;
+}
+
+export async function createProxy({
+  config: input,
+  tools = [],
+  strategy,
+  caller,
+  overrides,
+}: ProxyOptions = {}): Promise<ApprovalProxy> {
+  const load = async (): Promise<Config> => {
+    const loaded = await loadConfig(input, overrides);
+    return strategy ? { ...loaded, strategy } : loaded;
+  };
+  const config = await load();
+  const localTools = tools.flatMap(toolsIn);
+  // A repeated name fails here, and not at a client's first request.
+  new ToolRegistry({ strategy: config.strategy }).register(...localTools);
+  const log = createLog();
+  for (const warning of config.warnings) log.warn(warning);
+
+  ensureStateFolder();
+  const store = await openStore(config.store);
+  await store.ready().catch(async (error) => {
+    // A database that is away may come back; one from a newer release will not.
+    if (error instanceof StoreError) return log.error(`Calls are refused while ${messageOf(error)}`);
+    await store.close();
+    throw error;
+  });
+  const runtime = new Runtime(config, store, log, localTools);
+  runtime.requests.sweep().catch(() => {});
+  const stopReloading = config.file && keepReloading(runtime, config.file, load);
+  const inbox = hostInbox(runtime);
+
+  const peer = { caller, authenticated: false };
+  const serving = new Set<Promise<unknown>>();
+  const track = (served: Promise<void>) => {
+    const settled = served
+      .catch((error) => log.error(messageOf(error)))
+      .finally(() => serving.delete(settled));
+    serving.add(settled);
+    return settled;
+  };
+  let closing: Promise<void> | undefined;
+  const close = async () => {
+    if (stopReloading) stopReloading();
+    runtime.beginDraining();
+    inbox.close();
+    await Promise.all(serving);
+    await runtime.recorder.flush();
+    runtime.requests.close();
+    await store.close();
+  };
+
+  const proxy: ApprovalProxy = {
+    async serveStdio() {
+      await track(serveStdio(runtime, peer, process.stdin, process.stdout));
+      await proxy.close();
+    },
+    async serveHttp(options) {
+      const { serveHttp } = await import('./downstream/http/server.js');
+      const { url, stopped } = await serveHttp(runtime, options, caller);
+      track(stopped);
+      log.info(`Serving MCP at ${url}`);
+      return { url };
+    },
+    connect: async (transport) => void track(serveTransport(runtime, peer, transport)),
+    close() {
+      closing ??= close();
+      return closing;
+    },
+  };
+  return proxy;
+}

@@ -1,0 +1,40 @@
+import type { Config } from './config/load.js';
+import { watchConfig } from './config/watch.js';
+import { adviceOf, messageOf } from './errors.js';
+import { setNotice } from './inbox/notices.js';
+import { rejudge } from './inbox/rejudge.js';
+import type { LiveRequest } from './inbox/request.js';
+import type { Runtime } from './runtime.js';
+import { maskText } from './text/secrets.js';
+import { visibleLine } from './text/visible.js';
+import { LOCAL_SERVER } from './tools/tool.js';
+
+async function reload(runtime: Runtime, file: string, load: () => Promise<Config>): Promise<void> {
+  const { store, log, config: before } = runtime;
+  let config: Config;
+  try {
+    config = await load();
+  } catch (error) {
+    const text = `The saved config is not in use, and the last good rules still apply. ${adviceOf(error)}`;
+    log.error(text);
+    return setNotice(store, file, visibleLine(maskText(text)));
+  }
+  if (config.store !== before.store) log.warn('The new "store" takes effect at the next start.');
+  runtime.reload(config);
+  for (const warning of config.warnings) log.warn(warning);
+  const servers = new Set([LOCAL_SERVER, ...before.servers.map(({ id }) => id)]);
+  const isOurs = ({ payload }: LiveRequest) => payload.config === file && servers.has(payload.serverId);
+  await rejudge(runtime.requests, isOurs, config, runtime.policy);
+  await setNotice(store, file);
+  log.info(`Reloaded ${file}`);
+}
+
+/** Puts each save of the config into effect. Returns the function that stops it. */
+export function keepReloading(runtime: Runtime, file: string, load: () => Promise<Config>): () => void {
+  let last = setNotice(runtime.store, file).catch(() => {});
+  return watchConfig(file, () => {
+    last = last
+      .then(() => reload(runtime, file, load))
+      .catch((error) => runtime.log.error(`While reloading: ${messageOf(error)}`));
+  });
+}

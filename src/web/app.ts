@@ -1,0 +1,129 @@
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import type { RequestListener } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import { secureHeaders } from 'hono/secure-headers';
+import * as z from 'zod';
+import { DEMAND } from '../approval/ask.js';
+import { isLoopback } from '../config/load.js';
+import { messageOf } from '../errors.js';
+import { AnswerError, type Answerer } from '../inbox/answers.js';
+import { redeemHandle } from '../inbox/handles.js';
+import { MAX_MESSAGE_BYTES } from '../rpc/decode.js';
+import { findCredential } from '../store/credentials.js';
+import { StoreError } from '../store/store.js';
+import { TICKET_BINDING } from './address.js';
+import { createApi, type SignedIn } from './api.js';
+import { createCallbacks } from './callbacks.js';
+import type { InboxContext } from './host.js';
+import { ownerKey, proof, sameSecret } from './key.js';
+
+const ASSETS = {
+  '/': ['index.html', 'text/html'],
+  '/main.js': ['main.js', 'text/javascript'],
+  '/main.css': ['main.css', 'text/css'],
+  '/icon.svg': ['icon.svg', 'image/svg+xml'],
+};
+
+const lockedDown = secureHeaders({
+  xFrameOptions: 'DENY',
+  strictTransportSecurity: false,
+  contentSecurityPolicy: {
+    defaultSrc: ["'none'"],
+    scriptSrc: ["'self'"],
+    styleSrc: ["'self'"],
+    imgSrc: ["'self'"],
+    connectSrc: ["'self'"],
+    baseUri: ["'none'"],
+    formAction: ["'none'"],
+    frameAncestors: ["'none'"],
+    requireTrustedTypesFor: ["'script'"],
+  },
+});
+
+export function createInbox(context: InboxContext): RequestListener {
+  const { requests } = context;
+  const { store } = requests;
+  // New in every process, so that a token which a page gave to a stranger on this port is worth nothing.
+  const challenge = randomBytes(16).toString('hex');
+  const tabs = new Set<unknown>();
+  const app = new Hono<SignedIn>();
+
+  async function answererWith(token: string): Promise<Answerer | undefined> {
+    if (sameSecret(token, proof(ownerKey(), 'page', context.config.inbox.port, challenge)))
+      return { by: 'the user in the inbox', demand: DEMAND.person };
+    const name = await findCredential(store, 'approver', token);
+    return name === undefined ? undefined : { by: name, name, demand: DEMAND.person };
+  }
+
+  app.use(lockedDown, async (c, next) => {
+    const { port, publicUrl } = context.config.inbox;
+    const own = publicUrl ? new URL(publicUrl) : undefined;
+    const host = URL.parse(`http://${c.req.header('host')}`);
+    const origin = c.req.header('origin');
+    const isOwnHost =
+      host &&
+      (host.hostname === own?.hostname || (isLoopback(host.hostname) && Number(host.port || 80) === port));
+    if (!isOwnHost || (origin !== undefined && origin !== host.origin && origin !== own?.origin)) {
+      return c.json({ error: 'This Host or Origin is not served here.' }, 403);
+    }
+    c.header('cache-control', 'no-store');
+    return next();
+  });
+
+  for (const [route, [file, type]] of Object.entries(ASSETS)) {
+    app.get(route, async (c) =>
+      c.body(await readFile(new URL(`page/${file}`, import.meta.url), 'utf8'), 200, {
+        'content-type': `${type}; charset=utf-8`,
+      }),
+    );
+  }
+  app.route('/callback', createCallbacks(context));
+  app.get('/api/hello', (c) => {
+    const { port } = context.config.inbox;
+    return c.json({
+      challenge,
+      port,
+      tabs: tabs.size,
+      proof: proof(ownerKey(), 'server', port, c.req.query('nonce') ?? ''),
+    });
+  });
+  app.post('/api/ticket', bodyLimit({ maxSize: 1024 }), async (c) => {
+    const valid = await redeemHandle(store, await c.req.text(), TICKET_BINDING);
+    return valid ? c.json({ key: ownerKey() }) : c.json({ error: 'This link was already used.' }, 401);
+  });
+
+  app.use(
+    '/api/*',
+    async (c, next) => {
+      const answerer = await answererWith(
+        /^Bearer (\S+)$/.exec(c.req.header('authorization') ?? '')?.[1] ?? '',
+      );
+      if (!answerer) return c.json({ error: 'Not signed in.' }, 401);
+      c.set('answerer', answerer);
+      return next();
+    },
+    bodyLimit({ maxSize: MAX_MESSAGE_BYTES }),
+  );
+  app.route('/api', createApi(requests, tabs));
+
+  app.onError((error, c) => {
+    if (error instanceof HTTPException)
+      return c.json({ error: error.message || 'The request is too large.' }, error.status);
+    if (error instanceof z.ZodError) return c.json({ error: z.prettifyError(error) }, 400);
+    const status =
+      error instanceof AnswerError
+        ? 409
+        : error instanceof StoreError
+          ? 503
+          : error instanceof SyntaxError
+            ? 400
+            : 500;
+    if (status === 500) context.log.error(`The inbox failed: ${messageOf(error)}`);
+    return c.json({ error: messageOf(error) }, status);
+  });
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+}
