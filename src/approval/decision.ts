@@ -10,6 +10,8 @@ export interface Origin {
   /** The rules behind the verdict. */
   rules?: string;
   requestId?: string;
+  /** A person answered, with no request in the inbox to record it. */
+  person?: boolean;
   /** What the model should do next, where the usual advice does not fit. */
   next?: string;
   /** The ask that was answered, at the demand of the channel that answered it. */
@@ -23,12 +25,14 @@ export interface Origin {
   waitedMs?: number;
 }
 
-/** @internal What a model made of a call. */
+/** What a model made of a call. */
 export interface Opinion {
   model: string;
   decision: 'allow' | 'deny' | 'escalate';
   reason: string;
   shadow?: boolean;
+  /** The model was asked, and gave no usable answer. */
+  failed?: boolean;
 }
 
 export interface Approval {

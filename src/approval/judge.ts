@@ -1,6 +1,7 @@
 import type { JsonObject } from '../json/values.js';
+import { evaluate } from '../policy/evaluate.js';
 import { exceededLimits, MemoryUsage } from '../policy/limits.js';
-import { findingsIn, type Policy } from '../policy/policy.js';
+import type { Policy } from '../policy/policy.js';
 import { decide, type Verdict } from '../policy/verdict.js';
 import type { ToolCall } from './call.js';
 import type { ApprovalStrategy } from './strategy.js';
@@ -29,9 +30,9 @@ export class Judge {
   ): Promise<Verdict<ApprovalStrategy>> {
     const guards = (await host?.guards(args)) ?? [];
     const policy = this.policyWith(host?.rules().policy);
-    const matched = findingsIn(await policy.try({ tool, arguments: args, caller, site: host?.site }));
-    const verdict = decide(matched, guards, policy.fallback);
-    if (!count || verdict.action !== 'allow' || !matched.some(({ limit }) => limit)) return verdict;
-    return decide(matched, await exceededLimits(matched, caller ?? '', host?.usage ?? this.#usage));
+    const verdict = await evaluate(policy, { tool, arguments: args, caller, site: host?.site }, guards);
+    const { action, findings } = verdict;
+    if (!count || action !== 'allow' || !findings.some(({ limit }) => limit)) return verdict;
+    return decide(findings, await exceededLimits(findings, caller ?? '', host?.usage ?? this.#usage));
   }
 }

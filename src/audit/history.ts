@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import type { Opinion } from '../approval/decision.js';
 import { parseStored } from '../json/parse.js';
 import type { JsonObject } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
@@ -30,9 +31,9 @@ export interface Entry {
   requestId?: string;
   durationMs?: number;
   site?: Site;
-  /** On an answer: whether a person gave it, and the model's opinion that they were shown. */
+  /** Whether this row is a person's own answer. */
   person?: boolean;
-  opinion?: { model: string; decision: string; reason: string; shadow?: boolean };
+  opinion?: Opinion;
 }
 
 export interface Filter {
@@ -46,6 +47,8 @@ export interface Filter {
   search?: string;
   afterSeq?: number;
   beforeSeq?: number;
+  /** Leaves out calls that the rules decided this way, which are most of them. */
+  verdictNot?: Action;
   /** Looks no further back than this many rows. */
   withinLast?: number;
 }
@@ -79,6 +82,7 @@ export async function readEntries(
     if (until !== undefined) query = query.where('time', '<', until);
     if (afterSeq !== undefined) query = query.where('seq', '>', afterSeq);
     if (beforeSeq !== undefined) query = query.where('seq', '<', beforeSeq);
+    if (filter.verdictNot) query = query.where('detail', 'not like', `{"verdict":"${filter.verdictNot}"%`);
     if (withinLast)
       query = query.where('seq', '>', sql<number>`(select head_seq from audit_chain) - ${withinLast}`);
     if (search)

@@ -23,12 +23,13 @@ export class AuditRecorder implements Recorder {
   ) {}
 
   async decided(call: ToolCall, decision: Decision): Promise<void> {
-    const { by, verdict, rules, requestId, interim, opinion } = decision.origin ?? {};
+    const { by, verdict, rules, requestId, interim, opinion, person } = decision.origin ?? {};
     if (interim) return;
     const outcome =
       decision.status === 'approved' ? { edited: decision.arguments } : { reason: decision.reason };
     const { site } = call.host ?? {};
-    const detail = { arguments: call.arguments, verdict, by, rules, requestId, ...outcome, opinion };
+    // The verdict comes first, so that a query can tell it without parsing the row.
+    const detail = { verdict, arguments: call.arguments, by, rules, requestId, ...outcome, opinion, person };
     await this.record(
       call,
       'decision',

@@ -72,7 +72,10 @@ export class LegacyFront {
 
   /** A notification, or the reply to a question. */
   receive(message: Message): void {
-    if (message.method === undefined) return this.#asked.get(keyOfId(message.id))?.(message);
+    if (message.method === undefined) {
+      this.#asked.get(keyOfId(message.id))?.(message);
+      return;
+    }
     if (this.session.described) this.#release();
     this.session.notify(message.method, message.params);
   }

@@ -1,11 +1,11 @@
-import { type Ask, PIN_PREFIX } from '../approval/ask.js';
+import type { Ask } from '../approval/ask.js';
 import type { ApprovalRequest, ToolCall } from '../approval/call.js';
 import { type Approval, type Decision, denied } from '../approval/decision.js';
 import type { CallHost, InboxOptions } from '../approval/host.js';
 import type { Dialog } from '../inbox/dialog.js';
 import { findGrant } from '../inbox/grants.js';
 import { holdCall } from '../inbox/hold.js';
-import { isAccepted } from '../inbox/pins.js';
+import { isAccepted, pinFinding } from '../inbox/pins.js';
 import { keyOf, type Payload, targetOf } from '../inbox/request.js';
 import { MAX_OPEN_PER_CALLER } from '../inbox/requests.js';
 import { openedFor } from '../inbox/service.js';
@@ -82,20 +82,7 @@ export class ProxyCallHost implements CallHost {
     const builtIn = runtime.builtIn(args, this.site);
     const changed = source && pins !== 'off' && (source.changes ?? (await source.pins())).get(tool.name);
     if (!changed || (await isAccepted(runtime.store, changed))) return builtIn;
-    const reason =
-      "The tool's definition has changed since it was first seen, and the user has not accepted the update.";
-    const action = pins === 'block' ? 'deny' : 'ask';
-    return [
-      ...builtIn,
-      {
-        id: PIN_PREFIX + changed.digest,
-        action,
-        label: 'a changed pin',
-        reason,
-        needsPerson: true,
-        change: changed.diff,
-      },
-    ];
+    return [...builtIn, pinFinding(pins, changed)];
   }
 
   async findGrant({ tool }: ToolCall, args: JsonObject, ask: Ask): Promise<string | undefined> {

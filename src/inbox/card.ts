@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import type { Opinion } from '../approval/decision.js';
 import { sha256 } from '../json/digest.js';
 import { asObject, asString, type JsonObject, stringify } from '../json/values.js';
 import { Doubt, type Site } from '../policy/conditions/condition.js';
@@ -32,7 +33,7 @@ export interface Card {
   file?: FileStamp;
   /** How the tool's definition differs from the accepted one. */
   change?: string;
-  opinion?: { model: string; decision: string; reason: string; shadow?: boolean };
+  opinion?: Opinion;
 }
 
 export const PATH_NAMES = ['path', 'file_path', 'filePath', 'file', 'filename'];

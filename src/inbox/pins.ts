@@ -1,7 +1,9 @@
+import { PIN_PREFIX } from '../approval/ask.js';
 import { appendEntry } from '../audit/chain.js';
 import { canonical, sha256 } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
 import { type JsonObject, stringify } from '../json/values.js';
+import type { Finding } from '../policy/verdict.js';
 import type { Store } from '../store/store.js';
 import type { Database, PinRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
@@ -85,6 +87,18 @@ export async function checkPins(
   return changed;
 }
 
+export function pinFinding(mode: 'ask' | 'block', changed?: ChangedTool): Finding<never> {
+  return {
+    id: PIN_PREFIX + changed?.digest,
+    action: mode === 'block' ? 'deny' : 'ask',
+    label: 'a changed pin',
+    reason:
+      "The tool's definition has changed since it was first seen, and the user has not accepted the update.",
+    needsPerson: true,
+    change: changed?.diff,
+  };
+}
+
 export async function isAccepted(store: Store, { server, digest }: ChangedTool): Promise<boolean> {
   const row = await store.read((db) =>
     db
@@ -145,4 +159,17 @@ export function acceptChanges(store: Store, server: string, digests: string[], b
     }
     return rows.length;
   });
+}
+
+/** The definition that was last seen of each tool, for commands that start no server. */
+export async function lastSeenTools(
+  store: Store,
+): Promise<{ server: string; listed: JsonObject; accepted: boolean }[]> {
+  const rows = await store.read((db) => db.selectFrom('pins').selectAll().orderBy('seen_at').execute());
+  const latest = new Map(rows.map((row) => [`${row.server}/${row.tool}`, row]));
+  return [...latest.values()].map(({ server, definition, accepted_at }) => ({
+    server,
+    listed: parseStored(definition),
+    accepted: accepted_at !== null,
+  }));
 }

@@ -3,8 +3,9 @@ import type { Rules } from '../approval/host.js';
 import { chooseStrategy } from '../approval/route.js';
 import type { ApprovalStrategy } from '../approval/strategy.js';
 import { sameJson } from '../json/digest.js';
-import { findingsIn, type Policy } from '../policy/policy.js';
-import { decide, labelsOf, reasonsOf } from '../policy/verdict.js';
+import { evaluate } from '../policy/evaluate.js';
+import type { Policy } from '../policy/policy.js';
+import { labelsOf, reasonsOf } from '../policy/verdict.js';
 import { settle } from './answers.js';
 import { argumentsOf, isLive, type LiveRequest, loadRequest, updateRequest } from './request.js';
 import type { Requests } from './requests.js';
@@ -21,10 +22,11 @@ export async function rejudge(
 ): Promise<void> {
   for (const seen of (await requests.live()).filter(isOurs)) {
     const { payload, caller } = seen;
-    const matched = findingsIn(
-      await policy.try({ tool: payload.tool, arguments: argumentsOf(payload), caller, site: payload.site }),
+    const verdict = await evaluate(
+      policy,
+      { tool: payload.tool, arguments: argumentsOf(payload), caller, site: payload.site },
+      [],
     );
-    const verdict = decide(matched, [], policy.fallback);
     const strategy = verdict.action === 'ask' ? chooseStrategy(verdict, rules.strategy, rules) : undefined;
     const by = labelsOf(verdict);
 

@@ -86,7 +86,7 @@ export class AiApproval extends ApprovalStrategy {
       const { decision, reason } = await askModel(this.#options, question);
       return opinion(decision, reason);
     } catch (error) {
-      return opinion('escalate', `No usable answer: ${messageOf(error)}`);
+      return { ...opinion('escalate', `No usable answer: ${messageOf(error)}`), failed: true };
     }
   }
 

@@ -23,7 +23,7 @@ export class TerminalApproval extends ApprovalStrategy {
     const expiry = host && AbortSignal.timeout(Math.ceil(host.rules().expireSeconds * 1000));
     const stop = AbortSignal.any([signal, expiry].filter((source) => source !== undefined));
     const answer = await withTerminal((terminal) => askYesOrNo(terminal, preview, this.#maxAttempts, stop));
-    const origin = { by: 'the user at the terminal' };
+    const origin = { by: 'the user at the terminal', person: true };
     switch (answer?.kind) {
       case 'yes':
         return { status: 'approved', origin };

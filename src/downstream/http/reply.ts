@@ -95,8 +95,10 @@ export class Reply implements Outlet {
   end(message?: Message, modern = false): void {
     if (!this.open) return;
     const { response } = this;
-    if (message && !response.headersSent)
-      return sendJson(response, (modern && MODERN_STATUS[message.error?.code ?? 0]) || 200, message);
+    if (message && !response.headersSent) {
+      sendJson(response, (modern && MODERN_STATUS[message.error?.code ?? 0]) || 200, message);
+      return;
+    }
     this.stream(message ? `event: message\ndata: ${stringify(message)}\n\n` : undefined);
     response.end();
   }

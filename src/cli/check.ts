@@ -1,0 +1,40 @@
+import type { Config } from '../config/load.js';
+import { messageOf, UsageError } from '../errors.js';
+import { findShadows } from '../policy/shadows.js';
+import { plural, visibleLine } from '../text/visible.js';
+import { type CommonOptions, configFor } from './context.js';
+import { paint, print, printJson } from './output.js';
+
+export function warningsOf({ warnings, policy, source }: Config): string[] {
+  return [
+    ...warnings,
+    ...findShadows(policy.rules).map(({ index, message }) => `${source.where(['rules', index])}: ${message}`),
+  ];
+}
+
+export async function check(options: CommonOptions): Promise<void> {
+  const config = await configFor(options, true).catch((error) => {
+    if (options.json && error instanceof UsageError)
+      printJson({ ok: false, error: messageOf(error), hint: error.hint });
+    throw error;
+  });
+  const { file, servers, policy } = config;
+  const stopped = servers.flatMap(({ name, target }) =>
+    'problem' in target ? `The server "${name}" cannot start here. ${target.problem}` : [],
+  );
+  const warnings = [...warningsOf(config), ...stopped];
+  const examples = policy.rules.flatMap(({ rule }) => Object.values(rule.examples ?? {}).flat()).length;
+  if (options.json)
+    return printJson({
+      ok: true,
+      file,
+      servers: servers.length,
+      rules: policy.rules.length,
+      examples,
+      warnings,
+    });
+  for (const warning of warnings) print(`${paint('yellow', 'warning')}  ${visibleLine(warning)}`);
+  print(
+    `The config is valid: ${plural(servers.length, 'server')}, ${plural(policy.rules.length, 'rule')}, ${plural(examples, 'example')} checked.`,
+  );
+}

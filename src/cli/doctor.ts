@@ -1,0 +1,173 @@
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { type Config, loadConfig } from '../config/load.js';
+import type { ServerSpec } from '../config/servers.js';
+import { adviceOf } from '../errors.js';
+import { findingsIn } from '../policy/policy.js';
+import { decide } from '../policy/verdict.js';
+import { type Inspection, inspect } from '../setup/inspect.js';
+import { faultsIn } from '../setup/rule-faults.js';
+import { isProjectFile, specOf, stateOf, surveyClients } from '../setup/survey.js';
+import { flagOf, obstacleIn, readWrapped } from '../setup/wrapping.js';
+import { plural, visibleLine } from '../text/visible.js';
+import { LOCAL_SERVER, type ToolDefinition } from '../tools/tool.js';
+import { findHolder } from '../web/address.js';
+import { warningsOf } from './check.js';
+import { type CommonOptions, configFor, withStore } from './context.js';
+import { isInteractive, paint, print, printJson, printTable } from './output.js';
+
+interface Problem {
+  level: 'error' | 'warning';
+  message: string;
+  fix?: string;
+}
+
+/** The faults of the clients' entries, and the wrapped servers that this config's rules guard. */
+async function examineClients(config: Config): Promise<{ problems: Problem[]; wrapped: ServerSpec[] }> {
+  const problems: Problem[] = [];
+  const wrapped: ServerSpec[] = [];
+  for (const found of surveyClients()) {
+    const { client, error } = found;
+    if (error) problems.push({ level: 'warning', message: error });
+    for (const entry of found.entries.filter((one) => stateOf(one) !== 'disabled')) {
+      const what = `${client.title}'s server "${entry.name}"`;
+      const line = readWrapped(entry.value);
+      const obstacle = obstacleIn(entry.name, entry.value);
+      if (stateOf(entry) === 'unguarded')
+        problems.push({
+          level: 'warning',
+          message: `${what} is unguarded.`,
+          fix: obstacle ? `It cannot be wrapped: ${obstacle}.` : `Run: wrap ${client.name}`,
+        });
+      if (!line) continue;
+      for (const gone of [line.node, line.script].filter((file) => !existsSync(file))) {
+        problems.push({
+          level: 'error',
+          message: `${what} starts with ${gone}, which has moved or gone.`,
+          fix: `Run: wrap ${client.name}`,
+        });
+      }
+      const file = flagOf(line, '--config');
+      if (file && file !== config.file) {
+        const fault = await loadConfig(file).then(() => undefined, adviceOf);
+        problems.push({
+          level: fault ? 'error' : 'warning',
+          message: `${what} uses another config. ${fault ?? ''}`.trim(),
+          fix: `Run: doctor --config "${file}"`,
+        });
+      } else if (file || !isProjectFile(found)) {
+        const settings = config.written.mcpServers?.[entry.name];
+        wrapped.push(specOf(entry, settings?.command || settings?.url ? {} : settings));
+      }
+    }
+  }
+  return { problems, wrapped };
+}
+
+async function examineMachine({ file, inbox }: Config): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const place of file && process.platform !== 'win32' ? [file, path.dirname(file)] : []) {
+    const { mode } = statSync(place);
+    if (mode & 0o022 && !(mode & 0o1000))
+      problems.push({
+        level: mode & 0o002 ? 'error' : 'warning',
+        message: `Others can write ${place}, and so change your rules.`,
+        fix: `Run: chmod go-w "${place}"`,
+      });
+  }
+  if (inbox.port !== 0 && (await findHolder(inbox)).kind === 'stranger') {
+    problems.push({
+      level: 'error',
+      message: `The inbox's port ${inbox.port} is taken by another program.`,
+      fix: 'Set "inbox": { "port": … } in the config.',
+    });
+  }
+  return problems;
+}
+
+/** What happens to a tool whatever its arguments, and what rules on arguments can make of that. */
+function verdictOf({ policy }: Config, tool: ToolDefinition) {
+  const rules = policy.rulesFor(tool).filter((rule) => rule.rule.callers || !rule.excludes(tool));
+  const always = rules.filter(({ rule }) => !rule.when && !rule.callers);
+  const verdictWith = (more: typeof rules) =>
+    decide(findingsIn([...always, ...more].map((rule) => ({ rule, matched: true }))), [], policy.fallback)
+      .action;
+  const verdict = verdictWith([]);
+  return {
+    name: tool.name,
+    verdict,
+    sometimes: [...new Set(rules.map((rule) => verdictWith([rule])))].filter((action) => action !== verdict),
+  };
+}
+
+async function inspectAll(config: Config, specs: ServerSpec[], quiet: boolean): Promise<Inspection[]> {
+  const progress =
+    quiet || specs.length === 0 ? undefined : (await import('@clack/prompts')).spinner({ withGuide: false });
+  progress?.start(`Starting ${plural(specs.length, 'server')}`);
+  return withStore(config, async (store) => {
+    await store.ready();
+    return Promise.all(specs.map((spec) => inspect(spec, store)));
+  }).finally(() => progress?.clear());
+}
+
+export async function doctor(options: CommonOptions): Promise<void> {
+  const config = await configFor(options, true);
+  const clients = await examineClients(config);
+  const specs = [...new Map([...config.servers, ...clients.wrapped].map((spec) => [spec.id, spec])).values()];
+  const inspections = await inspectAll(config, specs, options.json || !isInteractive());
+  const failed = inspections.filter(({ error }) => error);
+  const tools = inspections.flatMap((inspection) => inspection.tools);
+  const silent = failed.map(({ spec }) => spec.name);
+  const ruleFaults = config.policy.rules.flatMap((rule, index) =>
+    rule.patterns.every((pattern) => pattern.startsWith(`${LOCAL_SERVER}/`))
+      ? []
+      : faultsIn(rule, tools, silent).map(
+          ({ message, fix }): Problem => ({
+            level: 'warning',
+            message: `${config.source.where(['rules', index])}: ${message}`,
+            fix,
+          }),
+        ),
+  );
+  const problems: Problem[] = [
+    // A value that only the client can ask for is no fault of the entry.
+    ...failed.map(
+      ({ spec, error }): Problem => ({
+        level:
+          /Only a client knows/.test(error ?? '') && clients.wrapped.includes(spec) ? 'warning' : 'error',
+        message: `The server "${spec.name}" did not start: ${error}`,
+      }),
+    ),
+    ...clients.problems,
+    ...(await examineMachine(config)),
+    ...ruleFaults,
+    ...warningsOf(config).map((message): Problem => ({ level: 'warning', message })),
+  ];
+  const servers = inspections.map(({ spec, tools: listed, error }) => ({
+    name: spec.name,
+    error,
+    tools: listed.map((tool) => verdictOf(config, tool)),
+  }));
+  const errors = problems.filter(({ level }) => level === 'error').length;
+  if (errors > 0) process.exitCode = 1;
+  if (options.json) return printJson({ ok: errors === 0, servers, problems });
+
+  for (const { name, tools: listed } of servers.filter(({ error }) => !error)) {
+    print(`${paint('bold', visibleLine(name))}: ${plural(listed.length, 'tool')}`);
+    printTable(
+      listed.map((tool) => [
+        tool.verdict,
+        tool.name,
+        tool.sometimes.length > 0 ? `or ${tool.sometimes.join(' or ')}, depending on the call` : '',
+      ]),
+      '  ',
+    );
+  }
+  if (specs.length === 0) print('No server is configured or wrapped yet. "wrap" lists your clients.');
+  for (const { level, message, fix } of problems) {
+    print(
+      `\n${paint(level === 'error' ? 'red' : 'yellow', level)}: ${message.split('\n').map(visibleLine).join('\n  ')}${fix ? `\n  ${visibleLine(fix)}` : ''}`,
+    );
+  }
+  print(`\n${plural(errors, 'error')}, ${plural(problems.length - errors, 'warning')}.`);
+}

@@ -1,0 +1,27 @@
+import { UserError } from '../errors.js';
+import { listGrants, revokeGrant } from '../inbox/grants.js';
+import { AT_THE_TERMINAL, type CommonOptions, withStore } from './context.js';
+import { localTime, print, printJson, printTable } from './output.js';
+
+export async function grants(options: CommonOptions): Promise<void> {
+  const all = await withStore(options, listGrants);
+  if (options.json) return printJson(all);
+  if (all.length === 0) return print('Nothing is remembered.');
+  printTable([
+    ['ID', 'CALLER', 'TOOL', 'UNTIL', 'FOR'],
+    ...all.map(({ id, caller, server, tool, scope, expiresAt }) => [
+      id,
+      caller,
+      `${server}/${tool}`,
+      expiresAt ? localTime(expiresAt) : 'revoked',
+      scope,
+    ]),
+  ]);
+}
+
+export async function revoke(id: string, options: CommonOptions): Promise<void> {
+  if (!(await withStore(options, (store) => revokeGrant(store, id, AT_THE_TERMINAL.by)))) {
+    throw new UserError(`There is no grant ${id}.`, '"grants" lists them.');
+  }
+  print(`Revoked ${id}.`);
+}

@@ -1,0 +1,50 @@
+import { UserError } from '../errors.js';
+import { Requests } from '../inbox/requests.js';
+import { createLog } from '../log.js';
+import { settlesWithin, untilAborted } from '../time.js';
+import { findHolder, localUrlOf, openInbox } from '../web/address.js';
+import { hostInbox } from '../web/host.js';
+import { ownerKey } from '../web/key.js';
+import { type CommonOptions, untilInterrupted, withStore } from './context.js';
+import { print, remark } from './output.js';
+
+export function inbox(options: CommonOptions & { print?: boolean }): Promise<void> {
+  return withStore(options, async (store, config) => {
+    const settings = config.inbox;
+    if (settings.port === 0)
+      throw new UserError(
+        'The config turns the inbox page off, with inbox.port 0.',
+        'Answer with "review", or set a port.',
+      );
+    const taken = new UserError(
+      `Port ${settings.port} is held by another program, which was not given the key.`,
+      'Set inbox.port in the config, or answer with "review".',
+    );
+    const link = `${localUrlOf(settings)}/#key=${ownerKey()}`;
+    const holder = await findHolder(settings);
+    if (holder.kind === 'stranger') throw taken;
+    if (options.print) {
+      if (holder.kind === 'nobody')
+        remark('Nothing serves the inbox yet. Start a proxy, or run "inbox" without --print.');
+      return print(link);
+    }
+
+    const requests = new Requests(store);
+    const host =
+      holder.kind === 'nobody' ? hostInbox({ config, requests, log: createLog('warn') }) : undefined;
+    if (host && !(await settlesWithin(host.serving, 1000)) && (await findHolder(settings)).kind !== 'inbox')
+      throw taken;
+    await openInbox(settings, store).catch(() => {});
+    print(
+      `The inbox is at ${localUrlOf(settings)}. If no browser opened, "inbox --print" gives a link that signs you in.`,
+    );
+    if (!host) return;
+    print('No proxy is running, so this command serves it. Press Ctrl-C to stop.');
+    await requests.sweep();
+    const keepAlive = setInterval(() => {}, 2 ** 30);
+    await untilAborted(untilInterrupted());
+    clearInterval(keepAlive);
+    host.close();
+    requests.close();
+  });
+}

@@ -1,0 +1,36 @@
+import { argumentsOf } from '../inbox/request.js';
+import { Requests } from '../inbox/requests.js';
+import { stringify } from '../json/values.js';
+import { shorten } from '../text/visible.js';
+import { type CommonOptions, withStore } from './context.js';
+import { print, printJson, printTable } from './output.js';
+
+export async function pending(options: CommonOptions & { all?: boolean }): Promise<void> {
+  const live = await withStore(options, async (store) => {
+    const requests = new Requests(store);
+    await requests.sweep();
+    requests.close();
+    return requests.live();
+  });
+  const listed = live
+    .filter(({ status }) => options.all || status === 'open')
+    .map(({ id, server, tool, caller, status, payload, created_at, expires_at }) => ({
+      ...{ id, server, tool, arguments: argumentsOf(payload), caller, status, reason: payload.reason },
+      createdAt: new Date(created_at).toISOString(),
+      expiresAt: new Date(expires_at).toISOString(),
+    }));
+  if (options.json) return printJson(listed);
+  if (listed.length === 0) return print('Nothing is waiting.');
+  const minutesLeft = (iso: string) => `${Math.ceil((Date.parse(iso) - Date.now()) / 60_000)} min`;
+  printTable([
+    ['ID', 'STATUS', 'LEFT', 'CALLER', 'TOOL', 'ARGUMENTS'],
+    ...listed.map((row) => [
+      row.id,
+      row.status,
+      minutesLeft(row.expiresAt),
+      row.caller,
+      `${row.server}/${row.tool}`,
+      shorten(stringify(row.arguments), 100),
+    ]),
+  ]);
+}

@@ -1,0 +1,55 @@
+import { UserError } from '../errors.js';
+import { acceptChanges, type ChangedTool, countPins, listChanges } from '../inbox/pins.js';
+import { plural, visibleLine } from '../text/visible.js';
+import { AT_THE_TERMINAL, type CommonOptions, withStore } from './context.js';
+import { print, printDiff, printJson } from './output.js';
+
+function printChange({ server, tool, diff }: ChangedTool): void {
+  print(`\n${visibleLine(`${server}/${tool}`)} changed:`);
+  printDiff(diff);
+}
+
+export async function pins(options: CommonOptions): Promise<void> {
+  const [counts, changes] = await withStore(options, (store) =>
+    Promise.all([countPins(store), listChanges(store)]),
+  );
+  const servers = counts.map((count) => ({
+    ...count,
+    changed: changes.filter(({ server }) => server === count.server),
+  }));
+  if (options.json) return printJson(servers);
+  if (servers.length === 0) return print('No tool has been seen yet.');
+  for (const { server, tools, changed } of servers)
+    print(`${visibleLine(server)}: ${plural(tools, 'tool')} pinned, ${changed.length} changed`);
+  changes.forEach(printChange);
+  if (changes.length > 0) print('\nAccept an update with: pins accept SERVER');
+}
+
+export function accept(server: string | undefined, options: CommonOptions): Promise<void> {
+  return withStore(options, async (store) => {
+    const changes = (await listChanges(store)).filter(
+      (change) => server === undefined || change.server === server,
+    );
+    const servers = [...new Set(changes.map((change) => change.server))];
+    const [only, other] = servers;
+    if (!only)
+      throw new UserError(
+        `No tool${server ? ` of "${server}"` : ''} has changed.`,
+        '"pins" lists the servers.',
+      );
+    if (other)
+      throw new UserError('More than one server has changed.', `Name one of: ${servers.join(', ')}.`);
+    changes.forEach(printChange);
+    print(
+      `\nAccepted ${plural(
+        await acceptChanges(
+          store,
+          only,
+          changes.map(({ digest }) => digest),
+          AT_THE_TERMINAL.by,
+        ),
+        'change',
+      )}.`,
+    );
+  });
+}

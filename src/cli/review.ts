@@ -1,0 +1,72 @@
+import { askYesOrNo, type Terminal, withTerminal } from '../approval/terminal-prompt.js';
+import { UserError } from '../errors.js';
+import { AnswerError, type Answerer, answerRequest, objection } from '../inbox/answers.js';
+import { previewOf } from '../inbox/preview.js';
+import type { LiveRequest } from '../inbox/request.js';
+import { Requests } from '../inbox/requests.js';
+import { Watcher } from '../inbox/watcher.js';
+import { untilAborted } from '../time.js';
+import { answererFor } from './answer.js';
+import { type CommonOptions, untilInterrupted, withStore } from './context.js';
+
+const MAX_ATTEMPTS = 10;
+const OUTCOMES = { approved: 'Allowed.', denied: 'Denied.', open: 'Counted. It needs more approvers.' };
+
+/** False when the terminal has closed. */
+async function reviewOne(
+  terminal: Terminal,
+  request: LiveRequest,
+  requests: Requests,
+  answerer: Answerer,
+  stop: AbortSignal,
+): Promise<boolean> {
+  const { id, revision, caller, payload } = request;
+  const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, stop]);
+  new Watcher(requests).whileOpen(id, signal).then(() => over.abort());
+  const answer = await askYesOrNo(terminal, previewOf({ caller, ...payload }), MAX_ATTEMPTS, signal);
+  over.abort();
+  if (answer.kind === 'withdrawn' || answer.kind === 'closed') return answer.kind !== 'closed';
+  try {
+    const reason = answer.kind === 'no' ? answer.reason : undefined;
+    terminal.write(
+      `${OUTCOMES[await answerRequest(requests.store, id, { allow: answer.kind === 'yes', reason, revision }, answerer)]}\n`,
+    );
+  } catch (error) {
+    if (!(error instanceof AnswerError)) throw error;
+    terminal.write(`${error.message}\n`);
+  }
+  return true;
+}
+
+export function review(options: CommonOptions): Promise<void> {
+  return withStore(options, async (store) => {
+    const requests = new Requests(store);
+    const answerer = await answererFor(store);
+    const stop = untilInterrupted();
+    const isMine = (request: LiveRequest) =>
+      request.status === 'open' &&
+      !objection(request, answerer) &&
+      !request.payload.allowedBy?.includes(answerer.name ?? '');
+    const keepAlive = setInterval(() => {}, 2 ** 30);
+    const hadTerminal = await withTerminal(async (terminal) => {
+      for (let announced = false; !stop.aborted; ) {
+        const changed = new AbortController();
+        const stopListening = store.onChange(() => changed.abort());
+        const next = (await requests.live()).find(isMine);
+        if (!next && !announced) terminal.write('Waiting for requests. Press Ctrl-C to stop.\n');
+        announced = !next;
+        if (!next) await untilAborted(changed.signal, stop);
+        stopListening();
+        if (next && !(await reviewOne(terminal, next, requests, answerer, stop))) break;
+      }
+      return true;
+    });
+    clearInterval(keepAlive);
+    if (!hadTerminal)
+      throw new UserError(
+        'There is no terminal to ask on.',
+        'In a script, use "pending", "approve" and "deny".',
+      );
+  });
+}

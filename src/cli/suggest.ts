@@ -1,0 +1,107 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { allEntries } from '../audit/history.js';
+import { type Answered, type Suggestion, suggestRules } from '../audit/suggestions.js';
+import { inline, replaceFile, withRules } from '../config/edit.js';
+import { parseJsonc, readText } from '../config/jsonc.js';
+import type { Config } from '../config/load.js';
+import { CONFIG_NAME, stateFolder } from '../config/state.js';
+import { validate } from '../config/validate.js';
+import { UsageError } from '../errors.js';
+import { mapValues } from '../json/values.js';
+import { builtInRulesFor } from '../runtime.js';
+import type { Store } from '../store/store.js';
+import { plural, visibleLine } from '../text/visible.js';
+import { type CommonOptions, configFor, parseTime, withStore } from './context.js';
+import { knownTools, siteOf } from './known-tools.js';
+import { isInteractive, print, printJson, remark } from './output.js';
+
+interface SuggestOptions extends CommonOptions {
+  since?: string;
+  min: string;
+  apply?: boolean | string[];
+}
+
+async function answersIn(store: Store, config: Config, since = 0): Promise<Answered[]> {
+  const lookUp = await knownTools(store);
+  const builtIn = builtInRulesFor(config);
+  const answers = new Map<string, Answered>();
+  for await (const entry of allEntries(store, { kinds: ['answer', 'decision'], verdictNot: 'allow' })) {
+    const { server, caller, status, arguments: args = {} } = entry;
+    const byPerson = entry.person || status === 'withdrawn';
+    // An edit is a "no" to the call as it was sent. A refusal counts however old it is.
+    const approved = status === 'approved' && !entry.edited;
+    if (!byPerson || status === 'seconded' || (approved && Date.parse(entry.time) < since)) continue;
+    const site = siteOf(config, server, entry.site);
+    answers.set(entry.id, {
+      tool: lookUp(server, entry.tool).tool,
+      arguments: args,
+      caller,
+      site,
+      approved,
+      guards: builtIn(args, site),
+    });
+  }
+  return [...answers.values()];
+}
+
+async function choose(suggestions: Suggestion[], apply: true | string[]): Promise<Suggestion[]> {
+  if (apply !== true) {
+    return [...new Set(apply)].map((number) => {
+      const chosen = suggestions[Number(number) - 1];
+      if (!chosen) throw new UsageError(`--apply: there is no suggestion ${number}.`);
+      return chosen;
+    });
+  }
+  if (!isInteractive()) return suggestions;
+  const { isCancel, multiselect } = await import('@clack/prompts');
+  const options = suggestions.map((value) => ({
+    value,
+    label: visibleLine(inline(value.rule)),
+    hint: `saves ${value.saves}`,
+  }));
+  const chosen = await multiselect({ message: 'Which rules should be added?', options, required: false });
+  return isCancel(chosen) ? [] : chosen;
+}
+
+/** A folder's name must not be read as a variable when the config is loaded. */
+function asWritten({ allow, when }: Suggestion['rule']) {
+  const literal = (folders: string | string[]) =>
+    [folders].flat().map((folder) => folder.replaceAll('${', () => '$${'));
+  return {
+    allow,
+    when: when && mapValues(when, (entry) => ({ ...entry, within: entry.within && literal(entry.within) })),
+  };
+}
+
+export async function suggest(options: SuggestOptions): Promise<void> {
+  if (!/^[1-9]\d*$/.test(options.min)) throw new UsageError(`--min: "${options.min}" is not a count.`);
+  const since = parseTime(options.since, '--since');
+  const config = await configFor(options, true);
+  const suggestions = await suggestRules(
+    config.policy,
+    await withStore(config, (store) => answersIn(store, config, since)),
+    Number(options.min),
+  );
+  if (options.json) printJson(suggestions);
+  else if (suggestions.length === 0)
+    print(`Nothing to suggest. It takes ${options.min} approvals of like calls, and no refusal of one.`);
+  else
+    for (const [index, { rule, saves }] of suggestions.entries())
+      print(`${index + 1}. ${visibleLine(inline(rule))}\n   would have saved ${plural(saves, 'prompt')}`);
+  if (suggestions.length === 0) return;
+  if (!options.apply) return remark('Add them with --apply, or some with --apply 1 3.');
+
+  const chosen = await choose(suggestions, options.apply);
+  if (chosen.length === 0) return;
+  const file = config.file ?? path.join(stateFolder(), CONFIG_NAME);
+  if (!config.file) writeFileSync(file, '{\n}\n', { flag: 'wx', mode: 0o600 });
+  const text = withRules(
+    readText(file),
+    file,
+    chosen.map(({ rule }) => asWritten(rule)),
+  );
+  validate(parseJsonc(text, file));
+  await replaceFile(file, text);
+  remark(`Added ${plural(chosen.length, 'rule')} to ${file}.`);
+}

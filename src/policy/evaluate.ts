@@ -1,0 +1,12 @@
+import { findingsIn, type Policy, type Subject, type Trial } from './policy.js';
+import { decide, type Finding, type Verdict } from './verdict.js';
+
+/** The one function behind every verdict: a real call's, `explain`'s and `replay`'s. It changes nothing. */
+export async function evaluate<Via>(
+  policy: Policy<Via>,
+  subject: Subject,
+  guards: Finding<never>[],
+): Promise<Verdict<Via> & { trials: Trial<Via>[] }> {
+  const trials = await policy.try(subject);
+  return { ...decide(findingsIn(trials), guards, policy.fallback), trials };
+}

@@ -1,0 +1,203 @@
+import { asList, asObject, asString, type JsonObject, mapValues, omit } from '../json/values.js';
+import { LOCAL_SERVER } from '../tools/tool.js';
+import type { McpClient } from './clients.js';
+import type { Launcher } from './launcher.js';
+
+const HOME_VARIABLE = 'MCP_APPROVAL_PROXY_HOME';
+/** What `unwrap` needs and the command line does not say. It never holds a value of the user's. */
+const UNDO_VARIABLE = 'MCP_APPROVAL_PROXY_UNDO';
+const URL_KEYS = ['httpUrl', 'serverUrl', 'url'];
+const HEADER_KEYS = ['headers', 'http_headers'];
+/** Ways to sign in that only the client can carry out. */
+const CLIENT_ONLY_KEYS = [
+  'oauth',
+  'auth',
+  'authProviderType',
+  'headersHelper',
+  'bearer_token',
+  'bearer_token_env_var',
+  'scopes',
+  'oauth_resource',
+];
+
+/** A wrapped entry's command line, taken apart. */
+export interface Wrapped {
+  node: string;
+  script: string;
+  flags: [string, string][];
+  command: string[];
+}
+
+export const flagOf = ({ flags }: Wrapped, name: string) => flags.find(([flag]) => flag === name)?.[1];
+
+export function isDisabled(entry: JsonObject): boolean {
+  return entry.disabled === true || entry.enabled === false;
+}
+
+export function readWrapped(entry: JsonObject): Wrapped | undefined {
+  const [script, run, ...rest] = asList(entry.args).map(String);
+  const node = asString(entry.command);
+  if (
+    !node ||
+    !script?.endsWith('cli.js') ||
+    run !== 'run' ||
+    !rest.includes('--caller') ||
+    !rest.includes('--name')
+  )
+    return undefined;
+  const end = rest.includes('--') ? rest.indexOf('--') : rest.length;
+  const flags = rest
+    .slice(0, end)
+    .flatMap((flag, index): [string, string][] => (index % 2 === 0 ? [[flag, rest[index + 1] ?? '']] : []));
+  return { node, script, flags, command: asList(entry.args).slice(end + 3) as string[] };
+}
+
+/** An entry that the user pointed at the proxy by hand. */
+export function runsProxy(entry: JsonObject): boolean {
+  return [entry.command, ...asList(entry.args).slice(0, 2)].some((word) =>
+    /mcp-approval-proxy(?:\.cmd|[\\/]dist[\\/]cli\.js)?$/.test(String(word)),
+  );
+}
+
+/** Why the entry cannot be started through the proxy, if it cannot. */
+export function obstacleIn(name: string, entry: JsonObject): string | undefined {
+  if (name === LOCAL_SERVER || /[/*]|^-|^\s|\s$/.test(name))
+    return 'rules cannot refer to its name; rename it';
+  if (typeof entry.command === 'string') return undefined;
+  const url = URL_KEYS.map((key) => asString(entry[key])).find(Boolean);
+  if (!url) return 'it has no command or URL of its own';
+  if (!/^(?:https?:|\$)/.test(url)) return 'its transport is not HTTP';
+  const key = CLIENT_ONLY_KEYS.find((candidate) => entry[candidate] !== undefined);
+  if (key) return `its "${key}" is something that only the client can do`;
+  return /^\w+:\/\/[^/]*@|[?&][^=]*(?:key|token|secret|auth)[^=]*=/i.test(url)
+    ? 'its URL holds a secret, which would show on a command line; move it into a header'
+    : undefined;
+}
+
+function holdFor(client: McpClient, { tool_timeout_sec, timeout }: JsonObject): number {
+  const patience =
+    typeof tool_timeout_sec === 'number'
+      ? tool_timeout_sec
+      : typeof timeout === 'number' && client.name === 'gemini'
+        ? timeout / 1000
+        : undefined;
+  return patience ? Math.max(1, Math.min(600, Math.floor(patience * 0.8))) : client.holdSeconds;
+}
+
+function remoteParts(client: McpClient, entry: JsonObject) {
+  const urlKey = URL_KEYS.find((key) => entry[key]) ?? 'url';
+  const headerKey = HEADER_KEYS.find((key) => entry[key]);
+  const headers = Object.entries(asObject(headerKey && entry[headerKey]));
+  const variables = headers.map((_, index) => `MCP_APPROVAL_PROXY_HEADER_${index + 1}`);
+  // Codex can name a variable for a header, and passes on the variables in `env_vars`.
+  const named = Object.entries(asObject(entry.env_http_headers));
+  const pairs = [
+    ...headers.map(([header], index) => `${header}=${variables[index]}`),
+    ...named.map((pair) => pair.join('=')),
+  ];
+  return {
+    flags: [
+      '--url',
+      entry[urlKey],
+      ...(entry.type === 'sse' ? ['--type', 'sse'] : []),
+      ...pairs.flatMap((pair) => ['--header', pair]),
+    ],
+    env: Object.fromEntries(headers.map(([, value], index) => [variables[index], value])),
+    undo: {
+      url: urlKey,
+      headers: headerKey,
+      type: asString(entry.type) ?? (client.typed ? 'none' : undefined),
+    },
+    rest: {
+      ...omit(entry, urlKey, headerKey ?? '', 'env_http_headers'),
+      ...((entry.type || client.typed) && { type: 'stdio' }),
+      ...(named.length > 0 && { env_vars: named.map(([, variable]) => variable) }),
+    },
+  };
+}
+
+export function wrapEntry(
+  client: McpClient,
+  name: string,
+  entry: JsonObject,
+  launcher: Launcher,
+): JsonObject {
+  const remote = typeof entry.command === 'string' ? undefined : remoteParts(client, entry);
+  const extras = omit(client.extras ?? {}, ...Object.keys(entry));
+  const setsHome = launcher.home && !(HOME_VARIABLE in asObject(entry.env));
+  const notes = Object.entries({
+    ...remote?.undo,
+    added: [...Object.keys(extras), ...(setsHome ? ['home'] : [])].join('+'),
+  }).filter(([, value]) => value);
+  const env = {
+    ...asObject(entry.env),
+    ...remote?.env,
+    ...(setsHome && { [HOME_VARIABLE]: launcher.home }),
+    ...(notes.length > 0 && { [UNDO_VARIABLE]: notes.map((note) => note.join(':')).join(' ') }),
+  };
+  const flags = [
+    '--config',
+    launcher.config,
+    '--caller',
+    client.name,
+    '--hold',
+    String(holdFor(client, entry)),
+    '--name',
+    name,
+  ];
+  const target = remote?.flags ?? ['--', entry.command, ...asList(entry.args)];
+  return {
+    ...(remote?.rest ?? entry),
+    ...extras,
+    command: launcher.node,
+    args: [launcher.script, 'run', ...flags, ...target],
+    ...(Object.keys(env).length > 0 && { env }),
+  };
+}
+
+/** From the entry as it is now, so that edits made since it was wrapped are kept. */
+export function unwrapEntry(entry: JsonObject, wrapped: Wrapped): JsonObject {
+  const before = asObject(entry.env);
+  const undo = Object.fromEntries(
+    (asString(before[UNDO_VARIABLE]) ?? '').split(' ').map((note) => note.split(':')),
+  );
+  const added: string[] = undo.added?.split('+') ?? [];
+  const pairs = wrapped.flags
+    .filter(([flag]) => flag === '--header')
+    .map(([, pair]) => pair.split('=') as [string, string]);
+  const carried = pairs.filter(([, variable]) => variable in before);
+  const named = pairs.filter(([, variable]) => !(variable in before));
+  const env = omit(
+    before,
+    UNDO_VARIABLE,
+    ...(added.includes('home') ? [HOME_VARIABLE] : []),
+    ...carried.map(([, variable]) => variable),
+  );
+  const emptied = Object.keys(env).length === 0 && Object.keys(before).length > 0;
+  const rest = omit({ ...entry, env }, ...added, ...(emptied || !entry.env ? ['env'] : []));
+
+  const url = flagOf(wrapped, '--url');
+  const [command, ...args] = wrapped.command;
+  if (url === undefined)
+    return args.length > 0 ? { ...rest, command, args } : { ...omit(rest, 'args'), command };
+  return {
+    ...omit(
+      rest,
+      'command',
+      'args',
+      ...(named.length > 0 ? ['env_vars'] : []),
+      ...(undo.type === 'none' ? ['type'] : []),
+    ),
+    ...(undo.type && undo.type !== 'none' && { type: undo.type }),
+    [undo.url ?? 'url']: url,
+    ...((undo.headers || carried.length > 0) && {
+      [undo.headers ?? 'headers']: mapValues(Object.fromEntries(carried), (variable) => before[variable]),
+    }),
+    ...(named.length > 0 && { env_http_headers: Object.fromEntries(named) }),
+  };
+}
+
+/** Points a wrapped entry at this install, and leaves the user's flags alone. */
+export function relaunch(entry: JsonObject, launcher: Launcher): JsonObject {
+  return { ...entry, command: launcher.node, args: [launcher.script, ...asList(entry.args).slice(1)] };
+}
