@@ -15,6 +15,8 @@ interface Remembered {
 
 /** What a server last told a client like this one, to answer with while it starts. Losing it costs only time. */
 export class Memory {
+  /** Resolves when all that was kept is on disk. */
+  saved: Promise<void> = Promise.resolve();
   readonly #file: string;
   #known: Remembered = {};
   #text = '';
@@ -40,12 +42,15 @@ export class Memory {
     return this.#known;
   }
 
-  async keep(news: Remembered): Promise<void> {
+  keep(news: Remembered): void {
     this.#known = { ...this.#known, ...news };
     const text = stringify(this.#known);
     if (text === this.#text) return;
     this.#text = text;
-    const { writeFile } = await import('atomically');
-    await writeFile(this.#file, text, { mode: 0o600, fsync: false }).catch(() => {});
+    this.saved = this.saved
+      .then(async () =>
+        (await import('atomically')).writeFile(this.#file, text, { mode: 0o600, fsync: false }),
+      )
+      .catch(() => {});
   }
 }

@@ -148,5 +148,6 @@ export class Supervisor {
         connection.close(new UpstreamError('it was stopped', 'unknown')),
       ),
     );
+    await this.options.memory.saved;
   }
 }

@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest';
+import { ExactNumber } from '../../src/json/values.js';
+import { allows, denies, ruleMatches } from '../support/judge.js';
+
+const HOLDS = [true, true];
+const FAILS = [false, false];
+const IN_DOUBT = [false, true];
+
+test.each([
+  [{ equals: 'a' }, 'a', HOLDS],
+  [{ equals: 'a' }, 'b', FAILS],
+  [{ equals: true }, 'true', IN_DOUBT],
+  [{ equals: { a: 1, b: 2 } }, { b: 2, a: 1 }, HOLDS],
+  [{ oneOf: ['a', 'b'] }, ['a', 'b'], HOLDS],
+  [{ oneOf: ['a', 'b'] }, ['a', 'c'], IN_DOUBT],
+  [{ oneOf: ['a'] }, [], FAILS],
+  [{ min: 1, max: 3 }, 3, HOLDS],
+  [{ min: 1, max: 3 }, 4, FAILS],
+  [{ max: 3 }, '2', IN_DOUBT],
+  [{ max: 2 ** 53 }, new ExactNumber('9007199254740993'), FAILS],
+  [{ not: { max: 3 } }, 4, HOLDS],
+  [{ not: { max: 3 } }, '4', IN_DOUBT],
+  [{ not: { not: { equals: 1 } } }, 1, HOLDS],
+  [{ present: true }, null, HOLDS],
+  [{ present: false }, 1, FAILS],
+  [{ present: false }, undefined, HOLDS],
+  [{ not: { present: true } }, undefined, HOLDS],
+  [{ equals: 1 }, undefined, FAILS],
+  [{ matches: 'a+' }, 'aaa', HOLDS],
+  [{ matches: 'a+|b' }, 'aab', FAILS],
+  [{ matches: '.*secret.*' }, 'a\nsecret', IN_DOUBT],
+  [{ matches: '(a+)+b' }, 'a'.repeat(5000), FAILS],
+  [{ host: 'example.com' }, 'https://EXAMPLE.com.:8443/a b', HOLDS],
+  [{ host: 'example.com' }, 'https://example.com@evil.test/', FAILS],
+  [{ host: 'example.com' }, 'https://example.com.evil.test/', FAILS],
+  [{ host: 'example.com' }, 'https://a.example.com/', FAILS],
+  [{ host: 'example.com' }, 'https://example.com\\@evil.test/', IN_DOUBT],
+  [{ host: 'example.com' }, 'example.com/a', IN_DOUBT],
+  [{ host: '*.example.com' }, 'https://a.b.example.com', HOLDS],
+  [{ host: '*.example.com' }, 'https://badexample.com', FAILS],
+  [{ host: 'bücher.example' }, 'https://xn--bcher-kva.example/', HOLDS],
+  [{ host: '127.0.0.1' }, 'gopher://0x7f.1/', HOLDS],
+  [{ host: '127.0.0.1' }, 'http://[::ffff:127.0.0.1]/', HOLDS],
+])('%j on %j: [allow, deny] match as %j', async (conditions, value, expected) => {
+  expect([await allows(conditions, value), await denies(conditions, value)]).toEqual(expected);
+});
+
+test('the wanted text in another, nested argument is no match', async () => {
+  for (const action of ['allow', 'deny'])
+    expect(
+      await ruleMatches(action, { mode: { equals: 'safe' } }, { mode: 'wild', note: { mode: 'safe' } }),
+    ).toBe(false);
+});
+
+test('a.b reaches into objects and lists of objects, and a|b takes each that is there', async () => {
+  const when = { 'files.path|path': { equals: 'ok' } };
+  expect(await ruleMatches('allow', when, { files: [{ path: 'ok' }], path: 'ok' })).toBe(true);
+  expect(await ruleMatches('allow', when, { files: [{ path: 'ok' }, { path: 'no' }] })).toBe(false);
+  expect(await ruleMatches('deny', when, { files: [{ path: 'no' }, { path: 'ok' }] })).toBe(true);
+  expect(await ruleMatches('deny', when, { files: '[{"path":"ok"}]' })).toBe(true);
+});
+
+test("an omitted argument takes its schema's default, and under not cannot be judged without one", async () => {
+  const inputSchema = {
+    properties: { force: { $ref: '#/$defs/flag' }, branch: { type: 'string' } },
+    $defs: { flag: { default: true } },
+  };
+  expect(await ruleMatches('deny', { force: { equals: true } }, {}, { inputSchema })).toBe(true);
+  expect(await ruleMatches('deny', { branch: { equals: 'main' } }, {}, { inputSchema })).toBe(false);
+  expect(await ruleMatches('deny', { branch: { not: { equals: 'dev' } } }, {}, { inputSchema })).toBe(true);
+  expect(await ruleMatches('allow', { branch: { not: { equals: 'main' } } }, {}, { inputSchema })).toBe(
+    false,
+  );
+  expect(await ruleMatches('deny', { undeclared: { not: { equals: 1 } } }, {}, { inputSchema })).toBe(false);
+});
+
+test('an argument in another letter case cannot be judged, since some servers would take it', async () => {
+  expect(await ruleMatches('allow', { mode: { equals: 'safe' } }, { mode: 'safe', Mode: 'wild' })).toBe(
+    false,
+  );
+  expect(await ruleMatches('deny', { mode: { equals: 'wild' } }, { MODE: 'wild' })).toBe(true);
+});

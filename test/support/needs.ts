@@ -1,0 +1,34 @@
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { test } from 'vitest';
+
+export function findProgram(names, moreFolders = []) {
+  const folders = [...process.env.PATH.split(path.delimiter), ...moreFolders];
+  return names
+    .flatMap((name) => folders.map((folder) => path.join(folder, name)))
+    .find((file) => existsSync(file));
+}
+
+const debianPostgres = existsSync('/usr/lib/postgresql')
+  ? readdirSync('/usr/lib/postgresql').map((version) => `/usr/lib/postgresql/${version}/bin`)
+  : [];
+
+export const PROGRAMS = {
+  Chromium: findProgram(['chromium', 'chromium-browser', 'google-chrome']),
+  PostgreSQL: findProgram(['initdb'], debianPostgres),
+  bash: findProgram(['bash']),
+  git: findProgram(['git']),
+  // It lends a command a terminal, and its flags differ outside Linux.
+  script: process.platform === 'linux' ? findProgram(['script']) : undefined,
+};
+
+/** Whether a suite must be skipped for want of a program. It says so, and in CI it fails. */
+export function lacks(program) {
+  if (PROGRAMS[program]) return false;
+  if (process.env.CI === 'true') {
+    test(`${program} is installed`, () => {
+      throw new Error(`${program} is missing, and under CI=true no suite may be skipped.`);
+    });
+  } else process.stderr.write(`Skipping tests that need ${program}, which is not installed.\n`);
+  return true;
+}
