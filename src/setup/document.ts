@@ -111,16 +111,40 @@ function setJson(
   return splice(text, node().offset, node().offset + node().length, inline(wanted));
 }
 
+const TOML_TOKEN = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\]|\\.)*"|'[^']*'|#[^\r\n]*/g;
+const tomlComments = (text: string) =>
+  (text.match(TOML_TOKEN) ?? []).filter((token) => token.startsWith('#'));
+
+/** A key that is removed takes its comments with it, so those are put back under the entry's header. */
+function setToml(text: string, name: string, wanted: JsonObject): string {
+  const mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const patched = mark + patchToml(text.slice(mark.length), wanted);
+  const kept = tomlComments(patched);
+  const lost = tomlComments(text).filter(
+    (comment) => !kept.includes(comment) || !kept.splice(kept.indexOf(comment), 1),
+  );
+  const header = [...patched.matchAll(/^[ \t]*\[[\w-]+\.["']?(.+?)["']?\].*/gm)].find(
+    (match) => match[1] === name,
+  );
+  const end = header ? header.index + header[0].length : patched.trimEnd().length;
+  return splice(
+    patched,
+    end,
+    end,
+    lost.map((comment) => (text.includes('\r\n') ? '\r\n' : '\n') + comment).join(''),
+  );
+}
+
 /** The text with these entries replaced, and comments, layout and line ends as they were. */
 export function withEntries(client: McpClient, text: string, file: string, entries: ClientEntry[]): string {
   const wanted = parse(client, text, file);
   let edited = text;
   for (const { path, name, value } of entries) {
-    if (client.format === 'json') edited = setJson(edited, file, path, at(wanted, path), value);
+    const current = at(wanted, path);
     at(wanted, path.slice(0, -1))[name] = value;
+    edited =
+      client.format === 'json' ? setJson(edited, file, path, current, value) : setToml(edited, name, wanted);
   }
-  if (client.format === 'toml' && entries.length > 0)
-    edited = (text.startsWith('\uFEFF') ? '\uFEFF' : '') + patchToml(text.replace(/^\uFEFF/, ''), wanted);
   if (!sameJson(parse(client, edited, file), wanted))
     throw new UserError(
       `${file} cannot be edited safely, and was left as it is.`,

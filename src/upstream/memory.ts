@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { ServerSpec } from '../config/servers.js';
 import { stateFolder } from '../config/state.js';
@@ -47,10 +49,14 @@ export class Memory {
     const text = stringify(this.#known);
     if (text === this.#text) return;
     this.#text = text;
-    this.saved = this.saved
-      .then(async () =>
-        (await import('atomically')).writeFile(this.#file, text, { mode: 0o600, fsync: false }),
-      )
-      .catch(() => {});
+    this.saved = this.saved.then(() => this.#write(text)).catch(() => {});
+  }
+
+  /** Not with `atomically`, whose signal handlers would end the process before it has drained. */
+  async #write(text: string): Promise<void> {
+    const draft = `${this.#file}.${randomUUID()}`;
+    await mkdir(path.dirname(draft), { recursive: true, mode: 0o700 });
+    await writeFile(draft, text, { mode: 0o600 });
+    await rename(draft, this.#file);
   }
 }

@@ -175,7 +175,10 @@ export class ScriptedClient {
   }
 
   call(name, args = {}, more = {}) {
-    return this.request('tools/call', { name, arguments: args, ...more });
+    const result = this.request('tools/call', { name, arguments: args, ...more });
+    // A test may end with a call still held.
+    result.catch(() => {});
+    return result;
   }
 
   async callJson(name, args = {}, more = {}) {

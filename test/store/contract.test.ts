@@ -1,0 +1,132 @@
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { appendEntry } from '../../src/audit/chain.js';
+import { readEntries } from '../../src/audit/history.js';
+import { pruneChain, verifyChain } from '../../src/audit/verify.js';
+import { answerRequest } from '../../src/inbox/answers.js';
+import { findGrant, listGrants, revokeGrant } from '../../src/inbox/grants.js';
+import { issueHandle, redeemHandle } from '../../src/inbox/handles.js';
+import { acceptChanges, checkPins, countPins, listChanges } from '../../src/inbox/pins.js';
+import { Requests } from '../../src/inbox/requests.js';
+import { storedUsage } from '../../src/inbox/usage.js';
+import { Watcher } from '../../src/inbox/watcher.js';
+import { ExactNumber } from '../../src/json/values.js';
+import { openStore } from '../../src/store/store.js';
+import { lacks } from '../support/needs.js';
+import { startPostgres } from '../support/postgres.js';
+import { tempFolder } from '../support/sandbox.js';
+
+const ODD = { text: 'nul\0 lone\ud800 100%_ é', id: new ExactNumber('9007199254740993') };
+const ask = { demand: 1, ruleIds: ['r'], panels: [], needsPerson: false, rememberable: true };
+const payloadOf = (original) => ({
+  tool: { server: 's', name: 't\0', inputSchema: {} },
+  serverId: 's',
+  site: { local: true },
+  original,
+  reason: '',
+  card: { fields: [] },
+  ask,
+  expireSeconds: 600,
+});
+const PERSON = { by: 'a person', demand: 2 };
+
+function contract(newLocation) {
+  /** Two connections to one new store, opened together as two processes would. */
+  async function openTwo() {
+    const location = await newLocation();
+    const stores = await Promise.all([openStore(location), openStore(location)]);
+    onTestFinished(() => Promise.all(stores.map((store) => store.close())));
+    await Promise.all(stores.map((store) => store.ready()));
+    return stores;
+  }
+
+  test('concurrent writers make one chain, which can be searched and pruned', async () => {
+    const stores = await openTwo();
+    const entry = (n) => ({
+      kind: 'decision',
+      id: `${n}`,
+      caller: ODD.text,
+      server: 's',
+      tool: `t${n}`,
+      status: 'approved',
+      detail: { arguments: n === 7 ? ODD : {} },
+    });
+    await Promise.all(
+      Array.from({ length: 20 }, (_, n) => stores[n % 2].write((db) => appendEntry(db, entry(n)))),
+    );
+    expect(await verifyChain(stores[0])).toMatchObject({ ok: true, rows: 20 });
+    expect(
+      await readEntries(stores[1], { search: '9007199254740993', tool: 's/T*', withinLast: 20 }, 'asc', 9),
+    ).toMatchObject([{ arguments: ODD }]);
+    expect(await readEntries(stores[1], { search: '1%0' }, 'asc', 9)).toEqual([]);
+    expect(await pruneChain(stores[0], Date.now() + 1)).toBe(20);
+    expect(await verifyChain(stores[1])).toMatchObject({ ok: true, rows: 1 });
+  });
+
+  test('identical calls share a request, a change wakes the other side, and one claim gets the approval', async () => {
+    const stores = await openTwo();
+    const sides = stores.map((store) => new Requests(store));
+    onTestFinished(() => sides.forEach((side) => void side.close()));
+    const joined = await Promise.all(sides.map((side) => side.join('me', payloadOf(ODD))));
+    expect(joined.map(({ opened }) => opened).sort()).toEqual([false, true]);
+    const { id } = joined[0].request;
+    const woken = new Watcher(sides[1]).whileOpen(id, new AbortController().signal);
+    let signals = 0;
+    stores[1].onChange(() => signals++);
+    await answerRequest(stores[0], id, { allow: true }, PERSON);
+    await woken;
+    await expect.poll(() => signals).toBeGreaterThan(0);
+    const claims = await Promise.all(sides.map((side) => side.claim(id)));
+    expect(claims.filter(({ status }) => status === 'approved')).toMatchObject([
+      { payload: { original: ODD } },
+    ]);
+    expect((await sides[0].find(id)).payload).toBeUndefined();
+  });
+
+  test('a grant answers open requests, and revoking it takes back those that have not run', async () => {
+    const [store] = await openTwo();
+    const requests = new Requests(store);
+    onTestFinished(() => requests.close());
+    const [{ request }, other] = [
+      await requests.join('me', payloadOf({ n: 1 })),
+      await requests.join('me', payloadOf({ n: 2 })),
+    ];
+    await answerRequest(store, request.id, { allow: true, remember: { scope: 'tool' } }, PERSON);
+    expect((await requests.find(other.request.id)).status).toBe('approved');
+    expect(await findGrant(store, request.target, { ask: { ...ask, demand: 2 }, args: {} })).toBeUndefined();
+    await revokeGrant(store, (await findGrant(store, request.target, { ask, args: {} })).id, 'me');
+    expect([(await requests.find(other.request.id)).status, await listGrants(store)]).toEqual(['open', []]);
+  });
+
+  test('limits, handles and pins are shared', async () => {
+    const stores = await openTwo();
+    const taken = await Promise.all(
+      [0, 1, 0, 1].map((side) =>
+        storedUsage(stores[side]).take('me', [{ ruleId: 'r', calls: 3, seconds: 60 }]),
+      ),
+    );
+    expect(taken.flat()).toHaveLength(1);
+    const handle = await issueHandle(stores[0], 'bound', ODD, 60);
+    expect(await redeemHandle(stores[1], handle, 'other')).toBeUndefined();
+    expect(
+      (await Promise.all(stores.map((store) => redeemHandle(store, handle, 'bound')))).filter(Boolean),
+    ).toEqual([ODD]);
+    await Promise.all(stores.map((store) => checkPins(store, 's', [{ name: 't' }])));
+    const { digest } = (await checkPins(stores[1], 's', [{ name: 't', description: ODD.text }])).get('t');
+    expect(await acceptChanges(stores[0], 's', [digest], 'me')).toBe(1);
+    expect([await listChanges(stores[1]), await countPins(stores[1])]).toEqual([
+      [],
+      [{ server: 's', tools: 1 }],
+    ]);
+  });
+}
+
+describe('SQLite', () => contract(() => `${tempFolder()}/store.db`));
+
+describe.skipIf(lacks('PostgreSQL'))('PostgreSQL', () => {
+  let cluster;
+  beforeAll(async () => {
+    cluster = await startPostgres();
+  });
+  afterAll(() => cluster?.remove());
+  contract(() => cluster.newDatabase());
+});
