@@ -37,13 +37,8 @@ export interface ApprovalProxy {
   close(): Promise<void>;
 }
 
-export async function createProxy({
-  config: input,
-  tools = [],
-  strategy,
-  caller,
-  overrides,
-}: ProxyOptions = {}): Promise<ApprovalProxy> {
+export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalProxy> {
+  const { config: input, tools = [], strategy, caller, overrides } = options;
   const load = async (): Promise<Config> => {
     const loaded = await loadConfig(input, overrides);
     return strategy ? { ...loaded, strategy } : loaded;
@@ -93,9 +88,9 @@ export async function createProxy({
       await track(serveStdio(runtime, peer, process.stdin, process.stdout));
       await proxy.close();
     },
-    async serveHttp(options) {
+    async serveHttp(address) {
       const { serveHttp } = await import('./downstream/http/server.js');
-      const { url, stopped } = await serveHttp(runtime, options, caller);
+      const { url, stopped } = await serveHttp(runtime, address, caller);
       track(stopped);
       log.info(`Serving MCP at ${url}`);
       return { url };

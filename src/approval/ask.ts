@@ -18,6 +18,8 @@ export interface Ask {
   needsPerson: boolean;
   /** Whether a grant may answer it, or be made from it. */
   rememberable: boolean;
+  /** On an ask that was answered: a grant did it. */
+  byGrant?: boolean;
 }
 
 export const PIN_PREFIX = 'pin:';
@@ -47,10 +49,12 @@ export function askOf(findings: Finding<unknown>[], demand: number): Ask {
 
 /** Whether the answer to one ask also settles the ask that the call meets now. */
 export function covers(answered: Ask, ask: Ask): boolean {
-  if (answered.demand < ask.demand) return false;
+  if (answered.demand < ask.demand || (answered.byGrant && !ask.rememberable)) return false;
   if (!ask.panels.every((panel) => answered.panels.some((other) => sameJson(panel, other)))) return false;
   // A person's yes reaches any rule of no higher demand, but not a changed tool that they were never shown.
   const specific =
-    answered.demand === DEMAND.nobody ? ask.ruleIds : ask.ruleIds.filter((id) => id.startsWith(PIN_PREFIX));
+    answered.demand === DEMAND.nobody || answered.byGrant
+      ? ask.ruleIds
+      : ask.ruleIds.filter((id) => id.startsWith(PIN_PREFIX));
   return specific.every((id) => answered.ruleIds.includes(id));
 }

@@ -10,8 +10,6 @@ export interface Origin {
   /** The rules behind the verdict. */
   rules?: string;
   requestId?: string;
-  /** A person answered, with no request in the inbox to record it. */
-  person?: boolean;
   /** What the model should do next, where the usual advice does not fit. */
   next?: string;
   /** The ask that was answered, at the demand of the channel that answered it. */

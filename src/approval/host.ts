@@ -2,7 +2,7 @@ import type { JsonObject } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
 import type { Usage } from '../policy/limits.js';
 import type { Policy } from '../policy/policy.js';
-import type { Finding } from '../policy/verdict.js';
+import type { Finding, Verdict } from '../policy/verdict.js';
 import type { Ask } from './ask.js';
 import type { ApprovalRequest, ToolCall } from './call.js';
 import type { Approval, Decision } from './decision.js';
@@ -14,15 +14,16 @@ export interface Rules {
   strategy: ApprovalStrategy;
   web: ApprovalStrategy;
   elicitation: ApprovalStrategy;
-  expireSeconds: number;
 }
 
 export interface InboxOptions {
   /** Also ask in the client's dialog, if it has one. */
   dialog?: boolean;
+  /** Also ask this way while the call is held. It resolves to nothing when it got no answer. */
+  prompt?(preview: string, signal: AbortSignal): Promise<{ allow: boolean; reason?: string } | undefined>;
   /** The service that may answer it. People are disturbed only if that leaves it to them. */
   service?: string;
-  /** Runs when this call opened the request, and not when it joined one. */
+  /** Runs once for a request in each process that meets it, so that one cut off by a restart is taken up again. */
   onOpened?(opened: OpenedRequest): Promise<void>;
 }
 
@@ -47,7 +48,9 @@ export interface CallHost {
   rules(): Rules;
   /** The built-in rules and the pins. */
   guards(args: JsonObject): Promise<Finding<never>[]>;
-  findGrant(call: ToolCall, args: JsonObject, ask: Ask): Promise<string | undefined>;
+  findGrant(call: ToolCall, args: JsonObject, ask: Ask): Promise<Approval | undefined>;
+  /** The answer to an earlier request for this call, which the rules now allow. */
+  takeAnswer(verdict: Verdict<unknown>): Promise<Decision | undefined> | undefined;
   isWaiting(request: ApprovalRequest): Promise<boolean>;
   waitInInbox(request: ApprovalRequest, options: InboxOptions): Promise<Decision>;
   recentCalls(count: number): Promise<JsonObject[]>;

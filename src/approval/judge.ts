@@ -22,17 +22,22 @@ export class Judge {
     return merged;
   }
 
-  /** With `count`, an allowed call is counted against the limits of the rules that allow it. */
-  async judge(
-    { tool, caller, host }: ToolCall,
-    args: JsonObject,
-    count: boolean,
-  ): Promise<Verdict<ApprovalStrategy>> {
+  async judge({ tool, caller, host }: ToolCall, args: JsonObject): Promise<Verdict<ApprovalStrategy>> {
     const guards = (await host?.guards(args)) ?? [];
-    const policy = this.policyWith(host?.rules().policy);
-    const verdict = await evaluate(policy, { tool, arguments: args, caller, site: host?.site }, guards);
+    return evaluate(
+      this.policyWith(host?.rules().policy),
+      { tool, arguments: args, caller, site: host?.site },
+      guards,
+    );
+  }
+
+  /** Counts an allowed call against the limits of the rules that allow it. Past one, the verdict is an ask. */
+  async count(
+    { caller, host }: ToolCall,
+    verdict: Verdict<ApprovalStrategy>,
+  ): Promise<Verdict<ApprovalStrategy>> {
     const { action, findings } = verdict;
-    if (!count || action !== 'allow' || !findings.some(({ limit }) => limit)) return verdict;
+    if (action !== 'allow' || !findings.some(({ limit }) => limit)) return verdict;
     return decide(findings, await exceededLimits(findings, caller ?? '', host?.usage ?? this.#usage));
   }
 }

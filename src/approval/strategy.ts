@@ -57,24 +57,30 @@ export abstract class ApprovalStrategy {
     let answer: Approval | undefined = host?.continued;
     for (let round = 0; round <= MAX_ROUNDS; round++) {
       const args = answer?.arguments ?? call.arguments;
-      const verdict = await this.judge.judge(call, args, !answer);
-      const ruled: Origin = { by: labelsOf(verdict), verdict: verdict.action };
+      const outdated = answer !== undefined && (await hasChanged(answer.origin?.file));
+      let verdict = await this.judge.judge(call, args);
       if (verdict.action === 'deny')
-        return denied(reasonsOf(verdict), { ...ruled, requestId: answer?.origin?.requestId });
+        return denied(reasonsOf(verdict), { ...originOf(verdict), requestId: answer?.origin?.requestId });
       if (answer && answer === host?.continued) return answer;
-      if (verdict.action === 'allow') return answer ?? { status: 'approved', origin: ruled };
 
-      const outdated = await hasChanged(answer?.origin?.file);
-      const strategy = chooseStrategy(verdict, host?.rules().strategy ?? this, host?.rules());
-      if (!strategy) return denied('It needs an answer in the inbox, and no proxy is running.', ruled);
-      const ask = askOf(verdict.findings, strategy.demand);
-      if (answer?.origin?.answered && covers(answer.origin.answered, ask) && !outdated) return answer;
+      // A call that was asked about, as past a limit, may be allowed by now. The person's no or edit still stands.
+      let decision = verdict.action === 'allow' && !answer ? await host?.takeAnswer(verdict) : undefined;
+      if (!decision) {
+        const answered = outdated ? undefined : answer?.origin?.answered;
+        if (!answered) verdict = await this.judge.count(call, verdict);
+        if (verdict.action === 'allow') return answer ?? { status: 'approved', origin: originOf(verdict) };
 
-      const grant = !answer && ask.rememberable && (await host?.findGrant(call, args, ask));
-      const decision: Decision = grant
-        ? { status: 'approved', origin: { by: grant, answered: ask } }
-        : await this.consult(strategy, await requestFor(call, args, verdict, ask, outdated));
-      decision.origin = { by: strategy.label, verdict: 'ask', rules: ruled.by, ...decision.origin };
+        const strategy = chooseStrategy(verdict, host?.rules().strategy ?? this, host?.rules());
+        if (!strategy)
+          return denied('It needs an answer in the inbox, and no proxy is running.', originOf(verdict));
+        const ask = askOf(verdict.findings, strategy.demand);
+        if (answer && answered && covers(answered, ask)) return answer;
+
+        const grant = !answer && ask.rememberable && (await host?.findGrant(call, args, ask));
+        decision =
+          grant || (await this.consult(strategy, await requestFor(call, args, verdict, ask, outdated)));
+      }
+      decision.origin = { by: PROXY, verdict: verdict.action, rules: labelsOf(verdict), ...decision.origin };
       if (decision.status !== 'approved') return decision;
       const final = decision.arguments ?? args;
       answer = { ...decision, arguments: sameJson(final, call.arguments) ? undefined : final };
@@ -99,6 +105,10 @@ export abstract class ApprovalStrategy {
   standIn(rules?: Rules): ApprovalStrategy {
     return this.demand === DEMAND.nobody && rules ? rules.elicitation : this;
   }
+}
+
+function originOf(verdict: Verdict<unknown>): Origin {
+  return { by: labelsOf(verdict), verdict: verdict.action };
 }
 
 async function requestFor(

@@ -16,13 +16,18 @@ const [INPUT, OUTPUT] =
 const DISCARD_MS = 100;
 let turn: Promise<unknown> = Promise.resolve();
 
-async function open<T>(use: (terminal: Terminal) => Promise<T>): Promise<T | undefined> {
-  let output: number;
+export function hasTerminal(): boolean {
   try {
-    output = openSync(OUTPUT, 'r+');
+    closeSync(openSync(OUTPUT, 'r+'));
+    return true;
   } catch {
-    return undefined;
+    return false;
   }
+}
+
+async function open<T>(use: (terminal: Terminal) => Promise<T>): Promise<T | undefined> {
+  if (!hasTerminal()) return undefined;
+  const output = openSync(OUTPUT, 'r+');
   const input = new ReadStream(openSync(INPUT, 'r+')).on('error', () => input.destroy());
   try {
     return await use({ input, write: (text) => writeSync(output, text) });

@@ -47,8 +47,6 @@ export interface Filter {
   search?: string;
   afterSeq?: number;
   beforeSeq?: number;
-  /** Leaves out calls that the rules decided this way, which are most of them. */
-  verdictNot?: Action;
   /** Looks no further back than this many rows. */
   withinLast?: number;
 }
@@ -82,7 +80,6 @@ export async function readEntries(
     if (until !== undefined) query = query.where('time', '<', until);
     if (afterSeq !== undefined) query = query.where('seq', '>', afterSeq);
     if (beforeSeq !== undefined) query = query.where('seq', '<', beforeSeq);
-    if (filter.verdictNot) query = query.where('detail', 'not like', `{"verdict":"${filter.verdictNot}"%`);
     if (withinLast)
       query = query.where('seq', '>', sql<number>`(select head_seq from audit_chain) - ${withinLast}`);
     if (search)

@@ -23,13 +23,12 @@ export class AuditRecorder implements Recorder {
   ) {}
 
   async decided(call: ToolCall, decision: Decision): Promise<void> {
-    const { by, verdict, rules, requestId, interim, opinion, person } = decision.origin ?? {};
+    const { by, verdict, rules, requestId, interim, opinion } = decision.origin ?? {};
     if (interim) return;
     const outcome =
       decision.status === 'approved' ? { edited: decision.arguments } : { reason: decision.reason };
     const { site } = call.host ?? {};
-    // The verdict comes first, so that a query can tell it without parsing the row.
-    const detail = { verdict, arguments: call.arguments, by, rules, requestId, ...outcome, opinion, person };
+    const detail = { verdict, arguments: call.arguments, by, rules, requestId, ...outcome, opinion };
     await this.record(
       call,
       'decision',

@@ -1,9 +1,10 @@
 import { DEMAND } from '../approval/ask.js';
 import { UserError } from '../errors.js';
-import { type Answerer, answerRequest, refuseRequest } from '../inbox/answers.js';
+import { type Answerer, AT_THE_TERMINAL, answerRequest, refuseRequest } from '../inbox/answers.js';
+import { loadRequest } from '../inbox/request.js';
 import { findCredential } from '../store/credentials.js';
 import type { Store } from '../store/store.js';
-import { AT_THE_TERMINAL, type CommonOptions, withStore } from './context.js';
+import { type CommonOptions, withStore } from './context.js';
 import { print } from './output.js';
 
 /** A named approver, if their key is in the environment. */
@@ -15,9 +16,17 @@ export async function answererFor(store: Store): Promise<Answerer> {
   return { by: name, name, demand: DEMAND.person };
 }
 
-export function approve(id: string, options: CommonOptions): Promise<void> {
+export function approve(id: string, options: CommonOptions & { revision?: string }): Promise<void> {
   return withStore(options, async (store) => {
-    const status = await answerRequest(store, id, { allow: true }, await answererFor(store));
+    const request = await store.read((db) => loadRequest(db, id));
+    if (request?.status === 'open' && request.payload?.edited && !options.revision) {
+      throw new UserError(
+        `The arguments of request ${id} were edited.`,
+        'Look at it with "pending --json", and pass its --revision.',
+      );
+    }
+    const revision = options.revision ? Number(options.revision) : request?.revision;
+    const status = await answerRequest(store, id, { allow: true, revision }, await answererFor(store));
     print(
       status === 'open'
         ? `Counted. Request ${id} needs more approvers.`

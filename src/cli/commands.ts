@@ -213,7 +213,7 @@ function addAnswering(program: Command): void {
     'Allow a request',
     'approve 3f9a1c0b77de',
     async () => (await import('./answer.js')).approve,
-  );
+  ).option('--revision <number>', 'only if it is still as "pending --json" showed it');
   add(
     program,
     'deny <id>',

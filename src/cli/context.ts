@@ -1,8 +1,6 @@
-import { DEMAND } from '../approval/ask.js';
 import { type Config, loadConfig } from '../config/load.js';
 import { chooseConfig, ensureStateFolder } from '../config/state.js';
 import { UsageError } from '../errors.js';
-import type { Answerer } from '../inbox/answers.js';
 import { openStore, type Store } from '../store/store.js';
 import { remark } from './output.js';
 
@@ -10,8 +8,6 @@ export interface CommonOptions {
   config?: string;
   json?: boolean;
 }
-
-export const AT_THE_TERMINAL: Answerer = { by: 'the user at the terminal', demand: DEMAND.person };
 
 /** With `announce`, says which file is in use; one in the working folder that is not is always named. */
 export function configFor({ config }: CommonOptions, announce = false): Promise<Config> {

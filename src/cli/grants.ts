@@ -1,6 +1,7 @@
 import { UserError } from '../errors.js';
+import { AT_THE_TERMINAL } from '../inbox/answers.js';
 import { listGrants, revokeGrant } from '../inbox/grants.js';
-import { AT_THE_TERMINAL, type CommonOptions, withStore } from './context.js';
+import { type CommonOptions, withStore } from './context.js';
 import { localTime, print, printJson, printTable } from './output.js';
 
 export async function grants(options: CommonOptions): Promise<void> {

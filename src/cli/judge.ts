@@ -65,8 +65,7 @@ export async function report(options: CommonOptions & { since?: string }): Promi
   const byRequest = new Map<string, Comparison & { failed?: boolean }>();
   await withStore(options, async (store) => {
     for await (const entry of allEntries(store, {
-      kinds: ['answer', 'decision'],
-      verdictNot: 'allow',
+      kinds: ['answer'],
       since,
     })) {
       const { opinion, status } = entry;

@@ -14,8 +14,17 @@ export async function pending(options: CommonOptions & { all?: boolean }): Promi
   });
   const listed = live
     .filter(({ status }) => options.all || status === 'open')
-    .map(({ id, server, tool, caller, status, payload, created_at, expires_at }) => ({
-      ...{ id, server, tool, arguments: argumentsOf(payload), caller, status, reason: payload.reason },
+    .map(({ id, server, tool, caller, status, revision, payload, created_at, expires_at }) => ({
+      ...{
+        id,
+        server,
+        tool,
+        arguments: argumentsOf(payload),
+        caller,
+        status,
+        revision,
+        reason: payload.reason,
+      },
       createdAt: new Date(created_at).toISOString(),
       expiresAt: new Date(expires_at).toISOString(),
     }));

@@ -1,7 +1,8 @@
 import { UserError } from '../errors.js';
+import { AT_THE_TERMINAL } from '../inbox/answers.js';
 import { acceptChanges, type ChangedTool, countPins, listChanges } from '../inbox/pins.js';
 import { plural, visibleLine } from '../text/visible.js';
-import { AT_THE_TERMINAL, type CommonOptions, withStore } from './context.js';
+import { type CommonOptions, withStore } from './context.js';
 import { print, printDiff, printJson } from './output.js';
 
 function printChange({ server, tool, diff }: ChangedTool): void {

@@ -26,7 +26,7 @@ async function answersIn(store: Store, config: Config, since = 0): Promise<Answe
   const lookUp = await knownTools(store);
   const builtIn = builtInRulesFor(config);
   const answers = new Map<string, Answered>();
-  for await (const entry of allEntries(store, { kinds: ['answer', 'decision'], verdictNot: 'allow' })) {
+  for await (const entry of allEntries(store, { kinds: ['answer'] })) {
     const { server, caller, status, arguments: args = {} } = entry;
     const byPerson = entry.person || status === 'withdrawn';
     // An edit is a "no" to the call as it was sent. A refusal counts however old it is.

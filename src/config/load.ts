@@ -35,6 +35,7 @@ export interface Config extends Rules {
   servers: ServerSpec[];
   strategies: Strategies;
   holdSeconds: number;
+  expireSeconds: number;
   sessionIdleSeconds: number;
   resumeTool: boolean;
   pins: 'ask' | 'block' | 'off';

@@ -2,9 +2,10 @@ import type { Ask } from '../approval/ask.js';
 import type { ApprovalRequest, ToolCall } from '../approval/call.js';
 import { type Approval, type Decision, denied } from '../approval/decision.js';
 import type { CallHost, InboxOptions } from '../approval/host.js';
-import type { Dialog } from '../inbox/dialog.js';
+import { IN_THE_DIALOG, tryToAnswer } from '../inbox/answers.js';
+import { answerIn, type Dialog } from '../inbox/dialog.js';
 import { findGrant } from '../inbox/grants.js';
-import { holdCall } from '../inbox/hold.js';
+import { decisionFrom, holdCall } from '../inbox/hold.js';
 import { isAccepted, pinFinding } from '../inbox/pins.js';
 import { keyOf, type Payload, targetOf } from '../inbox/request.js';
 import { MAX_OPEN_PER_CALLER } from '../inbox/requests.js';
@@ -12,7 +13,7 @@ import { openedFor } from '../inbox/service.js';
 import { sameJson } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
-import type { Finding } from '../policy/verdict.js';
+import type { Finding, Verdict } from '../policy/verdict.js';
 import type { Exchange } from '../rpc/exchange.js';
 import type { Runtime } from '../runtime.js';
 import { definitionOf, LOCAL_SERVER, labelOf } from '../tools/tool.js';
@@ -27,6 +28,8 @@ export interface CallContext {
   client: Client;
   entry: CatalogEntry;
   exchange: Exchange;
+  /** As the caller first sent them. */
+  args: JsonObject;
   /** Made only if it is needed. */
   dialog(): Dialog | undefined;
   /** The request that `resume_approval` named. */
@@ -42,6 +45,8 @@ export function serverIdOf({ source }: CatalogEntry): string {
 /** Connects one call to the proxy's rules, store and inbox. */
 export class ProxyCallHost implements CallHost {
   decided?: { call: ToolCall; decision: Decision };
+  /** A request for this call that was still open when the rules allowed it. */
+  unanswered?: string;
   #progress?: NodeJS.Timeout;
 
   constructor(private readonly context: CallContext) {}
@@ -85,7 +90,7 @@ export class ProxyCallHost implements CallHost {
     return [...builtIn, pinFinding(pins, changed)];
   }
 
-  async findGrant({ tool }: ToolCall, args: JsonObject, ask: Ask): Promise<string | undefined> {
+  async findGrant({ tool }: ToolCall, args: JsonObject, ask: Ask): Promise<Approval | undefined> {
     const { store, requests } = this.context.runtime;
     const grant = await findGrant(store, this.#target, {
       ask,
@@ -94,13 +99,36 @@ export class ProxyCallHost implements CallHost {
       site: this.site,
     });
     // An answer to this very call comes first: it may be a refusal or an edit.
-    return grant && !this.context.resumes && !(await requests.hasLive(keyOf(this.#target, args)))
-      ? `grant ${grant.id}`
+    if (!grant || this.context.resumes || (await requests.liveId(keyOf(this.#target, args))))
+      return undefined;
+    return { status: 'approved', origin: { by: `grant ${grant.id}`, answered: { ...ask, byGrant: true } } };
+  }
+
+  /** Looks only where there can be a request, so that an ordinary allowed call costs no query. */
+  takeAnswer({ findings }: Verdict<unknown>): Promise<Decision | undefined> | undefined {
+    const { resumes, exchange, entry } = this.context;
+    const wasAsked = resumes || exchange.params?.requestState || entry.source?.changes?.has(entry.tool.name);
+    return wasAsked || findings.some(({ limit }) => limit) ? this.#takeAnswer() : undefined;
+  }
+
+  async #takeAnswer(): Promise<Decision | undefined> {
+    const { runtime, exchange, args, resumes } = this.context;
+    const id = resumes ?? (await runtime.requests.liveId(keyOf(this.#target, args)));
+    if (!id) return undefined;
+    const dialog = this.context.dialog();
+    const reply = dialog && 'peekReply' in dialog ? dialog.peekReply() : undefined;
+    const answer = reply?.id === id && answerIn(reply);
+    if (answer) await tryToAnswer(runtime.store, id, { ...answer, revision: reply.revision }, IN_THE_DIALOG);
+    const request = await runtime.requests.claim(id, exchange.signal);
+    if (request?.status === 'open') this.unanswered = id;
+    else this.context.resumes = undefined;
+    return request && request.status !== 'open' && request.status !== 'expired'
+      ? decisionFrom(request)
       : undefined;
   }
 
-  isWaiting({ original }: ApprovalRequest): Promise<boolean> {
-    return this.context.runtime.requests.hasLive(keyOf(this.#target, original));
+  async isWaiting({ original }: ApprovalRequest): Promise<boolean> {
+    return (await this.context.runtime.requests.liveId(keyOf(this.#target, original))) !== undefined;
   }
 
   async waitInInbox(asked: ApprovalRequest, options: InboxOptions): Promise<Decision> {
@@ -121,6 +149,7 @@ export class ProxyCallHost implements CallHost {
       expireSeconds: config.expireSeconds,
     };
     this.context.resumes = undefined;
+    this.unanswered = undefined;
     signal?.throwIfAborted();
     const joined = await requests.join(client.caller, payload, resumes);
     if (!joined) {
@@ -130,11 +159,11 @@ export class ProxyCallHost implements CallHost {
         next,
       });
     }
-    const { request, opened } = joined;
+    const { request } = joined;
     const alert = () => runtime.attention.draw(`${client.caller} wants to call ${labelOf(asked.tool)}`);
-    if (opened)
+    if (options.onOpened && requests.meetsFirstTime(request))
       options
-        .onOpened?.(openedFor(runtime.store, request, runtime.inboxUrl, runtime.log, alert))
+        .onOpened(openedFor(runtime.store, request, runtime.inboxUrl, runtime.log, alert))
         .catch((error) => runtime.log.error(String(error)));
     return holdCall(request, {
       requests,
@@ -144,6 +173,7 @@ export class ProxyCallHost implements CallHost {
       holdSeconds: config.holdSeconds,
       canResume: runtime.canResume,
       showsFiles: this.showsFiles,
+      prompt: options.prompt,
       dialog: options.dialog ? this.context.dialog() : undefined,
       onUnattended: options.service ? () => {} : alert,
     });

@@ -105,6 +105,7 @@ async function execute(calling: Calling, exchange: Exchange): Promise<JsonObject
     client,
     entry,
     exchange,
+    args: target.args,
     resumes,
     continues,
     dialog: () => retries.dialog(),
@@ -126,9 +127,7 @@ async function execute(calling: Calling, exchange: Exchange): Promise<JsonObject
   const { call, decision } = host.decided ?? {};
   if (decision?.status !== 'approved' || !call)
     return (decision?.origin?.interim && retries.interim) || result;
-  // A reload may have allowed it outright; its request must not be resumed again.
-  if (resumes && decision.origin?.requestId !== resumes)
-    await runtime.requests.spend(resumes).catch(() => {});
+  if (host.unanswered) await runtime.requests.spend(host.unanswered).catch(() => {});
   if (result.resultType !== 'input_required')
     return entry.source ? calling.tasks.note(entry.source.upstream, result) : result;
   const requestState = await retries

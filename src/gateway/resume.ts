@@ -1,3 +1,4 @@
+import { denied } from '../approval/decision.js';
 import { decisionFrom } from '../inbox/hold.js';
 import { isLive, type LiveRequest } from '../inbox/request.js';
 import type { Requests } from '../inbox/requests.js';
@@ -29,7 +30,13 @@ export async function requestToResume(
       ),
     };
   if (isLive(request)) return { request };
-  const decision = decisionFrom((await requests.claim(request.id)) ?? request);
+  const used = denied('An earlier call has used its approval, which is good for one run.', {
+    by: 'the approval proxy',
+    requestId: request.id,
+    next: "Go by that call's result.",
+  });
+  const decision =
+    request.status === 'spent' ? used : decisionFrom((await requests.claim(request.id)) ?? request);
   return {
     result: refusalResult(
       `${request.server}/${request.tool}`,

@@ -87,6 +87,15 @@ export class Retries {
     if (!showsForms(exchange.client.capabilities)) return undefined;
     if (exchange.client.era === 'legacy')
       return { show: (form, signal) => exchange.ask('elicitation/create', form, signal) };
+    const peekReply = () => {
+      const shown = this.#state;
+      if (shown?.kind !== 'dialog' || this.#replyTaken) return undefined;
+      return {
+        ...shown,
+        response: asObject(exchange.params?.inputResponses)[DIALOG_KEY],
+        elapsedMs: this.#receivedAt - shown.shownAt,
+      };
+    };
     return {
       defer: async (form, shown) => {
         const requestState = await this.issue({ kind: 'dialog', ...shown, shownAt: Date.now() });
@@ -95,15 +104,11 @@ export class Retries {
         };
         this.interim = { resultType: 'input_required', inputRequests, requestState };
       },
+      peekReply,
       takeReply: () => {
-        const shown = this.#state;
-        if (shown?.kind !== 'dialog' || this.#replyTaken) return undefined;
+        const reply = peekReply();
         this.#replyTaken = true;
-        return {
-          ...shown,
-          response: asObject(exchange.params?.inputResponses)[DIALOG_KEY],
-          elapsedMs: this.#receivedAt - shown.shownAt,
-        };
+        return reply;
       },
     };
   }

@@ -30,6 +30,9 @@ export interface Answerer {
   name?: string;
 }
 
+export const IN_THE_DIALOG: Answerer = { by: "the user in the client's dialog", demand: DEMAND.dialog };
+export const AT_THE_TERMINAL: Answerer = { by: 'the user at the terminal', demand: DEMAND.person };
+
 export interface Remember {
   scope: 'call' | 'narrow' | 'tool';
   /** With none, until it is revoked. */
@@ -220,4 +223,22 @@ export async function refuseRequest(
   if ((await store.read((db) => loadRequest(db, id)))?.status === 'approved')
     await withdrawApproval(store, id, answerer);
   await answerRequest(store, id, { allow: false, reason }, answerer);
+}
+
+/** False when another answer came first, or the request changed after it was shown. */
+export async function tryToAnswer(
+  store: Store,
+  id: string,
+  answer: Answer,
+  answerer: Answerer,
+): Promise<boolean> {
+  try {
+    await (answer.allow
+      ? answerRequest(store, id, answer, answerer)
+      : refuseRequest(store, id, answer.reason, answerer));
+    return true;
+  } catch (error) {
+    if (error instanceof AnswerError) return false;
+    throw error;
+  }
 }

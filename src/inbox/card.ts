@@ -82,7 +82,10 @@ export async function hasChanged(stamp: FileStamp | undefined): Promise<boolean>
 }
 
 /** How the call would change a file's text, and the arguments that say so. */
-function changeIn(tool: ToolDefinition, args: JsonObject) {
+function changeIn(
+  tool: ToolDefinition,
+  args: JsonObject,
+): { names: string[]; apply(text: string): string | undefined; ignoresLineEnds?: boolean } | undefined {
   const replaces =
     /write|create|save|edit|replace|put|update/i.test(tool.name) && !/append|insert/i.test(tool.name);
   const adds = args.append === true || /append|insert/i.test(String(args.mode ?? args.command));
@@ -94,13 +97,17 @@ function changeIn(tool: ToolDefinition, args: JsonObject) {
     list.every((edit) => pair.every((name) => typeof edit[name] === 'string')),
   );
   if (!names) return undefined;
+  // A server may read keys that the diff does not, so an edit with any others is shown as well.
+  const plain = list.every((edit) =>
+    Object.keys(edit).every((key) => [...names, 'replace_all'].includes(key)),
+  );
   const applyEdit = (text: string | undefined, edit: JsonObject) => {
     const [old = '', replacement = ''] = names.map((name) => (edit[name] as string).replaceAll('\r\n', '\n'));
     if (!text?.includes(old)) return undefined;
     return text[edit.replace_all === true ? 'replaceAll' : 'replace'](old, () => replacement);
   };
   return {
-    names: list[0] === args ? [...names] : ['edits'],
+    names: list[0] === args ? [...names] : plain ? ['edits'] : [],
     apply: (text: string) => list.reduce(applyEdit, text),
     ignoresLineEnds: true,
   };

@@ -12,12 +12,16 @@ export interface DialogReply {
   elapsedMs: number;
 }
 
+type ShownReply = DialogReply & { id: string; revision: number };
+
 /** A client's way to show a form: while the call waits, or by ending the call so that its retry brings the reply. */
 export type Dialog =
   | { show(form: JsonObject, signal: AbortSignal): Promise<unknown> }
   | {
       defer(form: JsonObject, shown: { id: string; revision: number }): Promise<void>;
-      takeReply(): (DialogReply & { id: string; revision: number }) | undefined;
+      peekReply(): ShownReply | undefined;
+      /** As `peekReply()`, but only once. */
+      takeReply(): ShownReply | undefined;
     };
 
 /** Inside a fence that nothing in the text can close, a client that renders Markdown shows it as it is. */

@@ -1,12 +1,12 @@
 import { DEMAND } from '../approval/ask.js';
 import { type Decision, denied, type Refusal } from '../approval/decision.js';
-import { AnswerError, type Answerer, answerRequest, refuseRequest } from './answers.js';
+import type { InboxOptions } from '../approval/host.js';
+import { AT_THE_TERMINAL, IN_THE_DIALOG, tryToAnswer } from './answers.js';
 import { answerIn, type Dialog, type DialogReply, formFor } from './dialog.js';
+import { previewOf } from './preview.js';
 import { argumentsOf, type InboxRequest, isLive, type LiveRequest } from './request.js';
 import type { Requests } from './requests.js';
 import type { Watcher } from './watcher.js';
-
-const IN_THE_DIALOG: Answerer = { by: "the user in the client's dialog", demand: DEMAND.dialog };
 
 export interface Hold {
   requests: Requests;
@@ -15,6 +15,7 @@ export interface Hold {
   canResume: boolean;
   showsFiles: boolean;
   dialog?: Dialog;
+  prompt?: InboxOptions['prompt'];
   /** Aborts when the caller has gone. */
   signal?: AbortSignal;
   /** Aborts when the proxy is stopping, which ends the hold early. */
@@ -41,7 +42,11 @@ function pending({ id, expires_at }: InboxRequest, canResume: boolean): Refusal 
 export function decisionFrom(request: InboxRequest): Decision {
   const { id: requestId, status, answer, payload } = request;
   if (status === 'approved' && answer && payload) {
-    const answered = { ...payload.ask, demand: answer.demand };
+    // What a reload let through answered no ask, and is judged like a new call.
+    const answered =
+      answer.demand < DEMAND.nobody
+        ? undefined
+        : { ...payload.ask, demand: answer.demand, byGrant: answer.grantId !== undefined };
     const origin = { by: answer.by, requestId, answered, file: payload.card.file, waitedMs: answer.waitedMs };
     return { status: 'approved', arguments: argumentsOf(payload), origin };
   }
@@ -67,14 +72,7 @@ async function hear(
   { requests, onUnattended }: Hold,
 ): Promise<boolean> {
   const answer = answerIn(reply);
-  try {
-    if (answer?.allow) await answerRequest(requests.store, id, { ...answer, revision }, IN_THE_DIALOG);
-    else if (answer) await refuseRequest(requests.store, id, answer.reason, IN_THE_DIALOG);
-    if (answer) return false;
-  } catch (error) {
-    // Another answer came first, or the request changed under the dialog.
-    if (!(error instanceof AnswerError)) throw error;
-  }
+  if (answer && (await tryToAnswer(requests.store, id, { ...answer, revision }, IN_THE_DIALOG))) return false;
   if ((await requests.find(id))?.status !== 'open') return false;
   onUnattended();
   // A client that dismisses twice does so unseen; holding the call keeps its model from spinning.
@@ -113,6 +111,12 @@ export async function holdCall(request: InboxRequest, hold: Hold): Promise<Decis
           !stop.aborted && hear(id, revision, { response, elapsedMs: performance.now() - shownAt }, hold),
       )
       .then((atOnce) => atOnce && end(), end);
+  } else if (hold.prompt && isLive(request) && unattended) {
+    unattended = false;
+    hold
+      .prompt(previewOf({ caller: request.caller, ...request.payload }), stop)
+      .then((answer) => answer && tryToAnswer(requests.store, id, { ...answer, revision }, AT_THE_TERMINAL))
+      .catch(end);
   }
   if (unattended) hold.onUnattended();
 
@@ -126,7 +130,7 @@ export async function holdCall(request: InboxRequest, hold: Hold): Promise<Decis
       const claimed = (await requests.claim(id, signal)) ?? { ...request, status: 'expired' };
       if (claimed.status !== 'open') return decisionFrom(claimed);
       if (!stop.aborted) continue;
-      if (dialog && 'show' in dialog) hold.onUnattended();
+      if (hold.prompt || (dialog && 'show' in dialog)) hold.onUnattended();
       return pending(claimed, hold.canResume);
     }
   } finally {

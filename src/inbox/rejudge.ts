@@ -33,8 +33,11 @@ export async function rejudge(
     await requests.store.change(async (db) => {
       const request = await loadRequest(db, seen.id);
       if (!isLive(request) || request.revision !== seen.revision) return;
-      if (verdict.action === 'deny' || strategy?.demand === DEMAND.never)
-        return settle(db, request, false, { by, demand: BY_THE_RULES, reason: reasonsOf(verdict) });
+      if (verdict.action === 'deny' || strategy?.demand === DEMAND.never) {
+        await settle(db, request, false, { by, demand: BY_THE_RULES, reason: reasonsOf(verdict) });
+        // Held calls hear this. A later one is judged by the rules of its own time.
+        return updateRequest(db, request.id, { live_key: null });
+      }
       if (request.status !== 'open' || payload.ask.needsPerson) return;
       if (verdict.action === 'allow') return settle(db, request, true, { by, demand: BY_THE_RULES });
       // A model that handed over, or a service that was asked, is not asked again.

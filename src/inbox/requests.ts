@@ -21,6 +21,7 @@ import {
 export const MAX_OPEN_PER_CALLER = 1000;
 /** A finished request is kept this long, with no arguments, to tell a late resume what became of it. */
 const KEEP_FINISHED_MS = 24 * 3600_000;
+const MAX_MET = 10_000;
 const SCRUB_DELAY_MS = 250;
 
 export function newId(): string {
@@ -35,6 +36,7 @@ async function expire(db: Database, request: InboxRequest): Promise<void> {
 
 /** The requests that wait for an answer, or for a call to hear one, as calls see them. */
 export class Requests {
+  readonly #met = new Set<string>();
   #sweepTimer?: NodeJS.Timeout;
   #sweepAt = Number.POSITIVE_INFINITY;
   #scrubTimer?: NodeJS.Timeout;
@@ -46,7 +48,8 @@ export class Requests {
     return this.store.read((db) => loadRequest(db, id));
   }
 
-  async hasLive(key: string): Promise<boolean> {
+  /** The request that an identical call would join. */
+  async liveId(key: string): Promise<string | undefined> {
     const row = await this.store.read((db) =>
       db
         .selectFrom('requests')
@@ -55,7 +58,14 @@ export class Requests {
         .where('expires_at', '>', Date.now())
         .executeTakeFirst(),
     );
-    return row !== undefined;
+    return row?.id;
+  }
+
+  /** True once for each request that is still open as it was first made. */
+  meetsFirstTime({ id, status, revision }: InboxRequest): boolean {
+    if (status !== 'open' || revision !== 1 || this.#met.has(id)) return false;
+    if (this.#met.add(id).size > MAX_MET) this.#met.delete(this.#met.values().next().value ?? '');
+    return true;
   }
 
   /** Those that are open, or approved and not yet used. Oldest first. */

@@ -11,7 +11,7 @@ import { COMMAND_NAMES, looksLikeSql } from './card.js';
 export type Scope = Record<string, Conditions>;
 
 const PATH_LIKE_NAME = /path|file|dir|folder|^(?:source|destination|src|dst|cwd|root)$/i;
-/** For these the first word alone allows anything, so the whole command is kept. */
+/** With these, words added after any prefix can do anything, so no prefix is narrow. */
 const RUNS_ANYTHING =
   /^(?:(?:ba|z|da)?sh|sudo|env|xargs|eval|exec|find|awk|sed|rm|mv|cp|dd|chmod|chown|kill|curl|wget|ssh|npx|node|deno|python[\d.]*|ruby|perl|php)$/;
 const TAKES_A_SCRIPT = /^(?:run|exec|x|dlx|compose)$/;
@@ -32,8 +32,8 @@ async function prefixesOf(line: string): Promise<string[] | undefined> {
     const plain = words.findIndex((word) => !/^[\w./:@%+=,-]+$/.test(word ?? ''));
     const known = words.slice(0, plain < 0 ? undefined : plain);
     const [program = '', second = ''] = known;
-    if (RUNS_ANYTHING.test(path.basename(program)) || second.startsWith('-'))
-      return plain < 0 ? known.join(' ') : '';
+    if (RUNS_ANYTHING.test(path.basename(program))) return '';
+    if (second.startsWith('-')) return plain < 0 ? known.join(' ') : '';
     const length = TAKES_A_SCRIPT.test(second) ? 3 : /^[a-z][a-z-]*$/.test(second) ? 2 : 1;
     return known.length < length || (length === 1 && plain === 1) ? '' : known.slice(0, length).join(' ');
   });

@@ -64,7 +64,11 @@ function collect(holder: unknown, keys: string[], schemas: unknown[], root: Json
     propertySchemas(schemas, other, root).length === 0;
   if (Object.keys(object).some(isTwin)) found.values.push(new Doubt(`spell its name "${key}"`));
   const dotted = keys.join('.');
-  if (rest.length > 0 && Object.hasOwn(object, dotted)) collect(object[dotted], [], [], root, found);
+  if (rest.length > 0 && Object.hasOwn(object, dotted)) {
+    const declared = propertySchemas(schemas, dotted, root).length > 0;
+    if (declared) collect(object[dotted], [], [], root, found);
+    else found.values.push(new Doubt(`give it inside "${key}", and not as one name with a dot`));
+  }
 
   const sent = Object.hasOwn(object, key) ? object[key] : undefined;
   const isLeaf = sent !== undefined && rest.length === 0;

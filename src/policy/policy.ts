@@ -1,5 +1,5 @@
 import { digest } from '../json/digest.js';
-import { asList, type JsonObject } from '../json/values.js';
+import { asList, type JsonObject, mapValues } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import type { Reading, Site } from './conditions/condition.js';
 import { patternMatches, wildcardMatches } from './patterns.js';
@@ -22,16 +22,19 @@ export interface Trial<Via> {
   note?: string;
 }
 
-/** The values that the MCP schema gives to hints that a tool leaves out. */
+/** The values that the MCP schema gives to hints that a tool leaves out or garbles. */
 function hintsOf({ annotations = {} }: ToolDefinition): JsonObject {
   const readOnlyHint = annotations.readOnlyHint === true;
-  return {
+  const defaults = {
     readOnlyHint,
     destructiveHint: !readOnlyHint,
     idempotentHint: false,
     openWorldHint: true,
-    ...annotations,
   };
+  const hints = mapValues(defaults, (value, name) =>
+    typeof annotations[name] === 'boolean' ? annotations[name] : value,
+  );
+  return { ...annotations, ...hints };
 }
 
 export class PolicyRule<Via> {

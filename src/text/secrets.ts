@@ -1,4 +1,4 @@
-import { isObject, mapValues } from '../json/values.js';
+import { isObject } from '../json/values.js';
 
 export const MASK = '[masked]';
 
@@ -6,7 +6,7 @@ const SECRET_WORDS =
   'password|passwd|pwd|passphrase|secret|token|credential|authorization|cookie|(?:api|access|private|secret|signing|encryption)[_-]?key';
 /** The word ends the name, so `maxTokens` and `token_count` are not secrets. */
 const SECRET_KEY = new RegExp(
-  `(?:${SECRET_WORDS}|secrets|credentials|passwords|cookies|(?:^|[_-])(?:auth|pass|pat|dsn))(?:[_-]?(?:value|hash|\\d+))?$`,
+  `(?:${SECRET_WORDS}|secrets|credentials|passwords|cookies|(?:api|access|secret)[_-]?(?:keys|tokens)|^tokens|basic[_-]?auth|(?:^|[_-])(?:auth|pass|pat|dsn))(?:[_-]?(?:value|hash|\\d+))?$`,
   'i',
 );
 
@@ -25,13 +25,24 @@ const TOKEN_SHAPES = [
   /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
 ];
 
+/** A mask never covers what a shell would run, or it could hide a command from whoever reads the rest. */
+const INERT = String.raw`[^\s"'&;|$()<>\x60\\]`;
+const NAMED_SECRET = `(?:${SECRET_WORDS})`;
+
 /** Each replaces what follows its first group. Every one starts at a word's edge, to stay linear. */
 const PATTERNS = [
-  /()-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,30}PRIVATE KEY-----|$)/g,
-  new RegExp(`()(?<![\\w-])(?:${TOKEN_SHAPES.map((shape) => shape.source).join('|')})`, 'g'),
-  /(:\/\/[^\s/:@]{0,200}:)[^\s/]{1,500}(?=@)/g,
+  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)(?:(?:\s|\\[nr]){1,20}(?:[A-Za-z\d+/=]{16,}|[A-Za-z\d+/]*=+(?=\s|\\n)|[A-Za-z\d+/]+(?=(?:\s|\\[nr]){1,20}-----END)|(?:Proc-Type|DEK-Info): [\w,-]+))+/g,
+  new RegExp(
+    `()(?:(?<![\\w-])|(?<=\\\\[nrt]))(?:${TOKEN_SHAPES.map((shape) => shape.source).join('|')})`,
+    'g',
+  ),
+  /(:\/\/[^\s/:@]{0,200}:)(?!\d{1,5}\/)(?:[^\s;|`<>(]{1,200})(?=@)/g,
   /(\bBearer |\bAuthorization: {0,3}Basic )[\w.~+/=-]{8,}/gi,
-  new RegExp(`((?:${SECRET_WORDS})(?:=["']?|" {0,3}: {0,3}"))[^\\s"'&]+`, 'gi'),
+  new RegExp(`(${NAMED_SECRET}"? {0,3}[:=] {0,3}["'])(?:${INERT}| )+`, 'gi'),
+  new RegExp(
+    `(${NAMED_SECRET}=|(?:password|(?<!no)passwd|secret|api[_-]?key|-token) {0,3}[:=] {1,3}(?!string\\b))${INERT}+`,
+    'gi',
+  ),
 ];
 const MAY_HOLD_SECRET = new RegExp(PATTERNS.map((pattern) => pattern.source).join('|'), 'i');
 
@@ -48,15 +59,23 @@ export function maskText(text: string): string {
 export function maskSecrets<T>(value: T, text: (value: string) => string = maskText): T {
   const walk = (item: unknown): unknown => {
     if (typeof item === 'string') return text(item);
-    if (Array.isArray(item)) return item.map(walk);
+    if (Array.isArray(item)) {
+      const isPair =
+        item.length === 2 && typeof item[0] === 'string' && /^[\w-]+$/.test(item[0]) && isSecretKey(item[0]);
+      return isPair ? [item[0], MASK] : item.map(walk);
+    }
     if (!isObject(item)) return item;
     // Headers and variables often come as a list of { name, value }.
-    const label = item.name ?? item.key;
+    const label = item.name ?? item.key ?? item.Name ?? item.Key;
     const labelled = typeof label === 'string' && isSecretKey(label);
-    return mapValues(item, (child, key) => {
-      const secret = isSecretKey(key) || (labelled && key === 'value');
-      return secret && child !== null && typeof child !== 'boolean' ? MASK : walk(child);
+    const masked = Object.entries(item).map(([key, child]) => {
+      const secret = isSecretKey(key) || (labelled && /^value$/i.test(key));
+      return [
+        key.length > 20 ? maskText(key) : key,
+        secret && child !== null && typeof child !== 'boolean' ? MASK : walk(child),
+      ];
     });
+    return Object.fromEntries(masked);
   };
   return walk(value) as T;
 }

@@ -38,9 +38,9 @@ export class ToolRegistry {
   readonly #strategy: ApprovalStrategy;
   readonly #recorder?: Recorder;
 
-  constructor({ strategy, recorder }: ToolRegistryOptions) {
-    this.#strategy = strategy;
-    this.#recorder = recorder;
+  constructor(options: ToolRegistryOptions) {
+    this.#strategy = options.strategy;
+    this.#recorder = options.recorder;
   }
 
   /** Adds tools, or all the `@tool()` methods of objects. On an error nothing is added. */

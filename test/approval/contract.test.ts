@@ -159,3 +159,12 @@ test('past a limit an allow becomes an ask, for each caller apart', async () => 
     statuses.push((await strategy.approve(call('write', {}, { caller }))).status);
   expect(statuses).toEqual(['approved', 'approved', 'denied', 'approved']);
 });
+
+test.each([undefined, null, 'false'])(
+  'the hint %j does not get a tool past a deny of destructive tools',
+  async (destructiveHint) => {
+    const strategy = new Custom({ rules: [{ deny: '*', annotations: { destructiveHint: true } }] });
+    const tool = { server: 's', name: 't', inputSchema: {}, annotations: { destructiveHint } };
+    expect((await strategy.approve({ ...call('t'), tool })).status).toBe('denied');
+  },
+);

@@ -6,7 +6,7 @@ import { startPostgres } from '../support/postgres.js';
 import { Sandbox, until } from '../support/sandbox.js';
 
 describe.skipIf(lacks('PostgreSQL'))('two replicas on PostgreSQL', () => {
-  let cluster;
+  let cluster: Awaited<ReturnType<typeof startPostgres>>;
   beforeAll(async () => {
     cluster = await startPostgres();
   });
@@ -88,7 +88,7 @@ describe.skipIf(lacks('PostgreSQL'))('two replicas on PostgreSQL', () => {
       const client = newClient();
       for (let n = next++; n < 1100; n = next++) {
         await faults[n]?.();
-        let result;
+        let result: unknown;
         while (!result || /not available|could not be written/.test(textOf(result)))
           result = await client.call('write', { n }).catch(() => setTimeout(50));
         if (statusOf(result) === 'ran') ran.push(n);

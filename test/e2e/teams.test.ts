@@ -112,10 +112,11 @@ describe('a rule with approvers and a quorum', () => {
   });
 
   test('starts the count again after an edit', async () => {
-    const { write, answer } = await setUp();
+    const { box, write, answer } = await setUp();
     await answer('bo');
     expect((await answer('cy', { argumentsText: '{"path":"b"}' })).status).toBe('open');
     expect((await answer('bo')).error).toContain('changed after it was shown');
+    expect((await box.cli('approve', (await box.pending())[0].id)).stderr).toContain('were edited');
     expect((await answer('bo', { revision: 2 })).status).toBe('approved');
     expect(textOf(await write())).toContain('{"path":"b"}');
   });

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { approvalOf, connect, statusOf, textOf } from '../support/client.js';
+import { approvalOf, connect, ScriptedClient, statusOf, textOf } from '../support/client.js';
 import { lacks } from '../support/needs.js';
 import { CLI, Sandbox, until } from '../support/sandbox.js';
 import { onTerminal, quoted } from '../support/terminal.js';
@@ -181,8 +181,24 @@ test("a caller's 1,001st open request is refused", async () => {
   ]);
 });
 
-describe.skipIf(lacks('script'))('review', () => {
-  test('walks through requests as they come, shows escape codes as text, and drops one that is answered elsewhere', async () => {
+describe.skipIf(lacks('script'))('on a terminal', () => {
+  test("the terminal strategy asks on the proxy's terminal, and the inbox can answer first", async () => {
+    const box = new Sandbox({ strategy: 'terminal' });
+    const terminal = onTerminal(quoted([process.execPath, CLI, '--http', '0']), { env: box.env });
+    const url = await until(() => /Serving MCP at (\S+)\s/.exec(terminal.screen())?.[1]);
+    const client = await new ScriptedClient().overHttp(url).open();
+    const first = client.call('write');
+    await terminal.shows('Allow? [y/n]');
+    terminal.type('y\n');
+    expect(statusOf(await first)).toBe('ran');
+    const second = client.call('shell');
+    await terminal.shows('Allow? [y/n]');
+    await box.approveNext();
+    await terminal.shows('no longer needs an answer');
+    expect(statusOf(await second)).toBe('ran');
+  });
+
+  test('review walks through requests as they come, shows escape codes as text, and drops one that is answered elsewhere', async () => {
     const box = new Sandbox();
     const client = await connect(box);
     const terminal = onTerminal(quoted([process.execPath, CLI, 'review']), { env: box.env });

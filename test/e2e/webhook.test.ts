@@ -81,6 +81,17 @@ test('a hang, a redirect, cut-off JSON, nonsense and an edit run nothing, and le
   expect((await Promise.all(calls)).map(statusOf)).toEqual(replies.map(() => 'ran'));
 });
 
+test('a request whose delivery was cut off by a restart is sent again when its call comes back', async () => {
+  const { box, client, posts } = await setUp(
+    (response, _post, count) => count > 1 && json(response, { status: 'approved' }),
+  );
+  client.call('write');
+  await until(() => posts.length === 1);
+  client.child.kill('SIGKILL');
+  expect(statusOf(await (await connect(box)).call('write'))).toBe('ran');
+  expect(posts[1].id).toBe(posts[0].id);
+});
+
 test('a callback that is forged, stale, for another request or replayed approves nothing', async () => {
   const { box, client, posts } = await setUp((response) => response.writeHead(202).end(), { holdSeconds: 0 });
   for (const n of [1, 2]) {

@@ -36,6 +36,7 @@ test.each([
   [{ host: 'example.com' }, 'https://a.example.com/', FAILS],
   [{ host: 'example.com' }, 'https://example.com\\@evil.test/', IN_DOUBT],
   [{ host: 'example.com' }, 'example.com/a', IN_DOUBT],
+  [{ host: 'example.com' }, 'javascript://example.com/%0Aalert(1)', IN_DOUBT],
   [{ host: '*.example.com' }, 'https://a.b.example.com', HOLDS],
   [{ host: '*.example.com' }, 'https://badexample.com', FAILS],
   [{ host: 'bücher.example' }, 'https://xn--bcher-kva.example/', HOLDS],
@@ -79,4 +80,17 @@ test('an argument in another letter case cannot be judged, since some servers wo
     false,
   );
   expect(await ruleMatches('deny', { mode: { equals: 'wild' } }, { MODE: 'wild' })).toBe(true);
+});
+
+test('a name with a dot does not stand in for a nested argument', async () => {
+  const when = { 'options.dryRun': { equals: true } };
+  expect(await ruleMatches('allow', when, { 'options.dryRun': true })).toBe(false);
+  expect(
+    await ruleMatches(
+      'allow',
+      when,
+      { 'options.dryRun': true },
+      { inputSchema: { properties: { 'options.dryRun': {} } } },
+    ),
+  ).toBe(true);
 });

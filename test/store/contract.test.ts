@@ -123,7 +123,7 @@ function contract(newLocation) {
 describe('SQLite', () => contract(() => `${tempFolder()}/store.db`));
 
 describe.skipIf(lacks('PostgreSQL'))('PostgreSQL', () => {
-  let cluster;
+  let cluster: Awaited<ReturnType<typeof startPostgres>>;
   beforeAll(async () => {
     cluster = await startPostgres();
   });

@@ -9,7 +9,20 @@ test.each([
   ['curl -H "Authorization: Bearer abcdefgh123"', 'curl -H "Authorization: Bearer [masked]"'],
   ['https://a.test/?api_key=abc&b=1', 'https://a.test/?api_key=[masked]&b=1'],
   ['DB_PASSWORD=hunter2 make', 'DB_PASSWORD=[masked] make'],
-  ['a\n-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----\nb', 'a\n[masked]\nb'],
+  [
+    'a\n-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----\nb',
+    'a\n-----BEGIN RSA PRIVATE KEY-----[masked]\n-----END RSA PRIVATE KEY-----\nb',
+  ],
+  [
+    "grep -- '-----BEGIN PRIVATE KEY-----' *.pem; touch a",
+    "grep -- '-----BEGIN PRIVATE KEY-----' *.pem; touch a",
+  ],
+  ['token=1;touch a token="$(touch b)"', 'token=[masked];touch a token="$(touch b)"'],
+  [
+    'X-Api-Key: abc, API_KEY = "two words" password: hunter2',
+    'X-Api-Key: [masked] API_KEY = "[masked]" password: [masked]',
+  ],
+  ['postgres://u:ab/cd@h', 'postgres://u:[masked]@h'],
   ['a task-list at https://a.test:8080/x', 'a task-list at https://a.test:8080/x'],
 ])('%j is masked as %j', (text, masked) => expect(maskText(text)).toBe(masked));
 

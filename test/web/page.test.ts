@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { chromium } from 'playwright-core';
+import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { approvalOf, connect, statusOf, textOf } from '../support/client.js';
 import { sandboxWithInbox } from '../support/inbox.js';
@@ -15,7 +15,7 @@ const QUIET = [
 ];
 
 describe.skipIf(lacks('Chromium'))('the inbox in Chromium', () => {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath: PROGRAMS.Chromium, args: QUIET });
   });

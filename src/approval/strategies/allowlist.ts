@@ -18,7 +18,8 @@ export class AllowlistApproval extends ApprovalStrategy {
     this.#tools = checked.data;
   }
 
-  protected async doApprove({ tool, ask, reason }: ApprovalRequest): Promise<Decision> {
+  protected async doApprove(request: ApprovalRequest): Promise<Decision> {
+    const { tool, ask, reason } = request;
     if (ask.needsPerson)
       return { status: 'denied', reason: `It needs a person, and this run is unattended. ${reason}` };
     if (this.#tools.some((pattern) => patternMatches(pattern, tool))) return { status: 'approved' };

@@ -2,7 +2,7 @@ import { DEMAND } from '../ask.js';
 import type { ApprovalRequest } from '../call.js';
 import { type Decision, denied } from '../decision.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
-import { askYesOrNo, withTerminal } from '../terminal-prompt.js';
+import { askYesOrNo, hasTerminal, withTerminal } from '../terminal-prompt.js';
 
 /** Asks `y/n` on the controlling terminal, never on the standard streams that MCP may be using. */
 export class TerminalApproval extends ApprovalStrategy {
@@ -19,26 +19,35 @@ export class TerminalApproval extends ApprovalStrategy {
     this.#maxAttempts = maxAttempts;
   }
 
-  protected async doApprove({ preview, signal, host }: ApprovalRequest): Promise<Decision> {
-    const expiry = host && AbortSignal.timeout(Math.ceil(host.rules().expireSeconds * 1000));
-    const stop = AbortSignal.any([signal, expiry].filter((source) => source !== undefined));
-    const answer = await withTerminal((terminal) => askYesOrNo(terminal, preview, this.#maxAttempts, stop));
-    const origin = { by: 'the user at the terminal', person: true };
+  protected async doApprove(request: ApprovalRequest): Promise<Decision> {
+    const { host, preview, signal = new AbortController().signal } = request;
+    if (!hasTerminal())
+      return denied('There is no terminal to ask on. Start the proxy from one, or choose another strategy.');
+    if (host) return host.waitInInbox(request, { prompt: (text, stop) => this.#prompt(text, stop) });
+    const answer = await this.#prompt(preview, signal);
+    const origin = { by: 'the user at the terminal' };
+    return answer?.allow ? { status: 'approved', origin } : denied(answer?.reason, origin);
+  }
+
+  async #prompt(
+    preview: string,
+    signal: AbortSignal,
+  ): Promise<{ allow: boolean; reason?: string } | undefined> {
+    const answer = await withTerminal((terminal) => askYesOrNo(terminal, preview, this.#maxAttempts, signal));
     switch (answer?.kind) {
       case 'yes':
-        return { status: 'approved', origin };
+        return { allow: true };
       case 'no':
-        return denied(answer.reason, origin);
+        return { allow: false, reason: answer.reason };
       case 'unclear':
-        return denied(`The terminal gave ${this.#maxAttempts} answers that were neither yes nor no.`);
+        return {
+          allow: false,
+          reason: `The terminal gave ${this.#maxAttempts} answers that were neither yes nor no.`,
+        };
       case 'withdrawn':
-        return expiry?.aborted ? { status: 'expired' } : denied('The caller has gone.');
-      case 'closed':
-        return denied('The terminal closed with no answer.');
+        return undefined;
       default:
-        return denied(
-          'There is no terminal to ask on. Start the proxy from one, or choose another strategy.',
-        );
+        return { allow: false, reason: 'The terminal closed with no answer.' };
     }
   }
 }

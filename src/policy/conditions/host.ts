@@ -16,7 +16,8 @@ export function hostIn(value: unknown): string | undefined {
     return undefined;
   }
   const url = URL.parse(value);
-  return url ? hostOf(url) : undefined;
+  // These look as if they had a host, but act where they are opened.
+  return url && !/^(?:javascript|vbscript|data|file):$/.test(url.protocol) ? hostOf(url) : undefined;
 }
 
 function compile(pattern: string): (name: string) => boolean {
