@@ -1,0 +1,34 @@
+import { rmSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { scratch } from './contenders.mjs';
+import { stopAll } from './driver.mjs';
+import { http, large, manyRules, stdio } from './measures/calls.mjs';
+import { idle, memory, start } from './measures/footprint.mjs';
+import { approval, scale } from './measures/inbox.mjs';
+
+const MEASURES = { stdio, http, large, rules: manyRules, start, memory, idle, approval, scale };
+
+const { values, positionals } = parseArgs({
+  options: { rounds: { type: 'string', default: '7' } },
+  allowPositionals: true,
+});
+
+async function cleanUp() {
+  await stopAll();
+  rmSync(scratch, { recursive: true, force: true });
+}
+
+process.on('SIGINT', () => cleanUp().then(() => process.exit(130)));
+try {
+  const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
+  if (unknown)
+    throw new Error(`There is no measure "${unknown}". Choose from: ${Object.keys(MEASURES).join(', ')}.`);
+  console.log(
+    `Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}. Medians, with their ranges.`,
+  );
+  for (const name of positionals.length > 0 ? positionals : Object.keys(MEASURES))
+    await MEASURES[name](Number(values.rounds));
+} finally {
+  await cleanUp();
+}
