@@ -8,6 +8,15 @@ import { build } from 'esbuild';
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 rmSync('dist', { recursive: true, force: true });
 
+// Bundled libraries pass zod around whole, which would bring in its messages in every language.
+const englishOnly = {
+  name: 'zod-english-only',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
+
 // Bundled, because clients wait for the start. What a run may not need becomes a chunk of its own.
 const program = await build({
   entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', schema: 'src/config/schema.ts' },
@@ -24,6 +33,7 @@ const program = await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
+  plugins: [englishOnly],
   metafile: true,
 });
 chmodSync('dist/cli.js', 0o755);

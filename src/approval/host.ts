@@ -1,5 +1,5 @@
 import type { JsonObject } from '../json/values.js';
-import type { Site } from '../policy/conditions/condition.js';
+import type { Memo, Site } from '../policy/conditions/condition.js';
 import type { Usage } from '../policy/limits.js';
 import type { Policy } from '../policy/policy.js';
 import type { Finding, Verdict } from '../policy/verdict.js';
@@ -47,7 +47,7 @@ export interface CallHost {
   readonly usage: Usage;
   rules(): Rules;
   /** The built-in rules and the pins. */
-  guards(args: JsonObject): Promise<Finding<never>[]>;
+  guards(args: JsonObject, memo: Memo): Promise<Finding<never>[]>;
   findGrant(call: ToolCall, args: JsonObject, ask: Ask): Promise<Approval | undefined>;
   /** The answer to an earlier request for this call, which the rules now allow. */
   takeAnswer(verdict: Verdict<unknown>): Promise<Decision | undefined> | undefined;

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../json/values.js';
+import type { Memo } from '../policy/conditions/condition.js';
 import { evaluate } from '../policy/evaluate.js';
 import { exceededLimits, MemoryUsage } from '../policy/limits.js';
 import type { Policy } from '../policy/policy.js';
@@ -23,10 +24,11 @@ export class Judge {
   }
 
   async judge({ tool, caller, host }: ToolCall, args: JsonObject): Promise<Verdict<ApprovalStrategy>> {
-    const guards = (await host?.guards(args)) ?? [];
+    const memo: Memo = new Map();
+    const guards = (await host?.guards(args, memo)) ?? [];
     return evaluate(
       this.policyWith(host?.rules().policy),
-      { tool, arguments: args, caller, site: host?.site },
+      { tool, arguments: args, caller, site: host?.site, memo },
       guards,
     );
   }

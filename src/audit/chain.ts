@@ -1,13 +1,15 @@
+import { CompiledQuery } from 'kysely';
 import { sha256 } from '../json/digest.js';
 import { type JsonObject, stringify } from '../json/values.js';
-import type { AuditRow, Database } from '../store/tables.js';
+import type { AuditRow, Database, Tables } from '../store/tables.js';
 import { maskSecrets, maskText } from '../text/secrets.js';
 import { visibleLine } from '../text/visible.js';
 
 const MAX_VALUE_LENGTH = 8 * 1024;
 /** Enough for the longest secret that starts before the cut. */
 const MASK_OVERLAP = 4096;
-const ROWS_PER_INSERT = 500;
+const COLUMNS = ['seq', 'time', 'kind', 'call_id', 'caller', 'server', 'tool', 'status', 'detail', 'hash'];
+const ROWS_PER_INSERT = 32;
 export const CUT_MARK = '…[cut; sha256:';
 
 /**
@@ -60,23 +62,43 @@ export function hashOf(previous: string, seq: number, row: Unchained): string {
   );
 }
 
-/** Must run inside a write. */
+const inserts: string[] = [];
+
+function insertOf(count: number): string {
+  const placesOf = (row: number) => COLUMNS.map((_, column) => `$${row * COLUMNS.length + column + 1}`);
+  inserts[count] ??=
+    `insert into audit (${COLUMNS}) values ${Array.from({ length: count }, (_, row) => `(${placesOf(row)})`)}`;
+  return inserts[count];
+}
+
+/** Must run inside a write. Every call waits for this, so its SQL is written out and not built each time. */
 export async function appendRows(db: Database, rows: Unchained[]): Promise<void> {
-  let { head_seq: seq, head_hash: hash } = await db
-    .selectFrom('audit_chain')
-    .selectAll()
-    .executeTakeFirstOrThrow();
-  const chained = rows.map((row) => {
-    hash = hashOf(hash, ++seq, row);
-    return { seq, ...row, hash };
-  });
-  for (let start = 0; start < chained.length; start += ROWS_PER_INSERT) {
-    await db
-      .insertInto('audit')
-      .values(chained.slice(start, start + ROWS_PER_INSERT))
-      .execute();
+  const run = <Row>(text: string, values: unknown[] = []) =>
+    db.executeQuery<Row>(CompiledQuery.raw(text, values));
+  const [head] = (await run<Tables['audit_chain']>('select head_seq, head_hash from audit_chain')).rows;
+  if (!head) throw new Error('the note of where the chain ends was removed');
+  let { head_seq: seq, head_hash: hash } = head;
+  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+    const batch = rows.slice(start, start + ROWS_PER_INSERT);
+    const values: unknown[] = [];
+    for (const row of batch) {
+      hash = hashOf(hash, ++seq, row);
+      values.push(
+        seq,
+        row.time,
+        row.kind,
+        row.call_id,
+        row.caller,
+        row.server,
+        row.tool,
+        row.status,
+        row.detail,
+        hash,
+      );
+    }
+    await run(insertOf(batch.length), values);
   }
-  await db.updateTable('audit_chain').set({ head_seq: seq, head_hash: hash }).execute();
+  await run('update audit_chain set head_seq = $1, head_hash = $2', [seq, hash]);
 }
 
 export function appendEntry(db: Database, entry: NewEntry): Promise<void> {

@@ -9,6 +9,11 @@ import { localTime, print, printJson, printTable, remark } from './output.js';
 
 const DEFAULT_LINES = 50;
 
+export const STATUSES = [
+  ...['approved', 'allowed', 'denied', 'pending', 'expired', 'withdrawn'],
+  ...['ok', 'error', 'failed', 'cancelled', 'input_required'],
+];
+
 interface AuditOptions extends CommonOptions {
   tool?: string;
   status?: string;

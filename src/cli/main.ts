@@ -3,8 +3,8 @@ import { CommanderError } from 'commander';
 import { codeOf, UsageError, UserError } from '../errors.js';
 import { maskText } from '../text/secrets.js';
 import { visibleLine } from '../text/visible.js';
-import { createProgram } from './commands.js';
 import { paint } from './output.js';
+import { runProgram } from './program.js';
 
 function report(error: unknown): number {
   // Commander has printed its own message.
@@ -22,7 +22,7 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') process.exitCode = report(error);
 });
 try {
-  await createProgram().parseAsync();
+  await runProgram(process.argv.slice(2));
 } catch (error) {
   process.exitCode = report(error);
 }

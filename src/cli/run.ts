@@ -4,7 +4,7 @@ import { UsageError } from '../errors.js';
 import { createLog } from '../log.js';
 import { createProxy } from '../proxy.js';
 
-export interface RunOptions {
+interface RunOptions {
   config?: string;
   http?: string;
   strategy?: string;
@@ -29,10 +29,7 @@ function headerFrom(flag: string): [string, string] {
   return [name, value];
 }
 
-export function serverFrom(
-  command: string[],
-  { name, url, type, header = [] }: RunOptions,
-): Overrides['server'] {
+function serverFrom(command: string[], { name, url, type, header = [] }: RunOptions): Overrides['server'] {
   if (command.length > 0 && url) throw new UsageError('Give a command or --url, not both.');
   if (!url && (type || header.length > 0)) throw new UsageError('--header and --type go with --url.');
   if (!url && command.length === 0) {

@@ -2,6 +2,7 @@ import type { Ask } from '../approval/ask.js';
 import type { ApprovalRequest, ToolCall } from '../approval/call.js';
 import { type Approval, type Decision, denied } from '../approval/decision.js';
 import type { CallHost, InboxOptions } from '../approval/host.js';
+import { readEntries } from '../audit/history.js';
 import { IN_THE_DIALOG, tryToAnswer } from '../inbox/answers.js';
 import { answerIn, type Dialog } from '../inbox/dialog.js';
 import { findGrant } from '../inbox/grants.js';
@@ -12,7 +13,7 @@ import { MAX_OPEN_PER_CALLER } from '../inbox/requests.js';
 import { openedFor } from '../inbox/service.js';
 import { sameJson } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
-import type { Site } from '../policy/conditions/condition.js';
+import type { Memo, Site } from '../policy/conditions/condition.js';
 import type { Finding, Verdict } from '../policy/verdict.js';
 import type { Exchange } from '../rpc/exchange.js';
 import type { Runtime } from '../runtime.js';
@@ -80,14 +81,13 @@ export class ProxyCallHost implements CallHost {
     return this.context.runtime.config;
   }
 
-  async guards(args: JsonObject): Promise<Finding<never>[]> {
+  async guards(args: JsonObject, memo: Memo): Promise<Finding<never>[]> {
     const { runtime, entry } = this.context;
     const { source, tool } = entry;
     const { pins } = runtime.config;
-    const builtIn = runtime.builtIn(args, this.site);
     const changed = source && pins !== 'off' && (source.changes ?? (await source.pins())).get(tool.name);
-    if (!changed || (await isAccepted(runtime.store, changed))) return builtIn;
-    return [...builtIn, pinFinding(pins, changed)];
+    const pinned = changed && !(await isAccepted(runtime.store, changed)) ? [pinFinding(pins, changed)] : [];
+    return [...runtime.builtIn(args, this.site, memo), ...pinned];
   }
 
   async findGrant({ tool }: ToolCall, args: JsonObject, ask: Ask): Promise<Approval | undefined> {
@@ -180,7 +180,6 @@ export class ProxyCallHost implements CallHost {
   }
 
   async recentCalls(count: number): Promise<JsonObject[]> {
-    const { readEntries } = await import('../audit/history.js');
     const { runtime, client } = this.context;
     // What a rule denied, or only a person may see, is not for the model.
     const entries = await readEntries(

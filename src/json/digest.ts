@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isObject, stringify } from './values.js';
 
 /** The same text for equal values, whatever the order of their keys. */
@@ -10,7 +10,7 @@ export function canonical(value: unknown): string {
 }
 
 export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
+  return hash('sha256', data);
 }
 
 export function digest(value: unknown): string {

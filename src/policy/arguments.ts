@@ -22,9 +22,23 @@ function variants(schema: unknown, root: JsonObject, seen = new Set<unknown>(), 
   return [schema, ...inner.flatMap((child) => variants(child, root, seen, hops + 1))];
 }
 
+const knownVariants = new WeakMap<JsonObject, Map<unknown, JsonObject[]>>();
+
+/** Looked up for every call that omits an argument, so each schema is walked once. */
+function variantsOf(schemas: unknown[], root: JsonObject): JsonObject[] {
+  const known = knownVariants.get(root) ?? new Map<unknown, JsonObject[]>();
+  knownVariants.set(root, known);
+  const all: JsonObject[] = [];
+  for (const schema of schemas) {
+    const found = known.get(schema) ?? variants(schema, root);
+    known.set(schema, found);
+    for (const variant of found) all.push(variant);
+  }
+  return all;
+}
+
 function propertySchemas(parents: unknown[], key: string, root: JsonObject): unknown[] {
-  return parents
-    .flatMap((parent) => variants(parent, root))
+  return variantsOf(parents, root)
     .map(({ properties }) => asObject(properties))
     .filter((properties) => Object.hasOwn(properties, key))
     .map((properties) => properties[key]);
@@ -74,7 +88,7 @@ function collect(holder: unknown, keys: string[], schemas: unknown[], root: Json
   const isLeaf = sent !== undefined && rest.length === 0;
   const inner = isLeaf ? [] : propertySchemas(schemas, key, root);
   // A default of null is how many schemas say "optional".
-  const fallback = inner.flatMap((schema) => variants(schema, root)).find((schema) => schema.default != null);
+  const fallback = variantsOf(inner, root).find((schema) => schema.default != null);
   const value = sent === undefined ? fallback?.default : sent;
   if (value !== undefined || rest.length > 0) collect(value, rest, inner, root, found);
   else if (inner.length > 0) found.omitted = true;

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { isObject, type JsonObject } from '../json/values.js';
-import { Doubt, type Site } from './conditions/condition.js';
+import { Doubt, type Memo, type Site } from './conditions/condition.js';
 import { placesOf } from './conditions/places.js';
 import type { Finding } from './verdict.js';
 
@@ -49,8 +49,8 @@ function* stringsIn(value: unknown): Generator<string> {
 
 const quote = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
-function resolved(file: string, site: Site): string[] {
-  const places = placesOf(file, { site, certain: false, memo: new Map() });
+function resolved(file: string, site: Site, memo: Memo = new Map()): string[] {
+  const places = placesOf(file, { site, certain: false, memo });
   return places instanceof Doubt ? [] : [places.written, ...places.reached];
 }
 
@@ -68,7 +68,9 @@ function mentionOf(file: string): string {
 }
 
 /** The two rules that keep an agent away from its own approvals: a cheap scan, not a sandbox. */
-export function builtInRules(own: OwnPlaces): (args: JsonObject, site: Site) => Finding<never>[] {
+export function builtInRules(
+  own: OwnPlaces,
+): (args: JsonObject, site: Site, memo?: Memo) => Finding<never>[] {
   const configFiles = [
     path.join(own.stateFolder, 'proxy.config.json'),
     ...(own.configFile ? [own.configFile] : []),
@@ -82,13 +84,13 @@ export function builtInRules(own: OwnPlaces): (args: JsonObject, site: Site) => 
   ];
   const inbox = new RegExp(addresses.filter(Boolean).join('|') || '(?!)', 'i');
 
-  return (args, site) => {
+  return (args, site, memo) => {
     let asks = false;
     let budget = MAX_RESOLVED;
     for (const text of stringsIn(args)) {
       const isPath =
         site.local && !text.includes('\n') && (site.baseDir || /^(?:[/~]|file:|[a-z]:[\\/])/i.test(text));
-      for (const spelling of new Set([text, ...(isPath && budget-- > 0 ? resolved(text, site) : [])])) {
+      for (const spelling of new Set([text, ...(isPath && budget-- > 0 ? resolved(text, site, memo) : [])])) {
         const rest = spelling.replace(config, ' ');
         if (state.test(rest)) return [DENIED];
         asks ||= rest.length !== spelling.length;

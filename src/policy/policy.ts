@@ -1,7 +1,7 @@
 import { digest } from '../json/digest.js';
 import { asList, type JsonObject, mapValues } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
-import type { Reading, Site } from './conditions/condition.js';
+import type { Memo, Site } from './conditions/condition.js';
 import { patternMatches, wildcardMatches } from './patterns.js';
 import { type Action, actionOf, type RuleOf, strictest } from './rule.js';
 import type { Finding } from './verdict.js';
@@ -12,6 +12,7 @@ export interface Subject {
   arguments: JsonObject;
   caller?: string;
   site?: Site;
+  memo?: Memo;
 }
 
 /** How one rule that names the tool came out. */
@@ -41,6 +42,10 @@ export class PolicyRule<Via> {
   readonly action: Action;
   readonly patterns: string[];
   readonly label: string;
+  /** Whether its conditions, if it has any, are compiled. */
+  ready: boolean;
+  /** Whether it is only for some callers or hints. Rules differ in shape, which makes reading their keys slow. */
+  readonly #selective: boolean;
   #id?: string;
   #when?: When;
 
@@ -51,6 +56,8 @@ export class PolicyRule<Via> {
   ) {
     this.action = actionOf(rule);
     this.patterns = asList(rule[this.action]);
+    this.ready = !rule.when;
+    this.#selective = rule.callers !== undefined || rule.annotations !== undefined;
     const more = this.patterns.length > 3 ? ', …' : '';
     this.label = `${name} (${this.action} ${this.patterns.slice(0, 3).join(', ')}${more})`;
   }
@@ -62,12 +69,9 @@ export class PolicyRule<Via> {
     return this.#id;
   }
 
-  get ready(): boolean {
-    return !this.rule.when || this.#when !== undefined;
-  }
-
   async prepare(): Promise<void> {
     if (this.rule.when) this.#when ??= await compileWhen(this.rule.when, this.configFolder);
+    this.ready = true;
   }
 
   names(tool: ToolDefinition): boolean {
@@ -76,6 +80,7 @@ export class PolicyRule<Via> {
 
   /** Why the rule is not for this tool's hints or this caller, if it is not. */
   excludes(tool: ToolDefinition, caller?: string): string | undefined {
+    if (!this.#selective) return undefined;
     const { annotations, callers } = this.rule;
     if (callers && !asList(callers).some((pattern) => wildcardMatches(pattern, caller ?? ''))) {
       return 'it is for other callers';
@@ -85,17 +90,10 @@ export class PolicyRule<Via> {
     return hint && `the tool's ${hint} is not ${annotations?.[hint]}`;
   }
 
-  tryArguments(args: JsonObject, inputSchema: JsonObject, site: Site, memo: Reading['memo']): Trial<Via> {
+  tryArguments(args: JsonObject, inputSchema: JsonObject, site: Site, memo: Memo): Trial<Via> {
     if (!this.ready) throw new Error(`${this.label} was used before it was prepared`);
     if (!this.#when) return { rule: this, matched: true };
-    const { matched, argument, doubt } = this.#when(args, inputSchema, {
-      site,
-      memo,
-      certain: this.action === 'allow',
-    });
-    const note = doubt
-      ? `"${argument}" cannot be judged: ${doubt.advice}`
-      : argument && `"${argument}" does not fit`;
+    const { matched, note } = this.#when(args, inputSchema, { site, memo, certain: this.action === 'allow' });
     return { rule: this, matched, note };
   }
 }
@@ -140,10 +138,15 @@ export class Policy<Via> {
   }
 
   /** Tries every rule that names the tool. */
-  async try({ tool, arguments: args, caller, site = { local: true } }: Subject): Promise<Trial<Via>[]> {
+  async try({
+    tool,
+    arguments: args,
+    caller,
+    site = { local: true },
+    memo = new Map(),
+  }: Subject): Promise<Trial<Via>[]> {
     const rules = this.rulesFor(tool);
     for (const rule of rules) if (!rule.ready) await rule.prepare();
-    const memo = new Map<string, unknown>();
     return rules.map((rule) => {
       const note = rule.excludes(tool, caller);
       return note ? { rule, matched: false, note } : rule.tryArguments(args, tool.inputSchema, site, memo);

@@ -24,9 +24,8 @@ export type When = (args: JsonObject, inputSchema: JsonObject, reading: Reading)
 
 export interface WhenResult {
   matched: boolean;
-  /** The entry that failed, or that matched only because it cannot be judged. */
-  argument?: string;
-  doubt?: Doubt;
+  /** Names the entry that failed, or that matched only because it cannot be judged. */
+  note?: string;
 }
 
 async function compileEntry(settings: Conditions, configFolder: string): Promise<Entry> {
@@ -75,34 +74,42 @@ function judgeWithoutItems(entry: Entry, { present, omitted }: Found): Outcome {
 
 function judgeEntry(entry: Entry, found: Found, reading: Reading): Outcome {
   const splitter = splitterOf(entry);
-  const outcomes = found.values.flatMap((value) => {
-    if (value instanceof Doubt) return value;
+  const outcomes: Outcome[] = [];
+  for (const value of found.values) {
+    if (value instanceof Doubt) {
+      outcomes.push(value);
+      continue;
+    }
     const parts = splitter?.split?.(value, reading) ?? [value];
-    return (parts instanceof Doubt ? [parts] : parts).map((part) => judgeItem(entry, value, part, reading));
-  });
+    for (const part of parts instanceof Doubt ? [parts] : parts)
+      outcomes.push(judgeItem(entry, value, part, reading));
+  }
   if (outcomes.length === 0) return judgeWithoutItems(entry, found);
   if (reading.certain) return allOf(outcomes);
   return anyOf(outcomes);
 }
 
 export async function compileWhen(when: Record<string, Conditions>, configFolder: string): Promise<When> {
-  const entries: [string, Entry][] = [];
+  const entries: { argument: string; memoKey: string; entry: Entry }[] = [];
   for (const [argument, settings] of Object.entries(when)) {
     try {
-      entries.push([argument, await compileEntry(settings, configFolder)]);
+      entries.push({
+        argument,
+        memoKey: `argument:${argument}`,
+        entry: await compileEntry(settings, configFolder),
+      });
     } catch (error) {
       throw new Error(`The condition on "${argument}" is not usable: ${messageOf(error)}`);
     }
   }
   return (args, inputSchema, reading) => {
     let result: WhenResult = { matched: true };
-    for (const [argument, entry] of entries) {
-      const found = remembered(reading, `argument:${argument}`, () =>
-        findArgument(argument, args, inputSchema),
-      );
+    for (const { argument, memoKey, entry } of entries) {
+      const found = remembered(reading, memoKey, () => findArgument(argument, args, inputSchema));
       const outcome = judgeEntry(entry, found, reading);
-      if (outcome === false) return { matched: false, argument };
-      if (outcome instanceof Doubt) result = { matched: !reading.certain, argument, doubt: outcome };
+      if (outcome === false) return { matched: false, note: `"${argument}" does not fit` };
+      if (outcome instanceof Doubt)
+        result = { matched: !reading.certain, note: `"${argument}" cannot be judged: ${outcome.advice}` };
       if (!result.matched) break;
     }
     return result;

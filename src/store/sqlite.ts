@@ -41,7 +41,8 @@ function createDriver(sqlite: Connection) {
   const statements = new Map<string, Statement>();
   function run<Row>({ sql: text, parameters }: CompiledQuery): QueryResult<Row> {
     if (statements.size > MAX_CACHED_STATEMENTS) statements.clear();
-    const statement = statements.get(text) ?? sqlite.prepare(text);
+    // SQL that is written out for both stores numbers its parameters as PostgreSQL does, in order.
+    const statement = statements.get(text) ?? sqlite.prepare(text.replace(/\$\d+/g, '?'));
     statements.set(text, statement);
     return { rows: statement.all(...(parameters as (string | number | null)[])) as Row[] };
   }

@@ -1,6 +1,7 @@
 import { messageOf, UserError } from '../errors.js';
 import type { Backend } from './backend.js';
 import { migrate, refuseNewer, STORE_VERSION } from './migrations.js';
+import { openSqlite } from './sqlite.js';
 import type { Database } from './tables.js';
 
 export class StoreError extends UserError {}
@@ -98,7 +99,6 @@ export class Store {
 export async function openStore(location: string): Promise<Store> {
   if (/^postgres(?:ql)?:\/\//.test(location))
     return new Store((await import('./postgres.js')).openPostgres(location));
-  const { openSqlite } = await import('./sqlite.js');
   try {
     const store = new Store(openSqlite(location));
     await store.ready();

@@ -12,7 +12,7 @@ export function visible(text: string): string {
 
 /** As `visible`, for a place where a new line could pass for the program's own words. */
 export function visibleLine(text: string): string {
-  return visible(text).replaceAll('\n', '⏎');
+  return /^[ -~]*$/.test(text) ? text : visible(text).replaceAll('\n', '⏎');
 }
 
 export function shorten(text: string, length: number): string {

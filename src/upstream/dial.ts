@@ -5,7 +5,7 @@ import type { Era } from '../rpc/protocol.js';
 import type { Store } from '../store/store.js';
 import type { Connection } from './connection.js';
 import { type Greeting, greet } from './handshake.js';
-import { HttpStatusError, type Link, type LinkEvents, UpstreamError } from './link.js';
+import { type Link, type LinkEvents, UpstreamError } from './link.js';
 import { stdioLink } from './stdio-link.js';
 
 export interface Dialing {
@@ -57,20 +57,8 @@ export async function dial({
     });
   }
 
-  const [{ HttpClient }, { HttpLink }, { sseLink }, { credentialsFor }] = await Promise.all([
-    import('./http-client.js'),
-    import('./http-link.js'),
-    import('./sse-link.js'),
-    import('./sign-ins.js'),
-  ]);
-  const http = () => new HttpClient(target, credentialsFor(store, spec.name, target.url));
-  const overSse = () => attempt((events) => sseLink(http(), events), 'legacy', true);
-  if (target.transport === 'sse') return overSse();
-  return attempt((events) => new HttpLink(http(), events), first, protocol !== 'auto').catch((error) => {
-    const maybeSse =
-      target.transport === 'auto' &&
-      error instanceof HttpStatusError &&
-      [400, 404, 405].includes(error.status);
-    return maybeSse ? overSse() : Promise.reject(error);
-  });
+  const { dialRemote } = await import('./dial-remote.js');
+  return dialRemote({ name: spec.name, target, store }, (open, legacyOnly) =>
+    legacyOnly ? attempt(open, 'legacy', true) : attempt(open, first, protocol !== 'auto'),
+  );
 }

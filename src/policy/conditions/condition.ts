@@ -14,6 +14,9 @@ export interface Site {
   baseDir?: string;
 }
 
+/** Work that the rules share while they judge one call. */
+export type Memo = Map<string, unknown>;
+
 export interface Reading {
   site: Site;
   /**
@@ -21,8 +24,7 @@ export interface Reading {
    * or one is enough (to ask or deny). `not` turns it round.
    */
   certain: boolean;
-  /** Work that the rules share while they judge one call. */
-  memo: Map<string, unknown>;
+  memo: Memo;
 }
 
 export interface Condition<Part = unknown> {

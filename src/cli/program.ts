@@ -1,0 +1,53 @@
+import { Command, Option } from 'commander';
+import { PROGRAM, VERSION } from '../about.js';
+import { UsageError } from '../errors.js';
+import { didYouMean } from '../text/nearest.js';
+import { addCommand, CONFIG_OPTION, type CommandSpec, exampleHelp } from './command.js';
+import { run } from './run.js';
+
+const RUN: CommandSpec = {
+  usage: 'run [command...]',
+  summary: 'Serve MCP on stdio or HTTP (the default)',
+  example: 'run --name fs -- npx -y @modelcontextprotocol/server-filesystem ~/work',
+  action: run,
+  options: [
+    ['--http <[host:]port>', 'serve Streamable HTTP at /mcp, and not stdio'],
+    ['--strategy <name>', "who is asked, in place of the config's strategy"],
+    ['--hold <seconds>', 'how long a call waits before it answers "pending"'],
+    ['--caller <name>', "the caller's name, in place of the client's own"],
+    ['--name <name>', 'front one server alone: the command after --, or --url'],
+    ['--url <url>', "that server's address"],
+    new Option('--type <type>', "that server's transport, if it should not be detected").choices([
+      'http',
+      'sse',
+    ]),
+    new Option('--header <name=envvar>', 'send it a header whose value is in this variable').argParser(
+      (value, earlier: string[] = []) => [...earlier, value],
+    ),
+  ],
+};
+
+export async function runProgram(words: string[]): Promise<void> {
+  const program = new Command(PROGRAM)
+    .description('Allows, denies or asks a person before each MCP tool call.')
+    .version(VERSION)
+    .option(...CONFIG_OPTION)
+    .addHelpText('after', exampleHelp('wrap claude-desktop'))
+    .exitOverride()
+    .showHelpAfterError('Add --help to see the usage.');
+  addCommand(program.commandsGroup('Serving:'), RUN, true).hook('preAction', ({ args: [word] }) => {
+    if (word === undefined || words.includes('--')) return;
+    const names = program.commands.map((command) => command.name());
+    throw new UsageError(
+      `There is no command "${word}".`,
+      didYouMean(word, names) ?? "Put -- before a server's command, or see --help.",
+    );
+  });
+  // Clients wait for `run` to start, so it does not load the other commands.
+  if ((words[0] ?? 'run') !== 'run') {
+    const { COMMANDS } = await import('./commands.js');
+    for (const [heading, specs] of Object.entries(COMMANDS))
+      for (const spec of specs) addCommand(program.commandsGroup(heading), spec);
+  }
+  await program.parseAsync(words, { from: 'user' });
+}
