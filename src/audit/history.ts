@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Opinion } from '../approval/decision.js';
 import { parseStored } from '../json/parse.js';
@@ -6,10 +7,12 @@ import type { Site } from '../policy/conditions/condition.js';
 import { splitPattern } from '../policy/patterns.js';
 import type { Action } from '../policy/rule.js';
 import type { Store } from '../store/store.js';
-import type { AuditRow } from '../store/tables.js';
+import type { AuditRow, Database } from '../store/tables.js';
 import type { EntryKind } from './chain.js';
 
 const PAGE = 1000;
+/** A query of SQLite holds up the process's calls, so a long search reads this many rows at a time. */
+const STRETCH = 10_000;
 
 /** A row of the record, as `audit --json` prints it. */
 export interface Entry {
@@ -60,34 +63,57 @@ function like(column: string, pattern: string) {
   return sql<boolean>`lower(${sql.raw(column)}) like lower(${pattern.replace(/[!%_]/g, '!$&').replaceAll('*', '%')}) escape '!'`;
 }
 
+function matching(db: Database, { kinds, tool, status, caller, since, until, search }: Filter) {
+  let query = db.selectFrom('audit').selectAll();
+  if (kinds) query = query.where('kind', 'in', kinds);
+  if (tool)
+    query = query
+      .where(like('server', splitPattern(tool).server))
+      .where(like('tool', splitPattern(tool).name));
+  if (status) query = query.where('status', '=', status);
+  if (caller) query = query.where('caller', '=', caller);
+  if (since !== undefined) query = query.where('time', '>=', since);
+  if (until !== undefined) query = query.where('time', '<', until);
+  if (search)
+    query = query.where(
+      like(`caller || ' ' || server || '/' || tool || ' ' || status || ' ' || detail`, `*${search}*`),
+    );
+  return query;
+}
+
 export async function readEntries(
   store: Store,
   filter: Filter,
   order: 'asc' | 'desc',
   limit: number,
 ): Promise<Entry[]> {
-  const { kinds, tool, status, caller, since, until, search, afterSeq, beforeSeq, withinLast } = filter;
-  const rows = await store.read((db) => {
-    let query = db.selectFrom('audit').selectAll().orderBy('seq', order).limit(limit);
-    if (kinds) query = query.where('kind', 'in', kinds);
-    if (tool)
-      query = query
-        .where(like('server', splitPattern(tool).server))
-        .where(like('tool', splitPattern(tool).name));
-    if (status) query = query.where('status', '=', status);
-    if (caller) query = query.where('caller', '=', caller);
-    if (since !== undefined) query = query.where('time', '>=', since);
-    if (until !== undefined) query = query.where('time', '<', until);
-    if (afterSeq !== undefined) query = query.where('seq', '>', afterSeq);
-    if (beforeSeq !== undefined) query = query.where('seq', '<', beforeSeq);
-    if (withinLast)
-      query = query.where('seq', '>', sql<number>`(select head_seq from audit_chain) - ${withinLast}`);
-    if (search)
-      query = query.where(
-        like(`caller || ' ' || server || '/' || tool || ' ' || status || ' ' || detail`, `*${search}*`),
-      );
-    return query.execute();
-  });
+  const { afterSeq = 0, beforeSeq = Infinity, withinLast = Infinity } = filter;
+  const { first, last } = await store.read((db) =>
+    db
+      .selectNoFrom((select) => [
+        select.selectFrom('audit').select('seq').orderBy('seq').limit(1).as('first'),
+        select.selectFrom('audit').select('seq').orderBy('seq', 'desc').limit(1).as('last'),
+      ])
+      .executeTakeFirstOrThrow(),
+  );
+  let low = Math.max(first ?? 1, afterSeq + 1, (last ?? 0) - withinLast + 1);
+  let high = Math.min(last ?? 0, beforeSeq - 1);
+  const rows: AuditRow[] = [];
+  while (low <= high && rows.length < limit) {
+    const [from, to] =
+      order === 'asc' ? [low, Math.min(high, low + STRETCH)] : [Math.max(low, high - STRETCH), high];
+    const found = await store.read((db) =>
+      matching(db, filter)
+        .where('seq', '>=', from)
+        .where('seq', '<=', to)
+        .orderBy('seq', order)
+        .limit(limit - rows.length)
+        .execute(),
+    );
+    rows.push(...found);
+    [low, high] = order === 'asc' ? [to + 1, high] : [low, from - 1];
+    await setImmediate();
+  }
   return rows.map(toEntry);
 }
 

@@ -71,7 +71,8 @@ export class Session {
     });
     const source = new ToolSource(upstream, runtime.store, () => this.catalog.changed());
     upstream.supervisor.throttle(this.#congestion > 0);
-    upstream.supervisor.ready().catch(() => {});
+    // Starting a process takes a while, and the answer to the handshake need not wait for it.
+    setImmediate(() => upstream.supervisor.ready().catch(() => {}));
     return source;
   }
 

@@ -1,4 +1,4 @@
-import { isObject } from '../json/values.js';
+import { isObject, type JsonObject } from '../json/values.js';
 
 export const MASK = '[masked]';
 
@@ -55,7 +55,7 @@ export function maskText(text: string): string {
   return PATTERNS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
 }
 
-/** A copy with secrets masked. `text` replaces the treatment of the strings that remain. */
+/** The value with secrets masked, copied where it differs. `text` replaces the treatment of the strings that remain. */
 export function maskSecrets<T>(value: T, text: (value: string) => string = maskText): T {
   const walk = (item: unknown): unknown => {
     if (typeof item === 'string') return text(item);
@@ -68,14 +68,18 @@ export function maskSecrets<T>(value: T, text: (value: string) => string = maskT
     // Headers and variables often come as a list of { name, value }.
     const label = item.name ?? item.key ?? item.Name ?? item.Key;
     const labelled = typeof label === 'string' && isSecretKey(label);
-    const masked = Object.entries(item).map(([key, child]) => {
+    let copy: JsonObject | undefined;
+    for (const key of Object.keys(item)) {
+      const child = item[key];
       const secret = isSecretKey(key) || (labelled && /^value$/i.test(key));
-      return [
-        key.length > 20 ? maskText(key) : key,
-        secret && child !== null && typeof child !== 'boolean' ? MASK : walk(child),
-      ];
-    });
-    return Object.fromEntries(masked);
+      const masked = secret && child !== null && typeof child !== 'boolean' ? MASK : walk(child);
+      const name = key.length > 20 ? maskText(key) : key;
+      if (masked === child && name === key) continue;
+      copy ??= { ...item };
+      if (name !== key) delete copy[key];
+      copy[name] = masked;
+    }
+    return copy ?? item;
   };
   return walk(value) as T;
 }

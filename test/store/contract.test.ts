@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { appendEntry } from '../../src/audit/chain.js';
+import { appendEntry, appendRows, toRow } from '../../src/audit/chain.js';
 import { readEntries } from '../../src/audit/history.js';
 import { pruneChain, verifyChain } from '../../src/audit/verify.js';
 import { answerRequest } from '../../src/inbox/answers.js';
@@ -60,6 +60,22 @@ function contract(newLocation) {
     expect(await readEntries(stores[1], { search: '1%0' }, 'asc', 9)).toEqual([]);
     expect(await pruneChain(stores[0], Date.now() + 1)).toBe(20);
     expect(await verifyChain(stores[1])).toMatchObject({ ok: true, rows: 1 });
+  });
+
+  test('a search of a long record finds each row once, in either order', async () => {
+    const [store] = await openTwo();
+    const marked = [1, 10_001, 10_002, 15_000, 20_002, 25_001];
+    const rows = Array.from({ length: 25_001 }, (_, index) => {
+      const tool = marked.includes(index + 1) ? 'rare' : 'common';
+      return toRow({ kind: 'decision', id: '', server: 's', tool, status: 'approved', detail: {} });
+    });
+    await store.write((db) => appendRows(db, rows));
+    const found = async (order, limit, more = {}) =>
+      (await readEntries(store, { search: 'rare', ...more }, order, limit)).map(({ seq }) => seq);
+    expect(await found('asc', 10)).toEqual(marked);
+    expect(await found('desc', 10)).toEqual(marked.toReversed());
+    expect(await found('desc', 2, { beforeSeq: 20_002 })).toEqual([15_000, 10_002]);
+    expect(await found('asc', 10, { withinLast: 5000 })).toEqual([20_002, 25_001]);
   });
 
   test('identical calls share a request, a change wakes the other side, and one claim gets the approval', async () => {

@@ -53,3 +53,10 @@ test('the record cuts a value at 8 KiB, and keeps a digest of the whole', () => 
   });
   expect(JSON.parse(detail).content).toBe(`${'€'.repeat(2730)}…[cut; sha256:${sha256(content)}]`);
 });
+
+test('masking leaves its input as it was, and reaches under a key named __proto__', () => {
+  const text = '{"__proto__":{"password":"hunter22"},"plain":{"n":1}}';
+  const value = JSON.parse(text);
+  expect(JSON.stringify(maskSecrets(value))).toBe(text.replace('hunter22', '[masked]'));
+  expect(JSON.stringify(value)).toBe(text);
+});
