@@ -1,0 +1,33 @@
+import { answerRequest } from './answers.mjs';
+import { call } from './calls.mjs';
+
+/** Makes a story's calls, answers them as planned, and retries. */
+export async function playStory(world, story) {
+  const { playing, inbox, ledger } = world;
+  const { seats, answers, cancelAfterMs } = story;
+  const name = story.arguments.story;
+  const inDialog = answers.filter(({ channel }) => channel === 'dialog');
+  const play = { story, dialogVerdicts: inDialog.map(({ verdict }) => verdict) };
+  playing.set(name, play);
+
+  if (seats.length > 1) ledger.faults.add('identical calls at once');
+  const calls = Promise.all(
+    seats.map((seat, index) => call(world, story, seat, index === 0 ? { cancelAfterMs } : {})),
+  );
+  const callsEnded = Promise.allSettled([calls]);
+  // A dialog's answer waits for the request too, so as to meet the other answers. As a modern call
+  // waits for its dialog in turn, the search must also end by itself.
+  const gaveUp = new Promise((resolve) => setTimeout(resolve, 5000).unref());
+  if (answers.length > inDialog.length) play.request = inbox.find(name, Promise.race([callsEnded, gaveUp]));
+  const request = await play.request;
+  if (story.answersLate) await callsEnded;
+  if (request) await answerRequest(world, story, request);
+
+  let requestId = (await calls).find(Boolean) ?? request?.id;
+  for (const { seat, resumes } of story.retries) {
+    const resume = resumes ? requestId : undefined;
+    ledger.faults.add(resume ? 'retry by resume_approval' : 'retry');
+    requestId = (await call(world, story, seat, { resume })) ?? requestId;
+  }
+  playing.delete(name);
+}
