@@ -5,7 +5,7 @@ import { didYouMean } from '../text/nearest.js';
 import { addCommand, CONFIG_OPTION, type CommandSpec, exampleHelp } from './command.js';
 import { run } from './run.js';
 
-const RUN: CommandSpec = {
+export const RUN: CommandSpec = {
   usage: 'run [command...]',
   summary: 'Serve MCP on stdio or HTTP (the default)',
   example: 'run --name fs -- npx -y @modelcontextprotocol/server-filesystem ~/work',

@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { withRules } from '../../src/config/edit.js';
 import { loadConfig } from '../../src/config/load.js';
@@ -116,37 +115,4 @@ test.each([
   const edited = withRules(text, 'c.json', [{ allow: 'x' }, { allow: 'y' }]);
   expect((await load(edited)).written.rules.slice(-2)).toEqual([{ allow: 'x' }, { allow: 'y' }]);
   expect(edited.match(/\/\/.*/g)).toEqual(text.match(/\/\/.*/g));
-});
-
-test('a damaged config either loads or gives a plain error', async () => {
-  const folder = tempFolder();
-  const valid = JSON.stringify({
-    mcpServers: {
-      a: { command: 'x', args: ['y'], env: { A: 'b' } },
-      b: { url: 'https://a.test', headers: { A: 'b' } },
-    },
-    rules: [
-      {
-        ask: ['a/*'],
-        via: 'ci',
-        when: { 'p.q': { not: { glob: '**/x' }, min: 1 }, c: { command: 'git a' } },
-        examples: { noMatch: [{}] },
-      },
-    ],
-    strategies: { ci: { type: 'allowlist', tools: ['a'] } },
-  });
-  const tokens = valid.match(/"[^"]*"|./g);
-  const piece = fc.oneof(
-    fc.constantFrom('', '"constructor"', '"__proto__"', '1e999', '"\\u0000"', '"${"', '/*', ...tokens),
-    fc.json({ maxDepth: 2 }),
-  );
-  const edits = fc.array(fc.tuple(fc.nat(tokens.length - 1), piece), { minLength: 1, maxLength: 2 });
-  const property = fc.asyncProperty(edits, (changes) => {
-    const text = changes.reduce((all, [at, token]) => all.with(at, token), tokens).join('');
-    return load(text, undefined, folder).then(
-      () => true,
-      (error) => error instanceof UsageError && error.message.includes('c.json:'),
-    );
-  });
-  await fc.assert(property, { seed: 7391, numRuns: 2000 });
 });

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { createProgram } from '../../src/cli/commands.js';
+import { EVERY_COMMAND } from '../support/commands.js';
 import { connect, statusOf } from '../support/client.js';
 import { lacks } from '../support/needs.js';
 import { CLI, ROOT, runToEnd, Sandbox } from '../support/sandbox.js';
@@ -11,19 +11,10 @@ const example = (name) => [`${ROOT}/node_modules/tsx/dist/cli.mjs`, `${ROOT}/exa
 const runExample = (name, box) =>
   runToEnd(process.execPath, example(name), { cwd: ROOT, env: box.env, detached: true });
 
-test('every command has help with an example', () => {
-  const all = (command) => [command, ...command.commands.flatMap(all)];
-  for (const command of all(createProgram())) {
-    let help = '';
-    command
-      .configureOutput({
-        writeOut(text) {
-          help += text;
-        },
-      })
-      .outputHelp();
-    expect(help, command.name()).toMatch(/Example:\n {2}mcp-approval-proxy \w/);
-  }
+test.each(EVERY_COMMAND.map(({ words }) => words.join(' ')))('%s has help with an example', async (name) => {
+  const { code, stdout } = await new Sandbox().cli(...name.split(' '), '--help');
+  expect(code).toBe(0);
+  expect(stdout).toContain(`Example:\n  mcp-approval-proxy ${name}`);
 });
 
 test.each([

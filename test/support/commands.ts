@@ -1,0 +1,10 @@
+import { COMMANDS } from '../../src/cli/commands.js';
+import { RUN } from '../../src/cli/program.js';
+
+function withSubcommands(spec, parents = []) {
+  const words = [...parents, spec.usage.split(' ')[0]];
+  return [{ ...spec, words }, ...(spec.subcommands ?? []).flatMap((sub) => withSubcommands(sub, words))];
+}
+
+/** Each with the `words` that name it on the command line. */
+export const EVERY_COMMAND = [RUN, ...Object.values(COMMANDS).flat()].flatMap((spec) => withSubcommands(spec));
