@@ -43,21 +43,24 @@ test.each(CONFIGS)('the config in %s loads with no warning, and its examples hol
   expect(await box.json('check')).toMatchObject({ ok: true, warnings: [] });
 });
 
-test.each(blocksOf('ts'))('the snippet in %s compiles, and prints what follows it', async (_, text, printed) => {
-  const box = new Sandbox();
-  box.write('package.json', '{ "type": "module" }');
-  box.write('snippet.ts', text);
-  mkdirSync(box.path('node_modules'));
-  symlinkSync(ROOT, box.path('node_modules/mcp-approval-proxy'));
-  symlinkSync(`${ROOT}/node_modules/zod`, box.path('node_modules/zod'));
-  const run = (...args) => runToEnd(process.execPath, args, { cwd: box.folder, env: box.env });
-  const strictly = ['--strict', '--module', 'nodenext', '--target', 'es2022'];
-  expect(await run(`${ROOT}/node_modules/typescript/bin/tsc`, ...strictly, 'snippet.ts')).toMatchObject({
-    code: 0,
-    stdout: '',
-  });
-  expect(await run('snippet.js')).toMatchObject({ code: 0, stdout: printed });
-});
+test.each(blocksOf('ts'))(
+  'the snippet in %s compiles, and prints what follows it',
+  async (_, text, printed) => {
+    const box = new Sandbox();
+    box.write('package.json', '{ "type": "module" }');
+    box.write('snippet.ts', text);
+    mkdirSync(box.path('node_modules'));
+    symlinkSync(ROOT, box.path('node_modules/mcp-approval-proxy'));
+    symlinkSync(`${ROOT}/node_modules/zod`, box.path('node_modules/zod'));
+    const run = (...args) => runToEnd(process.execPath, args, { cwd: box.folder, env: box.env });
+    const strictly = ['--strict', '--module', 'nodenext', '--target', 'es2022'];
+    expect(await run(`${ROOT}/node_modules/typescript/bin/tsc`, ...strictly, 'snippet.ts')).toMatchObject({
+      code: 0,
+      stdout: '',
+    });
+    expect(await run('snippet.js')).toMatchObject({ code: 0, stdout: printed });
+  },
+);
 
 test("the README's block for Claude Desktop makes an approved call", async () => {
   const box = new Sandbox();
@@ -78,7 +81,10 @@ test.each(PAGES)('every link in %s leads to a file, and to a heading in it', (pa
   const prose = (file) => read(file).replace(FENCE, '');
   const anchorsOf = (file) =>
     [...prose(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title.toLowerCase().replace(/[^\w ]/g, '').replaceAll(' ', '-'),
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
     );
   const broken = [...prose(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)].filter(
     ([, target, anchor]) => {
@@ -96,11 +102,14 @@ describe('the manual names', () => {
     const flags = EVERY_COMMAND.flatMap(({ options = [] }) =>
       options.map((option) => /--[\w-]+/.exec(option.flags ?? option[0])[0]),
     );
-    expect(missingFrom('commands', [...EVERY_COMMAND.map(({ words }) => words.join(' ')), ...flags])).toEqual([]);
+    expect(missingFrom('commands', [...EVERY_COMMAND.map(({ words }) => words.join(' ')), ...flags])).toEqual(
+      [],
+    );
   });
 
   test('every config key', () => {
-    const keysOf = (...schemas) => schemas.flatMap(({ shape }) => Object.keys(shape).map((key) => `\`${key}`));
+    const keysOf = (...schemas) =>
+      schemas.flatMap(({ shape }) => Object.keys(shape).map((key) => `\`${key}`));
     expect(missingFrom('configuration', keysOf(configSchema, serverSchema))).toEqual([]);
     expect(missingFrom('rules', keysOf(configSchema.shape.rules.unwrap().element))).toEqual([]);
     expect(missingFrom('strategies', keysOf(...strategySchema.options))).toEqual([]);

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { EVERY_COMMAND } from '../support/commands.js';
 import { connect, statusOf } from '../support/client.js';
+import { EVERY_COMMAND } from '../support/commands.js';
 import { lacks } from '../support/needs.js';
 import { CLI, ROOT, runToEnd, Sandbox } from '../support/sandbox.js';
 import { onTerminal, quoted } from '../support/terminal.js';

@@ -7,4 +7,6 @@ function withSubcommands(spec, parents = []) {
 }
 
 /** Each with the `words` that name it on the command line. */
-export const EVERY_COMMAND = [RUN, ...Object.values(COMMANDS).flat()].flatMap((spec) => withSubcommands(spec));
+export const EVERY_COMMAND = [RUN, ...Object.values(COMMANDS).flat()].flatMap((spec) =>
+  withSubcommands(spec),
+);
