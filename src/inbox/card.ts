@@ -36,7 +36,7 @@ export interface Card {
   opinion?: Opinion;
 }
 
-export const PATH_NAMES = ['path', 'file_path', 'filePath', 'file', 'filename'];
+const PATH_NAMES = ['path', 'file_path', 'filePath', 'file', 'filename'];
 export const COMMAND_NAMES = ['command', 'cmd', 'script', 'command_line', 'commandLine'];
 const FOLDER_NAMES = ['cwd', 'workdir', 'working_directory', 'workingDirectory', 'directory'];
 const CONTENT_NAMES = ['content', 'contents', 'text', 'file_text'];

@@ -25,7 +25,7 @@ export type Dialog =
     };
 
 /** Inside a fence that nothing in the text can close, a client that renders Markdown shows it as it is. */
-export function fenced(text: string): string {
+function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}\n${text}\n${fence}`;

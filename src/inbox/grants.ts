@@ -107,7 +107,7 @@ export async function insertGrant(
 }
 
 /** Also takes back the approvals that the grant gave and no call has used. */
-export async function deleteGrant(db: Database, id: string, by: string): Promise<boolean> {
+async function deleteGrant(db: Database, id: string, by: string): Promise<boolean> {
   const row = await db.deleteFrom('grants').where('id', '=', id).returningAll().executeTakeFirst();
   if (!row) return false;
   const unused = await db

@@ -1,22 +1,10 @@
 import { numberFrom } from './decimal.js';
 import { ExactNumber, NUMBER_TAG, stringify } from './values.js';
 
-export const MAX_DEPTH = 200;
+const MAX_DEPTH = 200;
 /** Up to this many characters, a number with no exponent always survives a double. */
 const SAFE_NUMBER_LENGTH = 15;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?([eE][+-]?\d{1,9})?/y;
-
-export class TooDeepError extends Error {
-  constructor(limit: number) {
-    super(`it is nested deeper than the limit of ${limit} levels`);
-  }
-}
-
-export class RepeatedKeyError extends Error {
-  constructor() {
-    super('an object in it has the same key twice');
-  }
-}
 
 function endOfString(text: string, opening: number): number {
   for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
@@ -37,7 +25,7 @@ function survey(text: string, maxDepth: number): { keys: number; inexact: [numbe
     if (code === 0x22) at = endOfString(text, at);
     else if (code === 0x3a) keys++;
     else if (code === 0x7b || code === 0x5b) {
-      if (++depth > maxDepth) throw new TooDeepError(maxDepth);
+      if (++depth > maxDepth) throw new Error(`it is nested deeper than the limit of ${maxDepth} levels`);
     } else if (code === 0x7d || code === 0x5d) depth--;
     else if (code === 0x2d || (code >= 0x30 && code <= 0x39)) {
       NUMBER.lastIndex = at;
@@ -76,7 +64,7 @@ function countKeys(value: unknown): number {
 export function parseJson(text: string, { uniqueKeys = false, maxDepth = MAX_DEPTH } = {}): unknown {
   const { keys, inexact } = survey(text, maxDepth);
   const plain: unknown = JSON.parse(text);
-  if (uniqueKeys && countKeys(plain) !== keys) throw new RepeatedKeyError();
+  if (uniqueKeys && countKeys(plain) !== keys) throw new Error('an object in it has the same key twice');
   return inexact.length === 0 ? plain : parseKeepingNumbers(text, inexact);
 }
 

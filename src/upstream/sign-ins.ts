@@ -18,7 +18,7 @@ export interface SignIn {
   discovery?: OAuthDiscoveryState;
 }
 
-export async function loadSignIn(store: Store, url: string): Promise<SignIn | undefined> {
+async function loadSignIn(store: Store, url: string): Promise<SignIn | undefined> {
   const row = await store.read((db) =>
     db.selectFrom('sign_ins').select('state').where('url', '=', new URL(url).href).executeTakeFirst(),
   );
