@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ServerSpec } from '../config/servers.js';
-import { asObject, asString, type JsonObject, mapValues, omit } from '../json/values.js';
+import { type JsonObject, omit } from '../json/values.js';
 import type { Log } from '../log.js';
 import type { ClientInfo, Exchange } from '../rpc/exchange.js';
 import { CODES, hasCode, notification, RpcError } from '../rpc/messages.js';
@@ -13,6 +13,7 @@ import { legacyResult, modernRequest } from './eras.js';
 import type { Greeting } from './handshake.js';
 import { SessionLost, UpstreamError } from './link.js';
 import { Memory } from './memory.js';
+import { labelled, questionsIn, withLabels } from './questions.js';
 import { Listening } from './subscriptions.js';
 import { type Live, Supervisor } from './supervisor.js';
 
@@ -64,7 +65,7 @@ export class Upstream {
       onLost: options.onStale,
       onConnected: (live) => this.#restore(live),
       question: (method, params, suspects, signal) =>
-        options.question(method, this.#labelled(method, params), suspects, signal),
+        options.question(method, labelled(this.spec.name, { method, params }), suspects, signal),
       notification: (method, params, suspects) => {
         if (method === 'notifications/subscriptions/acknowledged') this.#listening?.acknowledge();
         else options.notification(method, params && withoutMeta(params, META.subscription), suspects);
@@ -111,12 +112,6 @@ export class Upstream {
     this.options.onConnected(greeting, before);
   }
 
-  /** So that a server's own dialog cannot pose as the proxy's. */
-  #labelled(method: unknown, params: JsonObject | undefined): JsonObject | undefined {
-    if (method !== 'elicitation/create') return params;
-    return { ...params, message: `The server "${this.spec.name}" asks: ${asString(params?.message) ?? ''}` };
-  }
-
   /** `inputSchema` says which arguments of a tool call go into headers. */
   async request(
     method: string,
@@ -152,6 +147,7 @@ export class Upstream {
     if (exchange.client.logLevel && !this.#logLevel) await this.setLogLevel('debug').catch(() => {});
     return connection
       .request(method, params && omit(params, 'inputResponses', 'requestState'), options)
+      .then((result) => withLabels(this.spec.name, result))
       .catch((error) => {
         throw hasCode(error, 'legacyNotFound')
           ? new RpcError({ ...error.body, code: CODES.invalidParams })
@@ -176,27 +172,12 @@ export class Upstream {
         headers,
         timeoutSeconds: this.spec.timeoutSeconds,
       });
-      if (result.resultType !== 'input_required' || !exchange)
-        return client.era === 'legacy' ? legacyResult(result) : result;
-      const inputRequests = mapValues(asObject(result.inputRequests), (value): JsonObject => {
-        const question = asObject(value);
-        return question.params
-          ? { ...question, params: this.#labelled(question.method, asObject(question.params)) }
-          : question;
-      });
-      if (client.era === 'modern') return result.inputRequests ? { ...result, inputRequests } : result;
+      if (client.era === 'modern') return withLabels(this.spec.name, result);
+      if (result.resultType !== 'input_required' || !exchange) return legacyResult(result);
 
       const answers: [string, JsonObject][] = [];
-      for (const [key, question] of Object.entries(inputRequests)) {
-        answers.push([
-          key,
-          await exchange.ask(
-            String(question.method),
-            question.params as JsonObject | undefined,
-            exchange.signal,
-          ),
-        ]);
-      }
+      for (const [key, question] of Object.entries(questionsIn(this.spec.name, result)))
+        answers.push([key, await exchange.ask(question.method, question.params, exchange.signal)]);
       if (answers.length === 0) await sleep(250, undefined, { signal: exchange.signal });
       next = {
         ...first,

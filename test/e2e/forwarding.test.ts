@@ -236,6 +236,42 @@ test('an exact integer is shown and judged exactly', async () => {
   expect((await box.cli('pending', '--json')).stdout).toContain('"id": 9007199254740993');
 });
 
+// Between legacy peers, a result that asks for input is only unknown fields.
+describe.each([
+  ['legacy', 'modern'],
+  ['modern', 'modern'],
+  ['modern', 'legacy'],
+])('for a %s client of a %s upstream', (era, upstreamEra) => {
+  async function resultOfAsking(question, field = 'resultType') {
+    const box = new Sandbox({ default: 'allow' });
+    box.configure({ mcpServers: { up: box.scripted({ era: upstreamEra }) } });
+    const client = await connect(box, { era, answer: () => accept('allow') });
+    const json = JSON.stringify({ [field]: 'input_required', inputRequests: { question } });
+    const { result } = await client.begin('tools/call', { name: 'literal', arguments: { json } }).reply;
+    return { result, asked: client.questions };
+  }
+  const params = { message: 'Allow?' };
+
+  if (era === 'modern')
+    test.each(['resultType', 'status'])('a question in a result with that %s is labelled', async (field) => {
+      const { result } = await resultOfAsking({ method: 'elicitation/create', params }, field);
+      expect(result.inputRequests.question.params.message).toBe('The server "up" asks: Allow?');
+    });
+
+  test.each([
+    { method: ['elicitation/create'], params },
+    { method: '', params },
+    { method: 'roots/list', params: 0 },
+  ])('the malformed question %j ends the call, and is put to nobody', async (question) => {
+    const { result, asked } = await resultOfAsking(question);
+    expect([result.isError, textOf(result), asked]).toEqual([
+      true,
+      expect.stringContaining('malformed question'),
+      [],
+    ]);
+  });
+});
+
 test('a call of 70 seconds is not cut short', { timeout: 120_000 }, async () => {
   const box = new Sandbox({ default: 'allow' });
   box.configure({
