@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { SCRIPT } from './about.js';
 import { DEMAND } from './approval/ask.js';
 import { AiApproval } from './approval/strategies/ai.js';
 import { WebhookApproval } from './approval/strategies/webhook.js';
@@ -22,6 +23,7 @@ import { inboxUrlOf, openInboxIfUnwatched } from './web/address.js';
 export function builtInRulesFor({ file, inbox }: Config) {
   return builtInRules({
     stateFolder: stateFolder(),
+    script: SCRIPT,
     configFile: file,
     inboxPort: inbox.port,
     inboxUrl: inbox.publicUrl,

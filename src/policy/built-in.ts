@@ -8,12 +8,16 @@ import type { Finding } from './verdict.js';
 /** What an agent could use to approve its own calls. */
 export interface OwnPlaces {
   stateFolder: string;
+  /** This program's command, in a clone of any name. */
+  script?: string;
   configFile?: string;
   inboxPort?: number;
   inboxUrl?: string;
 }
 
-const PROGRAM = /mcp-approval-proxy[^\s;&|]{0,80}((?:[ \t]+[^\s;&|]{1,300}){1,6})/g;
+const WORDS = String.raw`((?:[ \t]+[^\s;&|]{1,300}){1,6})`;
+/** This program when it is run from its clone, but many others too. */
+const MAYBE_PROGRAM = new RegExp(String.raw`\bcli\.js${WORDS}`, 'g');
 const ANSWERING =
   /^(?:\s+-\S+(?:\s+[^\s-]\S*)?)*\s+(?:approve|deny|review|inbox|pins\s+accept|token|suggest|unwrap)(?:\s|$|\))/;
 /** Only a string that looks like a lone path is worth a look at the disk, and only so many in a call. */
@@ -25,6 +29,10 @@ const GOES_TO_PERSON: Finding<never> = {
   label: 'a built-in rule',
   reason: "The call names the approval proxy's config file or inbox.",
   needsPerson: true,
+};
+const MAY_ANSWER: Finding<never> = {
+  ...GOES_TO_PERSON,
+  reason: "The call may run one of the approval proxy's answering commands.",
 };
 const DENIED: Finding<never> = {
   id: 'built-in:state',
@@ -67,6 +75,10 @@ function mentionOf(file: string): string {
   return `(?:${[quote(file), ...spellings].join('|').replaceAll('/', '[\\\\/]{1,4}')})(?![\\w-]|\\.\\w)`;
 }
 
+function runsAnswering(program: RegExp, text: string): boolean {
+  return [...text.replace(/["']/g, '').matchAll(program)].some(([, words = '']) => ANSWERING.test(words));
+}
+
 /** The two rules that keep an agent away from its own approvals: a cheap scan, not a sandbox. */
 export function builtInRules(
   own: OwnPlaces,
@@ -83,9 +95,12 @@ export function builtInRules(
     own.inboxUrl && quote(own.inboxUrl.replace(/^\w+:\/\/|\/$/g, '')),
   ];
   const inbox = new RegExp(addresses.filter(Boolean).join('|') || '(?!)', 'i');
+  const names = [String.raw`mcp-approval-proxy[^\s;&|]{0,80}`, own.script && mentionOf(own.script)];
+  const program = new RegExp(`(?:${names.filter(Boolean).join('|')})${WORDS}`, 'g');
 
   return (args, site, memo) => {
     let asks = false;
+    let mayAnswer = false;
     let budget = MAX_RESOLVED;
     for (const text of stringsIn(args)) {
       const isPath =
@@ -95,12 +110,12 @@ export function builtInRules(
         if (state.test(rest)) return [DENIED];
         asks ||= rest.length !== spelling.length;
       }
-      if (text.includes('mcp-approval-proxy')) {
-        const commands = [...text.replace(/["']/g, '').matchAll(PROGRAM)];
-        if (commands.some(([, words = '']) => ANSWERING.test(words))) return [DENIED];
+      if (text.includes('mcp-approval-proxy') || text.includes('cli.js')) {
+        if (runsAnswering(program, text)) return [DENIED];
+        mayAnswer ||= runsAnswering(MAYBE_PROGRAM, text);
       }
       asks ||= inbox.test(text);
     }
-    return asks ? [GOES_TO_PERSON] : [];
+    return asks ? [GOES_TO_PERSON] : mayAnswer ? [MAY_ANSWER] : [];
   };
 }

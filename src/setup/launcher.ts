@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { SCRIPT } from '../about.js';
 
 /** How a client starts the proxy, whatever its working folder and PATH. */
 export interface Launcher {
@@ -32,7 +32,7 @@ export function launcherFor(config: string): Launcher {
   const home = process.env.MCP_APPROVAL_PROXY_HOME;
   return {
     node: stableNode(),
-    script: fileURLToPath(new URL('cli.js', import.meta.url)),
+    script: SCRIPT,
     config,
     home: home ? path.resolve(home) : undefined,
   };

@@ -106,6 +106,7 @@ test('the built-in rules find the state folder, config and inbox under other spe
     stateFolder: `${root}/secret`,
     configFile: `${root}/ok/rules.json`,
     inboxPort: 7391,
+    script: `${root}/my clone/dist/cli.js`,
   });
   const actionFor = (value) => scan({ nested: [{ value }] }, { local: true })[0]?.action;
   for (const value of [
@@ -114,6 +115,7 @@ test('the built-in rules find the state folder, config and inbox under other spe
     `${root}/secret/proxy.config.json/../inbox.key`,
     ['mcp-approval-proxy', 'inbox', '--print'],
     "node /x/mcp-approval-proxy/dist/cli.js -c a.json 'approve' 1",
+    `node "${root}/my clone/dist/cli.js" inbox --print`,
   ]) {
     expect([value, actionFor(value)]).toEqual([value, 'deny']);
   }
@@ -122,6 +124,7 @@ test('the built-in rules find the state folder, config and inbox under other spe
     `${root}/secret/proxy.config.json`,
     'curl http://localhost:7391/api',
     'http://127.1:7391',
+    'cd clone && node dist/cli.js approve 1',
   ])
     expect([value, actionFor(value)]).toEqual([value, 'ask']);
   for (const value of [
@@ -129,6 +132,7 @@ test('the built-in rules find the state folder, config and inbox under other spe
     `${root}/ok/rules.json.bak`,
     'http://localhost:73910',
     'cd mcp-approval-proxy && npm test',
+    'node dist/cli.js build',
     'plain words',
   ])
     expect([value, actionFor(value)]).toEqual([value, undefined]);
