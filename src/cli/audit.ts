@@ -10,7 +10,8 @@ import { localTime, print, printJson, printTable, remark } from './output.js';
 const DEFAULT_LINES = 50;
 
 export const STATUSES = [
-  ...['approved', 'allowed', 'denied', 'pending', 'expired', 'withdrawn'],
+  ...['approved', 'allowed', 'denied', 'pending', 'expired', 'seconded', 'withdrawn'],
+  ...['created', 'revoked', 'accepted', 'pruned'],
   ...['ok', 'error', 'failed', 'cancelled', 'input_required'],
 ];
 

@@ -1,4 +1,5 @@
 import { UsageError, UserError } from '../errors.js';
+import { withdrawVotes } from '../inbox/answers.js';
 import { createCredential, listCredentials, revokeCredentials } from '../store/credentials.js';
 import { plural } from '../text/visible.js';
 import { inboxUrlOf } from '../web/address.js';
@@ -56,7 +57,11 @@ export async function list(options: CommonOptions): Promise<void> {
 }
 
 export async function revoke(name: string, options: TokenOptions): Promise<void> {
-  const count = await withStore(options, (store) => revokeCredentials(store, roleOf(options), name));
+  const count = await withStore(options, async (store) => {
+    const revoked = await revokeCredentials(store, roleOf(options), name);
+    if (options.approver) await withdrawVotes(store, name);
+    return revoked;
+  });
   if (count === 0)
     throw new UserError(
       `There is no ${roleOf(options)} named "${name}".`,

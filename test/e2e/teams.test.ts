@@ -121,6 +121,18 @@ describe('a rule with approvers and a quorum', () => {
     expect(textOf(await write())).toContain('{"path":"b"}');
   });
 
+  test.each([[['bo']], [['bo', 'cy']]])(
+    'no longer counts a revoked approver, once %j have allowed',
+    async (names) => {
+      const { box, write, answer } = await setUp();
+      for (const name of names) await answer(name);
+      await box.cli('token', 'revoke', 'bo', '--approver');
+      await answer('cy', { revision: (await box.pending())[0].revision });
+      expect([statusOf(await write()), box.runs]).toEqual(['pending', []]);
+      expect((await box.audit('--status', 'seconded'))[0].by).toBe('bo');
+    },
+  );
+
   test('ends with one refusal', async () => {
     const { write, answer } = await setUp();
     await answer('bo');
