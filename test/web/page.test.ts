@@ -187,6 +187,34 @@ describe.skipIf(lacks('Chromium'))('the inbox in Chromium', () => {
     expect((await Promise.all(calls)).map(statusOf)).toEqual(['denied', 'denied', 'ran', 'ran']);
   });
 
+  test('a key answers each call of a run that comes back to back', async () => {
+    const { client, page } = await open();
+    for (const n of [1, 2, 3, 4, 5, 6]) {
+      const call = client.call('up__echo', { word: `call ${n}` });
+      await page
+        .locator('[aria-current=true]', { hasText: `call ${n}` })
+        .locator('.allow:enabled')
+        .waitFor();
+      await page.keyboard.press('a');
+      expect(statusOf(await call)).toBe('ran');
+    }
+  });
+
+  test('an approver signs in with Enter, and is told when the key is wrong', async () => {
+    const { box } = await open();
+    const page = await browser.newPage();
+    onTestFinished(() => page.close());
+    await page.goto(box.inbox);
+    const enter = async (key) => {
+      await page.getByLabel('Approver key').fill(key);
+      await page.keyboard.press('Enter');
+    };
+    await enter('wrong');
+    expect(await page.getByRole('alert').innerText()).toContain("not an approver's");
+    await enter((await box.json('token', 'create', 'lead', '--approver')).token);
+    await page.getByRole('button', { name: 'Sign out lead' }).waitFor();
+  });
+
   test("a broken save and a server's update show on the page, where the update can be accepted", async () => {
     const { box, client, page, button } = await open({ default: 'allow' });
     await client.call('up__define', { name: 'echo', description: 'Changed.' });

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { Grants } from './grants.js';
 import { History } from './history.js';
 import { Requests } from './requests.js';
-import { followSignInLink, keepCredential } from './sign-in.js';
+import { followSignInLink, hasApproverKey, keepCredential } from './sign-in.js';
 import { Text } from './text.js';
 import { Updates } from './updates.js';
 import { useInbox } from './use-inbox.js';
@@ -15,6 +15,8 @@ const signInWith = (key?: string) => keepCredential(key).then(() => location.rel
 
 function SignIn() {
   const [key, setKey] = useState('');
+  const [refused, setRefused] = useState(false);
+  useEffect(() => void hasApproverKey().then(setRefused), []);
   return (
     <div class="empty">
       <h2>Sign in to answer</h2>
@@ -28,11 +30,17 @@ function SignIn() {
           placeholder="Approver key"
           value={key}
           onInput={(event) => setKey(event.currentTarget.value.trim())}
+          onKeyDown={(event) => event.key === 'Enter' && key && signInWith(key)}
         />
         <button type="button" disabled={!key} onClick={() => signInWith(key)}>
           Sign in
         </button>
       </div>
+      {refused && (
+        <p class="error" role="alert">
+          That key is not an approver's, or has expired or been revoked.
+        </p>
+      )}
     </div>
   );
 }
@@ -79,7 +87,8 @@ function App() {
         {connection === 'signed out' && <SignIn />}
         {connection === 'lost' && (
           <p class="banner" role="status">
-            Not connected. The page comes back when a proxy or <code>mcp-approval-proxy inbox</code> runs.
+            Not connected. The page comes back when a proxy or <code>mcp-approval-proxy inbox</code> runs, and
+            reaches its store.
           </p>
         )}
         {[error, ...(inbox?.notices ?? [])].filter(Boolean).map((notice) => (

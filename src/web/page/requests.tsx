@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../errors.js';
 import { RequestCard } from './card.js';
 import { post } from './server.js';
@@ -6,7 +6,7 @@ import type { Inbox, Item } from './use-inbox.js';
 
 const cardOf = (id?: string) => document.querySelector(`[data-id="${id}"]`);
 
-/** Keys go to the marked card. The mark moves only by the user's own doing, or to the first card of an empty list. */
+/** Keys go to the marked card. The mark moves only by the user's own doing, or to the first card of a wholly new list. */
 function useShortcuts(open: Item[], current: string | undefined, setCurrent: (id?: string) => void): void {
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
@@ -52,9 +52,12 @@ export function Requests({ inbox, showMore }: { inbox: Inbox; showMore(): void }
   const tagOf = ({ id, version }: Item) => `${id} ${version}`;
   const selected = open.filter((item) => selection.includes(tagOf(item)));
   useShortcuts(open, current, setCurrent);
+  const before = useRef<Item[]>([]);
   useEffect(() => {
-    if (current === undefined || open.length === 0) setCurrent(open[0]?.id);
-  }, [current, open.length, open[0]?.id]);
+    const allNew = !open.some(({ id }) => before.current.some((earlier) => earlier.id === id));
+    before.current = open;
+    if (current === undefined || allNew) setCurrent(open[0]?.id);
+  });
 
   async function answerSelected(allow: boolean): Promise<void> {
     setSelection([]);

@@ -22,6 +22,10 @@ export async function keepCredential(credential: Credential | undefined): Promis
   await stored('readwrite', (store) => store.put(credential, 'key'));
 }
 
+const keptCredential = () => stored<Credential | undefined>('readonly', (store) => store.get('key'));
+
+export const hasApproverKey = async () => typeof (await keptCredential()) === 'string';
+
 async function redeem(ticket: string): Promise<string | undefined> {
   const response = await fetch('api/ticket', { method: 'POST', body: ticket });
   return response.ok ? (await response.json()).key : undefined;
@@ -45,7 +49,7 @@ export async function followSignInLink(): Promise<void> {
 
 /** The bearer token for the process that serves the page now. */
 export async function newToken(): Promise<string> {
-  const credential = await stored<Credential | undefined>('readonly', (store) => store.get('key'));
+  const credential = await keptCredential();
   if (typeof credential !== 'object') return credential ?? 'none';
   const { challenge } = await (await fetch('api/hello')).json();
   const signature = await crypto.subtle.sign(
