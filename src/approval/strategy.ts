@@ -108,7 +108,9 @@ export abstract class ApprovalStrategy {
 }
 
 function originOf(verdict: Verdict<unknown>): Origin {
-  return { by: labelsOf(verdict), verdict: verdict.action };
+  const onlyDoubts = verdict.action === 'deny' && verdict.findings.every(({ doubt }) => doubt);
+  const next = onlyDoubts ? 'You may make the call again in that form.' : undefined;
+  return { by: labelsOf(verdict), verdict: verdict.action, next };
 }
 
 async function requestFor(

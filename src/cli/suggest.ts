@@ -90,7 +90,7 @@ export async function suggest(options: SuggestOptions): Promise<void> {
     for (const [index, { rule, saves }] of suggestions.entries())
       print(`${index + 1}. ${visibleLine(inline(rule))}\n   would have saved ${plural(saves, 'prompt')}`);
   if (suggestions.length === 0) return;
-  if (!options.apply) return remark('Add them with --apply, or some with --apply 1 3.');
+  if (!options.apply) return remark('Add them with --apply, or some with --apply NUMBER…');
 
   const chosen = await choose(suggestions, options.apply);
   if (chosen.length === 0) return;

@@ -156,6 +156,7 @@ export async function callTool(calling: Calling, exchange: Exchange): Promise<Js
     // As a result and not an error, so that the model reads it.
     if (error instanceof ServerFailure) return errorResult(error.message);
     if (!(error instanceof StoreError)) throw error;
+    calling.runtime.log.warn(`A call was refused, as ${error.message}`);
     const origin = { by: 'the approval proxy', next: 'Tell the user, and try again later.' };
     return refusalResult(
       String(exchange.params?.name),

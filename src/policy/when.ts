@@ -89,6 +89,12 @@ function judgeEntry(entry: Entry, found: Found, reading: Reading): Outcome {
   return anyOf(outcomes);
 }
 
+/** Those of `a|b` that the call has, which are the ones that the model can mend. */
+function givenOf(argument: string, args: JsonObject, inputSchema: JsonObject): string {
+  const given = argument.split('|').filter((name) => findArgument(name, args, inputSchema).present);
+  return given.join('|') || argument;
+}
+
 export async function compileWhen(when: Record<string, Conditions>, configFolder: string): Promise<When> {
   const entries: { argument: string; memoKey: string; entry: Entry }[] = [];
   for (const [argument, settings] of Object.entries(when)) {
@@ -109,7 +115,10 @@ export async function compileWhen(when: Record<string, Conditions>, configFolder
       const outcome = judgeEntry(entry, found, reading);
       if (outcome === false) return { matched: false, note: `"${argument}" does not fit` };
       if (outcome instanceof Doubt)
-        result = { matched: !reading.certain, note: `"${argument}" cannot be judged: ${outcome.advice}` };
+        result = {
+          matched: !reading.certain,
+          note: `"${givenOf(argument, args, inputSchema)}" cannot be judged: ${outcome.advice}`,
+        };
       if (!result.matched) break;
     }
     return result;

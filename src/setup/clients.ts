@@ -53,7 +53,7 @@ export const CLIENTS: McpClient[] = [
       [...storeFolders(), appData('Claude')].map((folder) => path.join(folder, 'claude_desktop_config.json')),
     holdSeconds: 50,
     askedTwice: 'choose "Always allow" when it asks about a wrapped server\'s tool',
-    afterwards: 'It rewrites this file while it runs: if it was open, quit it and run "wrap" again to check.',
+    afterwards: 'It rewrites this file while it runs: if it was open, quit it and run this again to check.',
   },
   {
     ...json,

@@ -11,6 +11,7 @@ export function writeStarter(file: string, allowed: string[][]): void {
   "$schema": ${JSON.stringify(new URL('config.schema.json', import.meta.url).href)},
 
   // The strictest matching rule wins: deny, then ask, then allow. A save takes effect at once.
+  // A pattern is "server/tool", with the server named as in your client. "doctor" lists them.
   "rules": [
 ${rules.join('')}    // { "allow": "fs/write_file", "when": { "path": { "within": "~/work/scratch" } } },
     // { "deny": "fs/*", "when": { "path|paths": { "glob": "**/.env" } }, "reason": "Secrets stay private." },

@@ -20,6 +20,8 @@ function listen(settings: pg.ClientConfig, onWake: () => void): () => void {
       client = undefined;
       current.end().catch(() => {});
       timer = setTimeout(connect, RECONNECT_MS);
+      // An open inbox page then finds out that what it shows may be stale.
+      onWake();
     };
     current.on('error', retry).on('end', retry).on('notification', onWake);
     // Whatever happened while the connection was down is found by looking again.

@@ -55,6 +55,7 @@ describe.skipIf(lacks('PostgreSQL'))('two replicas on PostgreSQL', () => {
     expect([statusOf(await held), statusOf(await client.call('echo'))]).toEqual(['ran', 'ran']);
     await until(async () => (await fetch(new URL('/readyz', replicas[2].url))).ok);
     expect(replicas.map(({ log }) => log).join()).not.toContain('db-password');
+    expect(replicas.map(({ log }) => log).join()).toContain('store is not available');
   });
 
   test('1,000 approved calls, with replicas killed and the database restarted, run only on approval and never twice', {

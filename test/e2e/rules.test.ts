@@ -200,3 +200,16 @@ test('suggest proposes narrow rules for what was approved, none that covers a re
   expect((await box.json('explain', 'up/shell', '{"command":"git log"}')).verdict).toBe('allow');
   expect(await box.json('suggest')).toHaveLength(2);
 });
+
+test('a call that is denied only in doubt is told how to rephrase it, and not to give up', async () => {
+  const box = new Sandbox({
+    default: 'allow',
+    rules: [{ deny: 'write', when: { 'path|to': { glob: '**/.env' } } }],
+  });
+  const client = await connect(box);
+  const refusalOf = async (path) => textOf(await client.call('write', { path }));
+  expect(await refusalOf('notes.txt')).toMatch(
+    /"path" cannot be judged.*absolute path. You may make the call again/,
+  );
+  expect(await refusalOf('/app/.env')).toContain('Do not repeat this call');
+});

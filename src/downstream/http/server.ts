@@ -154,7 +154,10 @@ export async function serveHttp(
   await runtime.telemetry.startMetrics();
   // Longer than a balancer's idle time, so that it is never this side that closes a connection about to be used.
   const server = createServer({ keepAliveTimeout: 75_000 }, (request, response) => {
-    mcp.handle(request, response).catch((error) => refuse(response, error));
+    mcp.handle(request, response).catch((error) => {
+      if (error instanceof HttpRefusal && error.status === 503) runtime.log.warn(error.message);
+      refuse(response, error);
+    });
   });
   await once(server.listen(port, host), 'listening').catch((error) => {
     throw new UserError(
@@ -163,6 +166,7 @@ export async function serveHttp(
     );
   });
   const stopped = untilAborted(runtime.draining).then(async () => {
+    runtime.log.info('Stopping, once the running calls have finished');
     await mcp.drain();
     server.close().closeAllConnections();
   });
