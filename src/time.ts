@@ -32,3 +32,8 @@ export function untilAborted(...signals: AbortSignal[]): Promise<void> {
     if (signals.some(({ aborted }) => aborted)) done();
   });
 }
+
+/** For a timer that must not fire early. Node warns of a negative delay. */
+export function msUntil(time: number): number {
+  return Math.max(0, time - Date.now() + 1);
+}

@@ -1,6 +1,7 @@
 import { DEMAND } from '../approval/ask.js';
 import { type Decision, denied, type Refusal } from '../approval/decision.js';
 import type { InboxOptions } from '../approval/host.js';
+import { msUntil } from '../time.js';
 import { AT_THE_TERMINAL, IN_THE_DIALOG, tryToAnswer } from './answers.js';
 import { answerIn, type Dialog, type DialogReply, formFor } from './dialog.js';
 import { previewOf } from './preview.js';
@@ -120,7 +121,7 @@ export async function holdCall(request: InboxRequest, hold: Hold): Promise<Decis
   }
   if (unattended) hold.onUnattended();
 
-  const timer = setTimeout(end, Math.min(hold.holdSeconds * 1000, request.expires_at - Date.now() + 1));
+  const timer = setTimeout(end, Math.min(hold.holdSeconds * 1000, msUntil(request.expires_at)));
   hold.draining.addEventListener('abort', end);
   if (hold.draining.aborted) end();
   try {

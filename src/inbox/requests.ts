@@ -4,6 +4,7 @@ import { stringify } from '../json/values.js';
 import type { Store } from '../store/store.js';
 import type { Database, RequestRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
+import { msUntil } from '../time.js';
 import {
   argumentsOf,
   fromRow,
@@ -224,7 +225,7 @@ export class Requests {
       this.#sweepAt = Number.POSITIVE_INFINITY;
       this.sweep().catch(() => this.#sweepBy(Date.now() + 5000));
     };
-    this.#sweepTimer = setTimeout(sweep, Math.min(time - Date.now() + 1, 3600_000)).unref();
+    this.#sweepTimer = setTimeout(sweep, Math.min(msUntil(time), 3600_000)).unref();
   }
 
   /** Dropped arguments linger in SQLite's log until it is emptied. */

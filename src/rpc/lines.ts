@@ -26,6 +26,10 @@ export function readMessages(
   });
 }
 
+/** JSON allows these raw, but Node 24's readline, among others, would end the message at one. */
+const LINE_SEPARATORS = /[\u2028\u2029]/g;
+const escaped = (separator: string) => `\\u${separator.charCodeAt(0).toString(16)}`;
+
 /** Writes the messages of one turn of the event loop with one system call. */
 export class MessageWriter {
   #batch = '';
@@ -40,7 +44,7 @@ export class MessageWriter {
   }
 
   send(message: Message): void {
-    const line = `${stringify(message)}\n`;
+    const line = `${stringify(message).replace(LINE_SEPARATORS, escaped)}\n`;
     if (this.#batch === '') process.nextTick(() => this.flush());
     this.#batch += line;
     if (this.#batch.length > 1024 * 1024) this.flush();

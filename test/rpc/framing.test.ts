@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { Readable } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareNumbers } from '../../src/json/decimal.js';
 import { parseJson } from '../../src/json/parse.js';
 import { stringify } from '../../src/json/values.js';
 import { decode, Unreadable } from '../../src/rpc/decode.js';
-import { readMessages } from '../../src/rpc/lines.js';
+import { MessageWriter, readMessages } from '../../src/rpc/lines.js';
 import { Outline } from '../../src/rpc/outline.js';
 
 const SETTINGS = { seed: 7391, numRuns: 1000 };
@@ -84,4 +84,12 @@ test('200 levels are read, and 201 are not', () => {
   const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
   expect(parseJson(nested(200))).toHaveLength(1);
   expect(() => parseJson(nested(201))).toThrow('limit of 200');
+});
+
+test('a written message holds nothing that a reader of lines could take for its end', async () => {
+  const output = new PassThrough();
+  new MessageWriter(output).send({ jsonrpc: '2.0', method: 'a\u2028b\u2029c\rd' });
+  expect(String(await once(output, 'data'))).toBe(
+    `${String.raw`{"jsonrpc":"2.0","method":"a\u2028b\u2029c\rd"}`}\n`,
+  );
 });

@@ -168,9 +168,10 @@ describe.skipIf(lacks('Chromium'))('the inbox in Chromium', () => {
     const movedWhileEnabled = page.evaluate(
       () =>
         new Promise((resolve) =>
-          new MutationObserver(() =>
-            requestAnimationFrame(() => resolve(!document.querySelector('.allow').disabled)),
-          ).observe(document.querySelector('main'), { childList: true }),
+          new MutationObserver((_, observer) => {
+            observer.disconnect();
+            requestAnimationFrame(() => resolve(!document.querySelector('.allow').disabled));
+          }).observe(document.querySelector('main'), { childList: true }),
         ),
     );
     await box.cli('deny', (await box.json('pending'))[0].id);
