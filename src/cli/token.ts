@@ -1,6 +1,6 @@
 import { UsageError, UserError } from '../errors.js';
-import { withdrawVotes } from '../inbox/answers.js';
-import { createCredential, listCredentials, revokeCredentials } from '../store/credentials.js';
+import { revokeApprover } from '../inbox/approvers.js';
+import { createCredential, deleteCredentials, listCredentials } from '../store/credentials.js';
 import { plural } from '../text/visible.js';
 import { inboxUrlOf } from '../web/address.js';
 import { type CommonOptions, withStore } from './context.js';
@@ -57,15 +57,15 @@ export async function list(options: CommonOptions): Promise<void> {
 }
 
 export async function revoke(name: string, options: TokenOptions): Promise<void> {
-  const count = await withStore(options, async (store) => {
-    const revoked = await revokeCredentials(store, roleOf(options), name);
-    if (options.approver) await withdrawVotes(store, name);
-    return revoked;
-  });
-  if (count === 0)
+  const { tokens, grants } = await withStore(options, async (store) =>
+    options.approver
+      ? revokeApprover(store, name)
+      : { tokens: await store.change((db) => deleteCredentials(db, 'caller', name)), grants: 0 },
+  );
+  if (tokens === 0)
     throw new UserError(
       `There is no ${roleOf(options)} named "${name}".`,
       '"token list" shows them. For an approver, add --approver.',
     );
-  print(`Revoked ${plural(count, 'token')}.`);
+  print(`Revoked ${plural(tokens, 'token')}${grants > 0 ? ` and ${plural(grants, 'grant')}` : ''}.`);
 }

@@ -213,29 +213,6 @@ export function withdrawApproval(store: Store, id: string, answerer: Answerer): 
   });
 }
 
-/** Takes back what an approver allowed and no call has used, since their key may have been stolen. */
-export function withdrawVotes(store: Store, name: string): Promise<void> {
-  return store.change(async (db) => {
-    const rows = await db
-      .selectFrom('requests')
-      .selectAll()
-      .where('status', 'in', ['open', 'approved'])
-      .execute();
-    for (const request of rows.map(fromRow).filter(isLive)) {
-      const { allowedBy = [] } = request.payload;
-      if (!allowedBy.includes(name)) continue;
-      const payload = { ...request.payload, allowedBy: allowedBy.filter((other) => other !== name) };
-      await updateRequest(db, request.id, {
-        status: 'open',
-        answer: null,
-        payload,
-        revision: request.revision + 1,
-      });
-      await recordAnswer(db, request, 'withdrawn', { by: `the revoking of ${name}'s key` });
-    }
-  });
-}
-
 /** A "no" that also overrules an approval which no call has used yet. */
 export async function refuseRequest(
   store: Store,

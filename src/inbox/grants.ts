@@ -132,6 +132,12 @@ async function deleteGrant(db: Database, id: string, by: string): Promise<boolea
   return true;
 }
 
+export async function deleteGrantsOf(db: Database, grantedBy: string, by: string): Promise<number> {
+  const rows = await db.selectFrom('grants').select('id').where('granted_by', '=', grantedBy).execute();
+  for (const { id } of rows) await deleteGrant(db, id, by);
+  return rows.length;
+}
+
 export function revokeGrant(store: Store, id: string, by: string): Promise<boolean> {
   return store.change((db) => deleteGrant(db, id, by));
 }

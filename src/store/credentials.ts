@@ -58,15 +58,13 @@ export function listCredentials(store: Store) {
   );
 }
 
-export function revokeCredentials(store: Store, role: Role, name: string): Promise<number> {
-  return store.change(async (db) => {
-    const rows = await db
-      .deleteFrom('credentials')
-      .where('role', '=', role)
-      .where('name', '=', name)
-      .returning('name')
-      .execute();
-    if (rows.length > 0) await record(db, 'revoked', role, name);
-    return rows.length;
-  });
+export async function deleteCredentials(db: Database, role: Role, name: string): Promise<number> {
+  const rows = await db
+    .deleteFrom('credentials')
+    .where('role', '=', role)
+    .where('name', '=', name)
+    .returning('name')
+    .execute();
+  if (rows.length > 0) await record(db, 'revoked', role, name);
+  return rows.length;
 }

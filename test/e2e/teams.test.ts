@@ -78,6 +78,30 @@ test("a token is kept as a hash, opens no inbox, and reaches no other caller's r
   await expect(first.call('write')).rejects.toMatchObject({ status: 401 });
 });
 
+test("revoking an approver ends their grants and the approvals that those gave, and nobody else's", async () => {
+  const box = await sandboxWithInbox({ auth: { tokens: true }, holdSeconds: 0 });
+  const client = await as((await box.serveHttp()).url, await tokenOf(box, 'bo'));
+  await client.call('write', { path: 'waiting' });
+  for (const [name, tool] of [
+    ['bo', 'write'],
+    ['cy', 'echo'],
+  ]) {
+    const { requestId } = approvalOf(await client.call(tool));
+    const answer = { allow: true, revision: 1, remember: { scope: 'tool' } };
+    await inboxApi(box, `requests/${requestId}/answer`, answer, await tokenOf(box, name, '--approver'));
+  }
+  expect(statusOf(await client.call('write', { path: 'before' }))).toBe('ran');
+
+  const { stdout } = await box.cli('token', 'revoke', 'bo', '--approver');
+  for (const args of [{}, { path: 'waiting' }, { path: 'after' }])
+    expect(statusOf(await client.call('write', args))).toBe('pending');
+  expect(statusOf(await client.call('echo', { text: 'other' }))).toBe('ran');
+  expect(stdout).toContain('Revoked 1 token and 1 grant.');
+  await box.cli('token', 'create', 'cy');
+  await box.cli('token', 'revoke', 'cy');
+  expect(await box.json('grants')).toMatchObject([{ grantedBy: 'cy' }]);
+});
+
 describe('a rule with approvers and a quorum', () => {
   async function setUp() {
     const box = await sandboxWithInbox({

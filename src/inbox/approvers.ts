@@ -1,0 +1,36 @@
+import { deleteCredentials } from '../store/credentials.js';
+import type { Store } from '../store/store.js';
+import type { Database } from '../store/tables.js';
+import { deleteGrantsOf } from './grants.js';
+import { fromRow, isLive, recordAnswer, updateRequest } from './request.js';
+
+async function withdrawVotes(db: Database, name: string, by: string): Promise<void> {
+  const rows = await db
+    .selectFrom('requests')
+    .selectAll()
+    .where('status', 'in', ['open', 'approved'])
+    .execute();
+  for (const request of rows.map(fromRow).filter(isLive)) {
+    const { allowedBy = [] } = request.payload;
+    if (!allowedBy.includes(name)) continue;
+    const payload = { ...request.payload, allowedBy: allowedBy.filter((other) => other !== name) };
+    await updateRequest(db, request.id, {
+      status: 'open',
+      answer: null,
+      payload,
+      revision: request.revision + 1,
+    });
+    await recordAnswer(db, request, 'withdrawn', { by });
+  }
+}
+
+/** The key may have been stolen, so nothing that it allowed lets another call through. */
+export function revokeApprover(store: Store, name: string): Promise<{ tokens: number; grants: number }> {
+  const by = `the revoking of ${name}'s key`;
+  return store.change(async (db) => {
+    const tokens = await deleteCredentials(db, 'approver', name);
+    if (tokens === 0) return { tokens, grants: 0 };
+    await withdrawVotes(db, name, by);
+    return { tokens, grants: await deleteGrantsOf(db, name, by) };
+  });
+}
