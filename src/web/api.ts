@@ -45,7 +45,7 @@ async function viewOf(request: LiveRequest, answerer: Answerer): Promise<Request
     edited: payload.edited !== undefined,
     rememberable: ask.rememberable,
     narrow: scope && describeScope(scope),
-    quorum: needs ? { needs, allowedBy } : undefined,
+    quorum: needs ? { needs, allowedBy, allowedByYou: allowedBy.includes(answerer.name ?? '') } : undefined,
     objection: objection(request, answerer),
   };
 }

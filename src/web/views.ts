@@ -19,7 +19,7 @@ export interface RequestView {
   /** The narrow grant on offer, in words. */
   narrow?: string;
   /** Present where several people, or named ones, must allow. */
-  quorum?: { needs: string; allowedBy: string[] };
+  quorum?: { needs: string; allowedBy: string[]; allowedByYou: boolean };
   /** Why this approver cannot answer it. */
   objection?: string;
 }

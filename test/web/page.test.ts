@@ -216,6 +216,30 @@ describe.skipIf(lacks('Chromium'))('the inbox in Chromium', () => {
     await page.getByRole('button', { name: 'Sign out lead' }).waitFor();
   });
 
+  test('an approver who has allowed a request can still edit or deny it, but not allow it again', async () => {
+    const { box, client, page } = await open({ rules: [{ ask: 'up/echo', quorum: 2 }] });
+    const { token } = await box.json('token', 'create', 'lead', '--approver');
+    const own = await browser.newPage();
+    onTestFinished(() => own.close());
+    await own.goto(box.inbox);
+    await own.getByLabel('Approver key').fill(token);
+    await own.keyboard.press('Enter');
+    const press = (name) => own.getByRole('button', { name, exact: true }).click();
+    const call = client.call('up__echo');
+    await page.getByText('needs a named approver').waitFor();
+    await press('Allow');
+    await own.getByRole('button', { name: 'You allowed it' }).waitFor();
+    await own.locator('.deny:enabled').waitFor();
+    expect(await own.locator('.allow').isDisabled()).toBe(true);
+    await press('Edit');
+    await own.getByLabel('Arguments as JSON').fill('{"text":"edited"}');
+    await press('Allow edited');
+    await own.getByText('The arguments were edited').waitFor();
+    await own.getByLabel('Arguments as JSON').waitFor({ state: 'detached' });
+    await press('Deny');
+    expect(textOf(await call)).toContain('denied by lead');
+  });
+
   test("a broken save and a server's update show on the page, where the update can be accepted", async () => {
     const { box, client, page, button } = await open({ default: 'allow' });
     await client.call('up__define', { name: 'echo', description: 'Changed.' });

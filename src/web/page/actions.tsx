@@ -16,7 +16,8 @@ export function Actions({
 }: {
   item: Item;
   ready: boolean;
-  answer(choice: Choice): void;
+  /** Resolves to whether the answer was taken. */
+  answer(choice: Choice): Promise<boolean>;
 }) {
   const [reason, setReason] = useState('');
   const [draft, setDraft] = useState<string>();
@@ -26,6 +27,11 @@ export function Actions({
   const editing = draft !== undefined;
   useEffect(() => void (editing && editor.current?.focus()), [editing]);
   const remember = scope ? { scope, seconds: Number(seconds) || undefined } : undefined;
+  // An edit starts the count again, so it may be allowed anew.
+  const counted = item.quorum?.allowedByYou && !editing;
+  const allow = async () => {
+    if (await answer({ allow: true, argumentsText: draft, remember })) setDraft(undefined);
+  };
   const deny = () => answer({ allow: false, reason: reason.trim() || undefined });
 
   return (
@@ -42,14 +48,8 @@ export function Actions({
       )}
       <div class="actions">
         <div class="group">
-          <button
-            type="button"
-            class="allow"
-            data-key="a"
-            disabled={!ready}
-            onClick={() => answer({ allow: true, argumentsText: draft, remember })}
-          >
-            {editing ? 'Allow edited' : 'Allow'}
+          <button type="button" class="allow" data-key="a" disabled={!ready || counted} onClick={allow}>
+            {editing ? 'Allow edited' : counted ? 'You allowed it' : 'Allow'}
           </button>
           {item.rememberable && (
             <select

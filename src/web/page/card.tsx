@@ -24,11 +24,19 @@ export function RequestCard({ item, skew, current, selected, onSelect, onAnswere
   const [error, setError] = useState('');
   const open = item.status === 'open';
 
-  async function act(action: string, body?: object): Promise<void> {
+  async function act(action: string, body?: object): Promise<boolean> {
     setBusy(true);
     setError('');
-    await post(`requests/${id}/${action}`, body).then(onAnswered, (thrown) => setError(messageOf(thrown)));
-    setBusy(false);
+    try {
+      await post(`requests/${id}/${action}`, body);
+      onAnswered();
+      return true;
+    } catch (thrown) {
+      setError(messageOf(thrown));
+      return false;
+    } finally {
+      setBusy(false);
+    }
   }
 
   return (
