@@ -16,6 +16,7 @@ import {
   loadRequest,
   type Payload,
   recordAnswer,
+  reopenRequest,
   type StoredAnswer,
   updateRequest,
 } from './request.js';
@@ -207,8 +208,7 @@ export function withdrawApproval(store: Store, id: string, answerer: Answerer): 
     const request = mustBe('approved', id, await loadRequest(db, id));
     const refusal = objection(request, { ...answerer, demand: DEMAND.person });
     if (refusal) throw new AnswerError(refusal);
-    const payload = { ...request.payload, allowedBy: [] };
-    await updateRequest(db, id, { status: 'open', answer: null, payload, revision: request.revision + 1 });
+    await reopenRequest(db, request, { ...request.payload, allowedBy: [] });
     await recordAnswer(db, request, 'withdrawn', { by: answerer.by });
   });
 }

@@ -2,7 +2,7 @@ import { deleteCredentials } from '../store/credentials.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 import { deleteGrantsOf } from './grants.js';
-import { fromRow, isLive, recordAnswer, updateRequest } from './request.js';
+import { fromRow, isLive, recordAnswer, reopenRequest } from './request.js';
 
 async function withdrawVotes(db: Database, name: string, by: string): Promise<void> {
   const rows = await db
@@ -14,12 +14,7 @@ async function withdrawVotes(db: Database, name: string, by: string): Promise<vo
     const { allowedBy = [] } = request.payload;
     if (!allowedBy.includes(name)) continue;
     const payload = { ...request.payload, allowedBy: allowedBy.filter((other) => other !== name) };
-    await updateRequest(db, request.id, {
-      status: 'open',
-      answer: null,
-      payload,
-      revision: request.revision + 1,
-    });
+    await reopenRequest(db, request, payload);
     await recordAnswer(db, request, 'withdrawn', { by });
   }
 }

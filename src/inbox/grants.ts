@@ -6,7 +6,7 @@ import { type JsonObject, stringify } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
 import type { Store } from '../store/store.js';
 import type { Database, GrantRow } from '../store/tables.js';
-import { fromRow, type LiveRequest, updateRequest } from './request.js';
+import { fromRow, type LiveRequest, reopenRequest } from './request.js';
 import { newId } from './requests.js';
 import { describeScope, type Scope, scopeCovers } from './scopes.js';
 
@@ -117,7 +117,7 @@ async function deleteGrant(db: Database, id: string, by: string): Promise<boolea
     .where('target', '=', row.target)
     .execute();
   for (const request of unused.map(fromRow).filter(({ answer }) => answer?.grantId === id)) {
-    await updateRequest(db, request.id, { status: 'open', answer: null, revision: request.revision + 1 });
+    await reopenRequest(db, request);
   }
   const { caller, server, tool } = row;
   await appendEntry(db, {

@@ -94,6 +94,15 @@ export async function updateRequest(
     .execute();
 }
 
+/** Takes its answer back. The new revision voids any answer to what was shown before. */
+export function reopenRequest(
+  db: Database,
+  { id, revision }: InboxRequest,
+  payload?: Payload,
+): Promise<void> {
+  return updateRequest(db, id, { status: 'open', answer: null, payload, revision: revision + 1 });
+}
+
 export function recordAnswer(
   db: Database,
   request: InboxRequest,
