@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { stringify } from '../json/values.js';
+import { stringify, unicodeEscape } from '../json/values.js';
 import { INVISIBLE, visibleLine } from '../text/visible.js';
 
 type Style = 'red' | 'green' | 'yellow' | 'dim' | 'bold';
@@ -39,12 +39,7 @@ export function remark(text: string): void {
 
 /** The same value, with what could drive a terminal escaped. */
 export function printJson(value: unknown, indent: number | undefined = 2): void {
-  const escaped = (character: string) =>
-    character
-      .split('')
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-      .join('');
-  print(stringify(value, indent).replace(INVISIBLE, escaped));
+  print(stringify(value, indent).replace(INVISIBLE, unicodeEscape));
 }
 
 /** Cells are shown as text, whatever they hold. */

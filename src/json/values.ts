@@ -27,6 +27,14 @@ export function stringify(value: unknown, indent?: number): string {
   return numbersTagged === before ? text : text.replace(TAGGED_NUMBER, '$1');
 }
 
+/** A character as JSON's `\u` escapes, for one that `stringify` leaves raw. */
+export function unicodeEscape(character: string): string {
+  return character
+    .split('')
+    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .join('');
+}
+
 export function isObject(value: unknown): value is JsonObject {
   return (
     typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber)

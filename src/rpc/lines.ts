@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import { stringify } from '../json/values.js';
+import { stringify, unicodeEscape } from '../json/values.js';
 import { decode, MessageBuffer, type Unreadable } from './decode.js';
 import type { Message } from './messages.js';
 
@@ -28,7 +28,6 @@ export function readMessages(
 
 /** JSON allows these raw, but Node 24's readline, among others, would end the message at one. */
 const LINE_SEPARATORS = /[\u2028\u2029]/g;
-const escaped = (separator: string) => `\\u${separator.charCodeAt(0).toString(16)}`;
 
 /** Writes the messages of one turn of the event loop with one system call. */
 export class MessageWriter {
@@ -44,7 +43,7 @@ export class MessageWriter {
   }
 
   send(message: Message): void {
-    const line = `${stringify(message).replace(LINE_SEPARATORS, escaped)}\n`;
+    const line = `${stringify(message).replace(LINE_SEPARATORS, unicodeEscape)}\n`;
     if (this.#batch === '') process.nextTick(() => this.flush());
     this.#batch += line;
     if (this.#batch.length > 1024 * 1024) this.flush();
