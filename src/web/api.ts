@@ -1,7 +1,6 @@
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
-import { readEntries } from '../audit/history.js';
 import { AnswerError, type Answerer, answerRequest, objection, withdrawApproval } from '../inbox/answers.js';
 import { listGrants, revokeGrant } from '../inbox/grants.js';
 import { listNotices } from '../inbox/notices.js';
@@ -12,9 +11,9 @@ import { describeScope, narrowScope } from '../inbox/scopes.js';
 import { stringify } from '../json/values.js';
 import { shorten } from '../text/visible.js';
 import { readEdit } from './edits.js';
-import type { HistoryRow, InboxState, RequestView } from './views.js';
+import { createHistoryRoutes } from './history-routes.js';
+import type { InboxState, RequestView } from './views.js';
 
-const HISTORY_PAGE = 50;
 const HEARTBEAT_MS = 25_000;
 
 export type SignedIn = { Variables: { answerer: Answerer } };
@@ -114,34 +113,7 @@ export function createApi(requests: Requests, tabs: Set<unknown>): Hono<SignedIn
     return c.json({ accepted: await acceptChanges(store, server, digests, c.var.answerer.by) });
   });
 
-  api.get('/history', async (c) => {
-    const { search, status, before } = c.req.query();
-    const entries = await readEntries(
-      store,
-      { kinds: ['decision'], search, status, beforeSeq: Number(before) || undefined },
-      'desc',
-      HISTORY_PAGE,
-    );
-    const rows = entries.map(
-      ({
-        seq,
-        time,
-        caller,
-        server,
-        tool,
-        status: outcome,
-        by,
-        reason,
-        arguments: args,
-        edited,
-      }): HistoryRow => ({
-        ...{ seq, time, caller, server, tool, status: outcome, by, reason },
-        argumentsText: stringify(args, 2),
-        editedText: edited && stringify(edited, 2),
-      }),
-    );
-    return c.json({ rows, more: rows.length === HISTORY_PAGE });
-  });
+  api.route('/history', createHistoryRoutes(store));
 
   // An event says only "look again", so a stream that outlives its key gives nothing away.
   api.get('/events', (c) => {

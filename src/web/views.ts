@@ -40,16 +40,3 @@ export interface InboxState {
   changes: ChangedTool[];
   notices: string[];
 }
-
-export interface HistoryRow {
-  seq: number;
-  time: string;
-  caller: string;
-  server: string;
-  tool: string;
-  status: string;
-  by?: string;
-  reason?: string;
-  argumentsText: string;
-  editedText?: string;
-}

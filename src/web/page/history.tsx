@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../errors.js';
-import type { HistoryRow } from '../views.js';
+import type { HistoryRow } from '../history-routes.js';
 import { get } from './server.js';
 import { Text } from './text.js';
 
