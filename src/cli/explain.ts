@@ -37,7 +37,7 @@ export async function explain(
   const { tool, seen, changed } = (await withStore(config, knownTools))(server, name);
   const site = siteOf(config, server);
   const guards = [
-    ...builtInRulesFor(config)(args, site),
+    ...(await builtInRulesFor(config)(args, site)),
     ...(changed && config.pins !== 'off' ? [pinFinding(config.pins)] : []),
   ];
   const verdict = await evaluate(

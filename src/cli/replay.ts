@@ -39,7 +39,7 @@ export async function replay(options: CommonOptions & { since?: string }): Promi
         ? await evaluate(
             config.policy,
             { tool: lookUp(server, entry.tool).tool, arguments: args, caller, site },
-            builtIn(args, site),
+            await builtIn(args, site),
           )
         : undefined;
       if (verdict?.action === was) continue;

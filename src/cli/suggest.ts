@@ -39,7 +39,7 @@ async function answersIn(store: Store, config: Config, since = 0): Promise<Answe
       caller,
       site,
       approved,
-      guards: builtIn(args, site),
+      guards: await builtIn(args, site),
     });
   }
   return [...answers.values()];

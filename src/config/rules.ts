@@ -28,12 +28,12 @@ function expandPaths({ within, glob, not, ...others }: Conditions): Conditions {
   };
 }
 
-function checkExamples(
+async function checkExamples(
   rule: PolicyRule<unknown>,
   index: number,
   servers: ServerSpec[],
   source: Source,
-): void {
+): Promise<void> {
   const named = servers.find(({ name }) =>
     rule.patterns.some((pattern) => patternMatches(pattern, { ...splitPattern(pattern), server: name })),
   );
@@ -42,7 +42,7 @@ function checkExamples(
     ['noMatch', false],
   ] as const) {
     for (const [position, args] of (rule.rule.examples?.[key] ?? []).entries()) {
-      const { matched, note } = rule.tryArguments(args, {}, named?.site ?? { local: true }, new Map());
+      const { matched, note } = await rule.tryArguments(args, {}, named?.site ?? { local: true }, new Map());
       const cause = `The rule ${expected ? 'does not match' : 'matches'} this example${note ? ` (${note})` : ''}`;
       if (matched !== expected) throw configError(source, ['rules', index, 'examples', key, position], cause);
     }
@@ -96,7 +96,7 @@ export async function policyOf(
     );
     if (onlySql && !rule.rule.examples) continue;
     await rule.prepare().catch((error) => Promise.reject(inWhen(index, error)));
-    checkExamples(rule, index, servers, source);
+    await checkExamples(rule, index, servers, source);
   }
   return policy;
 }

@@ -87,7 +87,7 @@ export class ProxyCallHost implements CallHost {
     const { pins } = runtime.config;
     const changed = source && pins !== 'off' && (source.changes ?? (await source.pins())).get(tool.name);
     const pinned = changed && !(await isAccepted(runtime.store, changed)) ? [pinFinding(pins, changed)] : [];
-    return [...runtime.builtIn(args, this.site, memo), ...pinned];
+    return [...(await runtime.builtIn(args, this.site, memo)), ...pinned];
   }
 
   async findGrant({ tool }: ToolCall, args: JsonObject, ask: Ask): Promise<Approval | undefined> {

@@ -74,8 +74,8 @@ export async function scopeCovers(
   site: Site,
 ): Promise<boolean> {
   try {
-    return (await compileWhen(scope, '/'))(args, inputSchema, { site, certain: true, memo: new Map() })
-      .matched;
+    const when = await compileWhen(scope, '/');
+    return (await when(args, inputSchema, { site, certain: true, memo: new Map() })).matched;
   } catch {
     return false;
   }

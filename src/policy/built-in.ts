@@ -82,7 +82,7 @@ function runsAnswering(program: RegExp, text: string): boolean {
 /** The two rules that keep an agent away from its own approvals: a cheap scan, not a sandbox. */
 export function builtInRules(
   own: OwnPlaces,
-): (args: JsonObject, site: Site, memo?: Memo) => Finding<never>[] {
+): (args: JsonObject, site: Site, memo?: Memo) => Promise<Finding<never>[]> {
   const configFiles = [
     path.join(own.stateFolder, 'proxy.config.json'),
     ...(own.configFile ? [own.configFile] : []),
@@ -98,7 +98,7 @@ export function builtInRules(
   const names = [String.raw`mcp-approval-proxy[^\s;&|]{0,80}`, own.script && mentionOf(own.script)];
   const program = new RegExp(`(?:${names.filter(Boolean).join('|')})${WORDS}`, 'g');
 
-  return (args, site, memo) => {
+  return async (args, site, memo) => {
     let asks = false;
     let mayAnswer = false;
     let budget = MAX_RESOLVED;

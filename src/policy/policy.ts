@@ -1,7 +1,8 @@
 import { digest } from '../json/digest.js';
 import { asList, type JsonObject, mapValues } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
-import type { Memo, Site } from './conditions/condition.js';
+import { type Memo, OverBudget } from './budget.js';
+import type { Site } from './conditions/condition.js';
 import { patternMatches, wildcardMatches } from './patterns.js';
 import { type Action, actionOf, type RuleOf, strictest } from './rule.js';
 import type { Finding } from './verdict.js';
@@ -90,11 +91,22 @@ export class PolicyRule<Via> {
     return hint && `the tool's ${hint} is not ${annotations?.[hint]}`;
   }
 
-  tryArguments(args: JsonObject, inputSchema: JsonObject, site: Site, memo: Memo): Trial<Via> {
+  async tryArguments(args: JsonObject, inputSchema: JsonObject, site: Site, memo: Memo): Promise<Trial<Via>> {
     if (!this.ready) throw new Error(`${this.label} was used before it was prepared`);
     if (!this.#when) return { rule: this, matched: true };
-    const { matched, note } = this.#when(args, inputSchema, { site, memo, certain: this.action === 'allow' });
+    const { matched, note } = await this.#when(args, inputSchema, {
+      site,
+      memo,
+      certain: this.action === 'allow',
+    });
     return { rule: this, matched, note };
+  }
+
+  /** How it comes out when the call's arguments cannot be judged at all. */
+  inDoubt(advice: string): Trial<Via> {
+    const names = Object.keys(this.rule.when ?? {}).join('|');
+    if (!names) return { rule: this, matched: true };
+    return { rule: this, matched: this.action !== 'allow', note: `"${names}" cannot be judged: ${advice}` };
   }
 }
 
@@ -103,7 +115,12 @@ export function findingsIn<Via>(trials: Trial<Via>[]): Finding<Via>[] {
     .filter(({ matched }) => matched)
     .map(({ rule: { id, action, label, rule }, note }) => {
       const { reason, via, remember, limit, approvers, quorum } = rule;
-      return { id, action, label, reason, doubt: note, via, remember, limit, approvers, quorum };
+      if (action !== 'deny' || note === undefined)
+        return { id, action, label, reason, doubt: note, via, remember, limit, approvers, quorum };
+      // The rule's reason speaks of a call that is known to match.
+      return rule.doubt === 'ask'
+        ? { id, action: 'ask', label, doubt: note, needsPerson: true, mayBeDenied: true }
+        : { id, action, label, doubt: note };
     });
 }
 
@@ -147,9 +164,19 @@ export class Policy<Via> {
   }: Subject): Promise<Trial<Via>[]> {
     const rules = this.rulesFor(tool);
     for (const rule of rules) if (!rule.ready) await rule.prepare();
-    return rules.map((rule) => {
+    const excluded = (rule: PolicyRule<Via>) => {
       const note = rule.excludes(tool, caller);
-      return note ? { rule, matched: false, note } : rule.tryArguments(args, tool.inputSchema, site, memo);
-    });
+      return note ? { rule, matched: false, note } : undefined;
+    };
+    try {
+      const trials: Trial<Via>[] = [];
+      for (const rule of rules)
+        trials.push(excluded(rule) ?? (await rule.tryArguments(args, tool.inputSchema, site, memo)));
+      return trials;
+    } catch (error) {
+      if (!(error instanceof OverBudget)) throw error;
+      // Even the rules that were tried in time, so that their order does not matter.
+      return rules.map((rule) => excluded(rule) ?? rule.inDoubt(error.message));
+    }
   }
 }

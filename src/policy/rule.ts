@@ -33,6 +33,7 @@ export interface RuleOf<Via> {
   approvers?: string[];
   quorum?: number;
   hide?: boolean;
+  doubt?: 'ask' | 'deny';
   remember?: boolean;
   limit?: { calls: number; seconds: number };
   examples?: { match?: JsonObject[]; noMatch?: JsonObject[] };

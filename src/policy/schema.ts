@@ -54,6 +54,7 @@ const ONLY_FOR = {
   remember: 'ask',
   limit: 'allow',
   hide: 'deny',
+  doubt: 'deny',
 } as const;
 
 function checkRule(rule: RuleOf<unknown>, context: z.RefinementCtx): void {
@@ -88,6 +89,10 @@ export function ruleSchema<Via>(via: z.ZodType<Via>) {
       approvers: z.array(text).min(1).optional().describe('The only people who may answer.'),
       quorum: z.int().min(1).optional().describe('How many different people must allow.'),
       hide: z.boolean().optional().describe('Also drop the tool from the list.'),
+      doubt: z
+        .enum(['ask', 'deny'])
+        .optional()
+        .describe('With "ask", a call that only might match goes to a person.'),
       remember: z.boolean().optional().describe('With false, no grant answers this ask.'),
       limit: z
         .strictObject({ calls: z.int().min(1), seconds: z.number().positive().max(1e9) })

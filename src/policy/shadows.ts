@@ -27,6 +27,7 @@ export function findShadows(rules: AnyRule[]): { index: number; message: string 
     const stricter = rules.filter(
       (other) =>
         STRICTEST_FIRST.indexOf(other.action) < STRICTEST_FIRST.indexOf(rule.action) &&
+        !(other.rule.doubt === 'ask' && rule.action === 'ask') &&
         asksNoMore(other, rule),
     );
     return rule.patterns.flatMap((pattern) => {

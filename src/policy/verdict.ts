@@ -10,6 +10,8 @@ export interface Finding<Via>
   doubt?: string;
   /** No model, service, list or grant may answer this. */
   needsPerson?: boolean;
+  /** It is a deny rule that leaves its doubt to a person. */
+  mayBeDenied?: boolean;
   /** For a changed pin: the difference between the two definitions. */
   change?: string;
 }
@@ -26,9 +28,11 @@ export function decide<Via>(
   others: Finding<Via>[],
   fallback: Action = 'ask',
 ): Verdict<Via> {
-  const ruled =
-    matched.length > 0 ? matched : [{ id: 'default', action: fallback, label: `the default (${fallback})` }];
-  const all: Finding<Via>[] = [...others, ...ruled];
+  // A call that is denied whether or not those rules match has nothing to be asked about.
+  const unruled =
+    fallback === 'deny' ? matched.every(({ mayBeDenied }) => mayBeDenied) : matched.length === 0;
+  const all: Finding<Via>[] = [...others, ...matched];
+  if (unruled) all.push({ id: 'default', action: fallback, label: `the default (${fallback})` });
   const action = strictest(all.map((finding) => finding.action)) ?? 'deny';
   return { action, findings: all.filter((finding) => finding.action === action) };
 }

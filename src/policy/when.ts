@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.js';
 import type { JsonObject } from '../json/values.js';
 import { type Found, findArgument } from './arguments.js';
+import { type Memo, spend } from './budget.js';
 import {
   allOf,
   anyOf,
@@ -20,7 +21,7 @@ interface Entry {
   not?: Entry;
 }
 
-export type When = (args: JsonObject, inputSchema: JsonObject, reading: Reading) => WhenResult;
+export type When = (args: JsonObject, inputSchema: JsonObject, reading: Reading) => Promise<WhenResult>;
 
 export interface WhenResult {
   matched: boolean;
@@ -50,6 +51,7 @@ function splitterOf(entry: Entry): Condition | undefined {
 }
 
 function judgeItem(entry: Entry, value: unknown, part: unknown, reading: Reading): Outcome {
+  spend(reading, 5);
   const outcomes = entry.conditions.map((condition) => {
     const item = condition.split ? part : value;
     return item instanceof Doubt ? item : condition.test(item, reading);
@@ -72,7 +74,7 @@ function judgeWithoutItems(entry: Entry, { present, omitted }: Found): Outcome {
   return false;
 }
 
-function judgeEntry(entry: Entry, found: Found, reading: Reading): Outcome {
+async function judgeEntry(entry: Entry, found: Found, reading: Reading): Promise<Outcome> {
   const splitter = splitterOf(entry);
   const outcomes: Outcome[] = [];
   for (const value of found.values) {
@@ -80,7 +82,7 @@ function judgeEntry(entry: Entry, found: Found, reading: Reading): Outcome {
       outcomes.push(value);
       continue;
     }
-    const parts = splitter?.split?.(value, reading) ?? [value];
+    const parts = splitter?.split ? await splitter.split(value, reading) : [value];
     for (const part of parts instanceof Doubt ? [parts] : parts)
       outcomes.push(judgeItem(entry, value, part, reading));
   }
@@ -90,8 +92,8 @@ function judgeEntry(entry: Entry, found: Found, reading: Reading): Outcome {
 }
 
 /** Those of `a|b` that the call has, which are the ones that the model can mend. */
-function givenOf(argument: string, args: JsonObject, inputSchema: JsonObject): string {
-  const given = argument.split('|').filter((name) => findArgument(name, args, inputSchema).present);
+function givenOf(argument: string, args: JsonObject, inputSchema: JsonObject, memo: Memo): string {
+  const given = argument.split('|').filter((name) => findArgument(name, args, inputSchema, memo).present);
   return given.join('|') || argument;
 }
 
@@ -108,16 +110,17 @@ export async function compileWhen(when: Record<string, Conditions>, configFolder
       throw new Error(`The condition on "${argument}" is not usable: ${messageOf(error)}`);
     }
   }
-  return (args, inputSchema, reading) => {
+  return async (args, inputSchema, reading) => {
+    const { memo } = reading;
     let result: WhenResult = { matched: true };
     for (const { argument, memoKey, entry } of entries) {
-      const found = remembered(reading, memoKey, () => findArgument(argument, args, inputSchema));
-      const outcome = judgeEntry(entry, found, reading);
+      const found = remembered(reading, memoKey, () => findArgument(argument, args, inputSchema, memo));
+      const outcome = await judgeEntry(entry, found, reading);
       if (outcome === false) return { matched: false, note: `"${argument}" does not fit` };
       if (outcome instanceof Doubt)
         result = {
           matched: !reading.certain,
-          note: `"${givenOf(argument, args, inputSchema)}" cannot be judged: ${outcome.advice}`,
+          note: `"${givenOf(argument, args, inputSchema, memo)}" cannot be judged: ${outcome.advice}`,
         };
       if (!result.matched) break;
     }

@@ -1,7 +1,7 @@
 import { asList, asObject } from '../json/values.js';
-import { schemasAt } from '../policy/arguments.js';
 import { patternMatches, splitPattern, wildcardMatches } from '../policy/patterns.js';
 import type { PolicyRule } from '../policy/policy.js';
+import { schemasAt } from '../policy/schemas.js';
 import { didYouMean } from '../text/nearest.js';
 import { labelOf, type ToolDefinition } from '../tools/tool.js';
 

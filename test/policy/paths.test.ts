@@ -100,7 +100,7 @@ test("a remote server's paths are judged as written, Windows ones with no regard
   expect(await denies({ glob: '**/.env' }, 'C:\\app\\.ENV', remote)).toBe(true);
 });
 
-test('the built-in rules find the state folder, config and inbox under other spellings, and little else', () => {
+test('the built-in rules find the state folder, config and inbox under other spellings, and little else', async () => {
   const root = tree();
   const scan = builtInRules({
     stateFolder: `${root}/secret`,
@@ -108,7 +108,7 @@ test('the built-in rules find the state folder, config and inbox under other spe
     inboxPort: 7391,
     script: `${root}/my clone/dist/cli.js`,
   });
-  const actionFor = (value) => scan({ nested: [{ value }] }, { local: true })[0]?.action;
+  const actionFor = async (value) => (await scan({ nested: [{ value }] }, { local: true }))[0]?.action;
   for (const value of [
     `${root}/ok/link/store.db`,
     `cat "${root}/secret/inbox.key"`,
@@ -117,7 +117,7 @@ test('the built-in rules find the state folder, config and inbox under other spe
     "node /x/mcp-approval-proxy/dist/cli.js -c a.json 'approve' 1",
     `node "${root}/my clone/dist/cli.js" inbox --print`,
   ]) {
-    expect([value, actionFor(value)]).toEqual([value, 'deny']);
+    expect([value, await actionFor(value)]).toEqual([value, 'deny']);
   }
   for (const value of [
     `${root}/alias/rules.json`,
@@ -126,7 +126,7 @@ test('the built-in rules find the state folder, config and inbox under other spe
     'http://127.1:7391',
     'cd clone && node dist/cli.js approve 1',
   ])
-    expect([value, actionFor(value)]).toEqual([value, 'ask']);
+    expect([value, await actionFor(value)]).toEqual([value, 'ask']);
   for (const value of [
     `${root}/secrets`,
     `${root}/ok/rules.json.bak`,
@@ -135,5 +135,5 @@ test('the built-in rules find the state folder, config and inbox under other spe
     'node dist/cli.js build',
     'plain words',
   ])
-    expect([value, actionFor(value)]).toEqual([value, undefined]);
+    expect([value, await actionFor(value)]).toEqual([value, undefined]);
 });

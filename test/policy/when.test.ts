@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { ExactNumber } from '../../src/json/values.js';
+import { evaluate } from '../../src/policy/evaluate.js';
+import { Policy } from '../../src/policy/policy.js';
+import { reasonsOf } from '../../src/policy/verdict.js';
 import { allows, denies, ruleMatches } from '../support/judge.js';
 
 const HOLDS = [true, true];
@@ -93,4 +96,78 @@ test('a name with a dot does not stand in for a nested argument', async () => {
       { inputSchema: { properties: { 'options.dryRun': {} } } },
     ),
   ).toBe(true);
+});
+
+describe("a value of another type than its schema's", () => {
+  const list = { type: 'array', items: { type: 'string' } };
+  const judged = async (schema, value, conditions = { matches: '.*' }) => {
+    const options = { inputSchema: { properties: { x: schema }, $defs: { list } } };
+    return [await allows(conditions, value, options), await denies({ not: conditions }, value, options)];
+  };
+
+  test.each([
+    [list, '["/w/.env"]'],
+    [list, '/w/a'],
+    [list, [['/w/a']]],
+    [{ $ref: '#/$defs/list' }, 'a'],
+    [{ anyOf: [list, { type: 'null' }] }, 'a'],
+    [{ allOf: [list] }, 'a'],
+    [{ type: 'string' }, ['a']],
+    [{ type: 'boolean' }, 'false'],
+    [{ type: 'object' }, '{"a": 1}'],
+    [{ anyOf: [list, { type: 'string' }] }, ' ["/w/.env"]'],
+    [{}, '["/w/.env", NaN]'],
+  ])('cannot be judged: %j given %j', async (schema, value) => {
+    expect(await judged(schema, value)).toEqual(IN_DOUBT);
+  });
+
+  test.each([
+    [list, ['a', 'b']],
+    [{ type: ['string', 'null'] }, 'a'],
+    [{ anyOf: [list, { type: 'string' }] }, 'a'],
+    [{ type: 'string' }, '["text that is JSON"]'],
+    [{}, '[ -f a ]'],
+  ])('is not %j given %j', async (schema, value) => {
+    expect(await judged(schema, value)).toEqual([true, false]);
+  });
+
+  test('includes a fraction where a whole number is declared', async () => {
+    expect(await judged({ type: 'integer' }, 0.5, { min: 0.1 })).toEqual(IN_DOUBT);
+    expect(await judged({ type: 'integer' }, 2, { min: 0.1 })).toEqual([true, false]);
+  });
+});
+
+describe('a deny rule that only might match', () => {
+  const deny = { deny: '*', when: { x: { min: 10 } }, reason: 'Too much.' };
+  const verdictOf = async (rules, x, fallback = 'allow') => {
+    const subject = { tool: { server: 's', name: 't', inputSchema: {} }, arguments: { x } };
+    const verdict = await evaluate(Policy.from(rules, fallback, '/'), subject, []);
+    return [verdict.action, reasonsOf(verdict), verdict.findings.some(({ needsPerson }) => needsPerson)];
+  };
+  const advice = 'The argument "x" cannot be judged: give it as a number.';
+
+  test("refuses with advice, and never with the rule's reason", async () => {
+    expect(await verdictOf([deny], '11')).toEqual(['deny', advice, false]);
+    expect(await verdictOf([deny], 11)).toEqual(['deny', 'Too much.', false]);
+  });
+
+  test('goes to a person with "doubt": "ask", while a sure match is still denied', async () => {
+    const rules = [{ ...deny, doubt: 'ask' }, { allow: '*' }];
+    expect(await verdictOf(rules, '11')).toEqual(['ask', advice, true]);
+    expect(await verdictOf(rules, ['1', 11])).toEqual(['deny', 'Too much.', false]);
+    expect(await verdictOf(rules, 1)).toEqual(['allow', undefined, false]);
+  });
+
+  test('is not asked about when the default would deny the call anyway', async () => {
+    expect((await verdictOf([{ ...deny, doubt: 'ask' }], '11', 'deny'))[0]).toBe('deny');
+  });
+
+  test('includes every rule with conditions once a call is past its budget, in any order', async () => {
+    const many = Array(200_000).fill(1);
+    const rules = [{ allow: '*', when: { x: { max: 5 } } }, deny];
+    const tooLarge = 'The argument "x" cannot be judged: the call is too large; split it into smaller ones.';
+    expect(await verdictOf(rules, many)).toEqual(['deny', tooLarge, false]);
+    expect(await verdictOf(rules.toReversed(), many)).toEqual(['deny', tooLarge, false]);
+    expect(await verdictOf(rules, many.slice(0, 10_000), 'ask')).toEqual(['allow', undefined, false]);
+  });
 });

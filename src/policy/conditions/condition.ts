@@ -1,3 +1,7 @@
+import type { Memo } from '../budget.js';
+
+export { type Memo, spend } from '../budget.js';
+
 /** The third outcome: the value cannot be judged. */
 export class Doubt {
   /** `advice` tells the model how to rephrase the call. */
@@ -14,9 +18,6 @@ export interface Site {
   baseDir?: string;
 }
 
-/** Work that the rules share while they judge one call. */
-export type Memo = Map<string, unknown>;
-
 export interface Reading {
   site: Site;
   /**
@@ -29,7 +30,7 @@ export interface Reading {
 
 export interface Condition<Part = unknown> {
   /** Cuts a value into the commands or statements that are judged one by one. */
-  split?(value: unknown, reading: Reading): Part[] | Doubt;
+  split?(value: unknown, reading: Reading): Part[] | Doubt | Promise<Part[] | Doubt>;
   test(item: Part, reading: Reading): Outcome;
 }
 
