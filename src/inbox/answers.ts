@@ -103,12 +103,8 @@ export async function settle(
 
 async function withEdit(payload: Payload, edited: JsonObject | undefined): Promise<Payload | undefined> {
   if (!edited || sameJson(edited, argumentsOf(payload))) return undefined;
-  const card = {
-    ...payload.card,
-    diff: undefined,
-    note: undefined,
-    ...(await buildCard(payload.tool, edited, payload.site)),
-  };
+  const { change, opinion } = payload.card;
+  const card = { ...(await buildCard(payload.tool, edited, payload.site)), change, opinion };
   // The editor saw the file as it was when the request opened.
   if (card.file?.path === payload.card.file?.path) card.file = payload.card.file;
   return { ...payload, edited, card, allowedBy: [] };
@@ -170,7 +166,7 @@ export async function answerRequest(
         db,
         request,
         false,
-        { by, demand, reason: answer.reason && maskText(answer.reason) },
+        { by, demand, reason: answer.reason && (person ? answer.reason : maskText(answer.reason)) },
         { person },
       );
       return 'denied';

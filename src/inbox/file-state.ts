@@ -1,0 +1,25 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile, stat } from 'node:fs/promises';
+import { sha256 } from '../json/digest.js';
+
+export const MAX_TEXT_BYTES = 1024 * 1024;
+
+export interface FileStamp {
+  path: string;
+  digest: string;
+}
+
+/** The file's text, where it is short and textual, and a digest that changes whenever the file does. */
+export async function lookAt(path: string): Promise<{ digest: string; text?: string; isNew: boolean }> {
+  const entry = await stat(path).catch(() => undefined);
+  if (!entry) return { digest: 'absent', text: '', isNew: true };
+  const bytes =
+    entry.isFile() && entry.size <= MAX_TEXT_BYTES && (await readFile(path).catch(() => undefined));
+  if (!bytes) return { digest: `${entry.ino} ${entry.size} ${entry.mtimeMs}`, isNew: false };
+  const isText = isUtf8(bytes) && !bytes.includes(0);
+  return { digest: sha256(bytes), text: isText ? bytes.toString() : undefined, isNew: false };
+}
+
+export async function hasChanged(stamp: FileStamp | undefined): Promise<boolean> {
+  return stamp !== undefined && (await lookAt(stamp.path)).digest !== stamp.digest;
+}
