@@ -1,16 +1,13 @@
 import { CompiledQuery } from 'kysely';
 import { sha256 } from '../json/digest.js';
-import { type JsonObject, stringify } from '../json/values.js';
+import type { JsonObject } from '../json/values.js';
 import type { AuditRow, Database, Tables } from '../store/tables.js';
-import { maskSecrets, maskText } from '../text/secrets.js';
-import { visibleLine } from '../text/visible.js';
+import { shorten, visibleLine } from '../text/visible.js';
+import { detailText } from './detail.js';
 
-const MAX_VALUE_LENGTH = 8 * 1024;
-/** Enough for the longest secret that starts before the cut. */
-const MASK_OVERLAP = 4096;
+const MAX_NAME_LENGTH = 1024;
 const COLUMNS = ['seq', 'time', 'kind', 'call_id', 'caller', 'server', 'tool', 'status', 'detail', 'hash'];
 const ROWS_PER_INSERT = 32;
-export const CUT_MARK = '…[cut; sha256:';
 
 /**
  * `decision` is written before a call runs or is refused, and `outcome` after it ran.
@@ -27,31 +24,25 @@ export interface NewEntry {
   tool: string;
   status: string;
   detail: JsonObject;
+  /** The detail's reason is a person's own words, which are not masked. */
+  typed?: boolean;
 }
 
 export type Unchained = Omit<AuditRow, 'seq' | 'hash'>;
 
-function maskAndCut(value: string): string {
-  if (value.length <= MAX_VALUE_LENGTH / 3 || Buffer.byteLength(value) <= MAX_VALUE_LENGTH)
-    return maskText(value);
-  const start = Buffer.from(maskText(value.slice(0, MAX_VALUE_LENGTH + MASK_OVERLAP))).subarray(
-    0,
-    MAX_VALUE_LENGTH,
-  );
-  return `${new TextDecoder().decode(start, { stream: true })}${CUT_MARK}${sha256(value)}]`;
-}
+const nameOf = (text: string) => visibleLine(shorten(text, MAX_NAME_LENGTH));
 
-export function toRow({ kind, id, caller = '', server, tool, status, detail }: NewEntry): Unchained {
+export function toRow({ kind, id, caller = '', server, tool, status, detail, typed }: NewEntry): Unchained {
   return {
     time: Date.now(),
     kind,
     call_id: id,
     // A database would alter or refuse some characters, and the hash would then not match.
-    caller: visibleLine(caller),
-    server: visibleLine(server),
-    tool: visibleLine(tool),
+    caller: nameOf(caller),
+    server: nameOf(server),
+    tool: nameOf(tool),
     status,
-    detail: stringify(maskSecrets(detail, maskAndCut)),
+    detail: detailText(detail, typed),
   };
 }
 

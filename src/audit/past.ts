@@ -1,6 +1,6 @@
 import { stringify } from '../json/values.js';
 import { MASK } from '../text/secrets.js';
-import { CUT_MARK } from './chain.js';
+import { CUT_MARK } from './detail.js';
 
 /** Whether the record has a value as it was sent, with nothing masked or cut. */
 export function isIntact(recorded: unknown): boolean {

@@ -1,6 +1,8 @@
+import { DEMAND } from '../approval/ask.js';
 import type { ToolCall } from '../approval/call.js';
 import type { Decision } from '../approval/decision.js';
 import { messageOf } from '../errors.js';
+import { loadRequest } from '../inbox/request.js';
 import type { JsonObject } from '../json/values.js';
 import type { Log } from '../log.js';
 import type { Store } from '../store/store.js';
@@ -29,22 +31,23 @@ export class AuditRecorder implements Recorder {
       decision.status === 'approved' ? { edited: decision.arguments } : { reason: decision.reason };
     const { site } = call.host ?? {};
     const detail = { verdict, arguments: call.arguments, by, rules, requestId, ...outcome, opinion };
-    await this.record(
-      call,
-      'decision',
-      decision.status,
-      site?.baseDir || !site?.local ? { ...detail, site } : detail,
-    );
+    const typed = requestId !== undefined && (await this.#quotesPerson(requestId, decision));
+    const isUsualSite = site?.local && !site.baseDir;
+    this.#add(call, 'decision', decision.status, isUsualSite ? detail : { ...detail, site }, typed);
+    await this.#commit();
+  }
+
+  /** Whether a refusal's reason is what a person typed into that request. */
+  async #quotesPerson(requestId: string, decision: Decision): Promise<boolean> {
+    if (decision.status !== 'denied' || !decision.reason) return false;
+    const request = await this.store.read((db) => loadRequest(db, requestId)).catch(() => undefined);
+    const { demand = DEMAND.nobody, reason } = request?.answer ?? {};
+    return demand > DEMAND.nobody && !!reason && decision.reason.endsWith(reason);
   }
 
   finished(call: ToolCall, outcome: string, ms: number): void {
     this.#add(call, 'outcome', outcome, { durationMs: Math.round(ms * 10) / 10 });
     this.#timer ??= setTimeout(() => this.flush(), OUTCOME_DELAY_MS);
-  }
-
-  record(call: ToolCall, kind: EntryKind, status: string, detail: JsonObject): Promise<void> {
-    this.#add(call, kind, status, detail);
-    return this.#commit();
   }
 
   /** Stores what is still waiting. */
@@ -54,8 +57,14 @@ export class AuditRecorder implements Recorder {
     await this.#last;
   }
 
-  #add({ id, caller, tool }: ToolCall, kind: EntryKind, status: string, detail: JsonObject): void {
-    this.#rows.push(toRow({ kind, id, caller, server: tool.server, tool: tool.name, status, detail }));
+  #add(
+    { id, caller, tool }: ToolCall,
+    kind: EntryKind,
+    status: string,
+    detail: JsonObject,
+    typed?: boolean,
+  ): void {
+    this.#rows.push(toRow({ kind, id, caller, server: tool.server, tool: tool.name, status, detail, typed }));
   }
 
   #commit(): Promise<void> {

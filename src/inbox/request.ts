@@ -124,5 +124,6 @@ export function recordAnswer(
     tool,
     status,
     detail: { ...seen, ...detail },
+    typed: detail.person === true,
   });
 }
