@@ -67,8 +67,11 @@ export class Retries {
     );
   }
 
-  issue(state: PausedRun | ShownDialog): Promise<string> {
-    return issueHandle(this.runtime.store, this.#binding, state, this.runtime.config.expireSeconds);
+  async issue(state: PausedRun | ShownDialog): Promise<string> {
+    const { store, config, requests } = this.runtime;
+    const handle = await issueHandle(store, this.#binding, state, config.expireSeconds);
+    requests.sweepBy(Date.now() + config.expireSeconds * 1000);
+    return handle;
   }
 
   /** The params for the server, with its own state back in and the proxy's dialog out. */

@@ -5,6 +5,7 @@ import type { Store } from '../store/store.js';
 import type { Database, RequestRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
 import { msUntil } from '../time.js';
+import { expire, nextPurge, purge } from './purge.js';
 import {
   argumentsOf,
   fromRow,
@@ -14,25 +15,18 @@ import {
   type LiveRequest,
   loadRequest,
   type Payload,
-  recordAnswer,
   targetOf,
   updateRequest,
 } from './request.js';
 
 export const MAX_OPEN_PER_CALLER = 1000;
-/** A finished request is kept this long, with no arguments, to tell a late resume what became of it. */
-const KEEP_FINISHED_MS = 24 * 3600_000;
+/** What another process left behind is found this soon. */
+const SWEEP_EVERY_MS = 3600_000;
 const MAX_MET = 10_000;
 const SCRUB_DELAY_MS = 250;
 
 export function newId(): string {
   return randomBytes(6).toString('hex');
-}
-
-async function expire(db: Database, request: InboxRequest): Promise<void> {
-  const status = request.status === 'denied' ? 'denied' : 'expired';
-  await updateRequest(db, request.id, { status, live_key: null, payload: null });
-  if (status === 'expired') await recordAnswer(db, request, status, { by: 'time' });
 }
 
 /** The requests that wait for an answer, or for a call to hear one, as calls see them. */
@@ -147,7 +141,7 @@ export class Requests {
       await db.insertInto('requests').values(row).execute();
       return { request: { ...row, payload, answer: undefined }, opened: true };
     });
-    if (joined) this.#sweepBy(joined.request.expires_at);
+    if (joined) this.sweepBy(joined.request.expires_at);
     return joined;
   }
 
@@ -194,38 +188,27 @@ export class Requests {
     return dismissals;
   }
 
-  /** Drops the arguments of expired requests, now and whenever the next one expires. */
+  /** Drops what has had its time, now and whenever more has. */
   async sweep(): Promise<void> {
-    const due = (db: Database) =>
-      db.selectFrom('requests').where('live_key', 'is not', null).orderBy('expires_at');
-    const next = () => this.store.read((db) => due(db).select('expires_at').limit(1).executeTakeFirst());
-    let first = await next();
-    if (first && first.expires_at <= Date.now()) {
-      await this.store.change(async (db) => {
-        const now = Date.now();
-        for (const row of await due(db).selectAll().where('expires_at', '<=', now).execute())
-          await expire(db, fromRow(row));
-        await db
-          .deleteFrom('requests')
-          .where('expires_at', '<', now - KEEP_FINISHED_MS)
-          .execute();
-        await db.deleteFrom('handles').where('expires_at', '<', now).execute();
-      });
+    let next = await this.store.read(nextPurge);
+    if (next <= Date.now()) {
+      await this.store.change(purge);
       this.scrubSoon();
-      first = await next();
+      next = await this.store.read(nextPurge);
     }
-    if (first) this.#sweepBy(first.expires_at);
+    this.sweepBy(next);
   }
 
-  #sweepBy(time: number): void {
+  sweepBy(due: number): void {
+    const time = Math.min(due, Date.now() + SWEEP_EVERY_MS);
     if (this.#closed || time >= this.#sweepAt) return;
     clearTimeout(this.#sweepTimer);
     this.#sweepAt = time;
     const sweep = () => {
       this.#sweepAt = Number.POSITIVE_INFINITY;
-      this.sweep().catch(() => this.#sweepBy(Date.now() + 5000));
+      this.sweep().catch(() => this.sweepBy(Date.now() + 5000));
     };
-    this.#sweepTimer = setTimeout(sweep, Math.min(msUntil(time), 3600_000)).unref();
+    this.#sweepTimer = setTimeout(sweep, msUntil(time)).unref();
   }
 
   /** Dropped arguments linger in SQLite's log until it is emptied. */

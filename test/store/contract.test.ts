@@ -113,6 +113,20 @@ function contract(newLocation) {
     expect([(await requests.find(other.request.id)).status, await listGrants(store)]).toEqual(['open', []]);
   });
 
+  test('finished requests and handles are purged on time, though no live request expires', async () => {
+    const [store] = await openTwo();
+    const requests = new Requests(store);
+    onTestFinished(() => requests.close());
+    const { request } = await requests.join('me', payloadOf({}));
+    await requests.spend(request.id);
+    const expires_at = Date.now() - 24 * 3600_000 + 300;
+    await store.write((db) => db.updateTable('requests').set({ expires_at }).execute());
+    await issueHandle(store, 'bound', ODD, 0.6);
+    await requests.sweep();
+    const left = (table) => store.read((db) => db.selectFrom(table).select('id').execute());
+    await expect.poll(async () => [...(await left('requests')), ...(await left('handles'))]).toEqual([]);
+  });
+
   test('limits, handles and pins are shared', async () => {
     const stores = await openTwo();
     const taken = await Promise.all(
