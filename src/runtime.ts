@@ -4,6 +4,7 @@ import { DEMAND } from './approval/ask.js';
 import { AiApproval } from './approval/strategies/ai.js';
 import { WebhookApproval } from './approval/strategies/webhook.js';
 import type { ApprovalStrategy } from './approval/strategy.js';
+import { appendEntry } from './audit/chain.js';
 import { AuditRecorder } from './audit/recorder.js';
 import type { Config } from './config/load.js';
 import { stateFolder } from './config/state.js';
@@ -83,6 +84,7 @@ export class Runtime {
   ) {
     setMaxListeners(0, this.draining);
     this.#current = derive(config);
+    store.onReopen = (message) => this.#noteReopening(message);
     this.recorder = new AuditRecorder(store, log);
     this.requests = new Requests(store);
     this.watcher = new Watcher(this.requests);
@@ -94,6 +96,12 @@ export class Runtime {
       () => this.config.inbox.notify,
       () => openInboxIfUnwatched(this.config.inbox, store),
     );
+  }
+
+  #noteReopening(reason: string): void {
+    this.log.warn(reason);
+    const entry = { kind: 'admin', id: '', server: '', tool: '', status: 'reopened' } as const;
+    this.store.write((db) => appendEntry(db, { ...entry, detail: { reason } })).catch(() => {});
   }
 
   get config(): Config {

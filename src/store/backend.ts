@@ -18,5 +18,9 @@ export interface Backend {
   listen(onWake: () => void): () => void;
   /** Removes the traces that deleted rows leave on disk. */
   scrub?(): Promise<void>;
+  /** What became of the store, if this connection no longer reaches it by its name. */
+  loss?(): string | undefined;
+  /** After a loss: closes this connection, and opens what has the name now. */
+  reopen?(): Promise<Backend>;
   close(): Promise<void>;
 }

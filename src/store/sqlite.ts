@@ -1,4 +1,14 @@
-import { closeSync, existsSync, openSync, unwatchFile, watch, watchFile, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  unwatchFile,
+  watch,
+  watchFile,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
@@ -14,6 +24,7 @@ import {
 } from 'kysely';
 import { messageOf } from '../errors.js';
 import type { Backend } from './backend.js';
+import { SqliteFiles } from './sqlite-files.js';
 import type { Database, Tables } from './tables.js';
 
 type Connection = InstanceType<typeof DatabaseSync>;
@@ -95,6 +106,7 @@ export function openSqlite(file: string): Backend {
   // Only a new file is opened here: closing a second descriptor of a database drops this process's locks on it.
   if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   const sqlite = new DatabaseSync(file, { timeout: BLOCKING_WAIT_MS });
+  const files = new SqliteFiles(file, realpathSync(file));
   const db: Database = new Kysely<Tables>({
     dialect: {
       createAdapter: () => new SqliteAdapter(),
@@ -103,6 +115,20 @@ export function openSqlite(file: string): Backend {
       createQueryCompiler: () => new SqliteQueryCompiler(),
     },
   });
+  const emptyLog = async () => void (await sql`pragma wal_checkpoint(truncate)`.execute(db));
+  let closing: Promise<void> | undefined;
+  async function close(): Promise<void> {
+    if (files.loss() && files.isLogOurs) {
+      // The rows of a deleted log are still within this connection's reach, and a moved file should be whole.
+      await emptyLog().catch(() => {});
+      files.removeOrphans();
+    }
+    await db.destroy();
+  }
+  const closeOnce = () => {
+    closing ??= close();
+    return closing;
+  };
   return {
     dialect: 'sqlite',
     name: file,
@@ -118,10 +144,19 @@ export function openSqlite(file: string): Backend {
       for (const pragma of ['journal_mode = wal', 'synchronous = normal', 'secure_delete = on']) {
         await sql.raw(`pragma ${pragma}`).execute(db);
       }
+      // The first read opens the log.
+      await sql`select 1 from sqlite_master limit 1`.execute(db);
+      files.noteLog();
     },
     wake: async () => writeFileSync(wakeFile, '.', { flag: 'r+' }),
     listen: (onWake) => watchWakeFile(wakeFile, onWake),
-    scrub: async () => void (await sql`pragma wal_checkpoint(truncate)`.execute(db)),
-    close: () => db.destroy(),
+    scrub: emptyLog,
+    loss: () => files.loss(),
+    async reopen() {
+      await closeOnce();
+      mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+      return openSqlite(file);
+    },
+    close: closeOnce,
   };
 }

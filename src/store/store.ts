@@ -8,10 +8,14 @@ export class StoreError extends UserError {}
 
 /** What all proxy processes share. */
 export class Store {
-  readonly #backend: Backend;
+  /** Told when the store was opened anew, because its files were deleted or replaced. */
+  onReopen?: (message: string) => void;
+  #backend: Backend;
   readonly #listeners = new Set<() => void>();
   #stopListening?: () => void;
   #ready?: Promise<void>;
+  /** Set from when a loss is noticed until the store is open again. */
+  #loss?: string;
   #closed = false;
 
   constructor(backend: Backend) {
@@ -32,6 +36,23 @@ export class Store {
   }
 
   async #prepare(): Promise<void> {
+    if (this.#loss) await this.#reopen();
+    await this.#migrate();
+    const loss = this.#loss;
+    this.#loss = undefined;
+    if (!loss) return;
+    this.onReopen?.(`The store ${this.#backend.name} ${loss} while in use, and was opened anew.`);
+    this.#notify();
+  }
+
+  async #reopen(): Promise<void> {
+    this.#backend = (await this.#backend.reopen?.()) ?? this.#backend;
+    if (!this.#stopListening) return;
+    this.#stopListening();
+    this.#stopListening = this.#backend.listen(() => this.#notify());
+  }
+
+  async #migrate(): Promise<void> {
     const backend = this.#backend;
     const found = await backend.version(backend.db);
     refuseNewer(found, backend.name);
@@ -45,14 +66,18 @@ export class Store {
   }
 
   #explain(error: unknown): Error {
-    return error instanceof UserError
-      ? error
-      : new StoreError(`the store is not available: ${messageOf(error)}`);
+    if (error instanceof UserError) return error;
+    const cause = this.#loss ? `it ${this.#loss} while in use, and cannot be opened anew: ` : '';
+    return new StoreError(`the store is not available: ${cause}${messageOf(error)}`);
   }
 
   async read<T>(work: (db: Database) => Promise<T>): Promise<T> {
-    await this.ready();
     try {
+      if (!this.#loss && !this.#closed) {
+        this.#loss = this.#backend.loss?.();
+        if (this.#loss) this.#ready = undefined;
+      }
+      await this.ready();
       return await work(this.#backend.db);
     } catch (error) {
       throw this.#explain(error);
@@ -84,7 +109,7 @@ export class Store {
   }
 
   async scrub(): Promise<void> {
-    await this.#backend.scrub?.();
+    await this.read(async () => this.#backend.scrub?.());
   }
 
   async close(): Promise<void> {
