@@ -1,5 +1,6 @@
 import type { Config } from '../config/load.js';
 import { messageOf, UsageError, UserError } from '../errors.js';
+import { openInBrowser } from '../system/browser.js';
 import { didYouMean } from '../text/nearest.js';
 import { deleteSignIn, saveSignIn } from '../upstream/sign-ins.js';
 import { type CommonOptions, withStore } from './context.js';
@@ -41,11 +42,7 @@ export function login(server: string, options: LoginOptions): Promise<void> {
         scope: options.scope,
         async show(page) {
           print(`Sign in at: ${page}`);
-          if (options.browser)
-            await (await import('open')).default(page.href).then(
-              (browser) => browser.on('error', () => {}),
-              () => {},
-            );
+          if (options.browser) await openInBrowser(page).catch(() => {});
         },
       })
       .catch((error) => {

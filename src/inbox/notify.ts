@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type Launch, POWERSHELL, startSystemProgram } from '../system/programs.js';
 
 const TITLE = 'Approval needed';
 
@@ -13,17 +13,14 @@ const WINDOWS_SCRIPT = [
   '$icon.Dispose()',
 ].join('; ');
 
-export function notifierFor(
-  platform: NodeJS.Platform,
-  text: string,
-): { command: string; args: string[]; env?: NodeJS.ProcessEnv } {
+export function notifierFor(platform: NodeJS.Platform, text: string): Launch {
   if (platform === 'darwin') {
     const script = ['on run argv', `display notification (item 1 of argv) with title "${TITLE}"`, 'end run'];
     return { command: '/usr/bin/osascript', args: [...script.flatMap((line) => ['-e', line]), '--', text] };
   }
   if (platform === 'win32') {
     return {
-      command: 'powershell.exe',
+      command: POWERSHELL,
       args: ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_SCRIPT],
       env: { APPROVAL_NOTIFICATION: text },
     };
@@ -38,8 +35,5 @@ export function notifierFor(
 }
 
 export function notifyDesktop(text: string, onError: (error: Error) => void): void {
-  const { command, args, env } = notifierFor(process.platform, text);
-  spawn(command, args, { stdio: 'ignore', windowsHide: true, env: { ...process.env, ...env } })
-    .on('error', onError)
-    .unref();
+  startSystemProgram(notifierFor(process.platform, text)).on('error', onError).unref();
 }

@@ -26,13 +26,15 @@ export function refusalResult(toolLabel: string, { status, reason, origin }: Ref
     pending: 'is waiting for approval',
     expired: 'was not approved in time',
   }[status];
+  // What came after a wait is an answer, in its author's own words. Any other reason may quote an error.
+  const isAnswer = origin?.waitedMs !== undefined;
   const text = [
-    `Nothing ran: the call to ${toolLabel} ${what}.`,
-    reason && sentence(reason),
+    maskText(`Nothing ran: the call to ${toolLabel} ${what}.`),
+    reason && sentence(isAnswer ? reason : maskText(reason)),
     origin?.next ?? NEXT_STEP[status],
   ];
   return {
-    ...errorResult(maskText(text.filter(Boolean).join(' '))),
+    ...errorResult(text.filter(Boolean).join(' ')),
     _meta: { [APPROVAL_META_KEY]: { status, requestId: origin?.requestId } },
   };
 }

@@ -1,9 +1,10 @@
-import { type ChildProcessWithoutNullStreams, execFile, execFileSync } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import spawn from 'cross-spawn';
 import type { Program } from '../config/servers.js';
 import { codeOf, messageOf } from '../errors.js';
+import { inSystem32, startSystemProgram } from '../system/programs.js';
 import { settlesWithin } from '../time.js';
 
 const WINDOWS = process.platform === 'win32';
@@ -88,6 +89,8 @@ function killAll(): void {
 
 /** Starts the program in a process group of its own, so that all it starts can be ended with it. */
 export function startProcess(program: Program): ChildProcessWithoutNullStreams {
+  // Clients often leave this variable out, and a `.cmd` shim would then be run by a `cmd.exe` in the working folder.
+  if (WINDOWS) process.env.ComSpec ||= inSystem32('cmd.exe');
   const options = { cwd: program.cwd, env: environmentOf(program), detached: !WINDOWS, windowsHide: true };
   const child = spawn(program.command, program.args, options) as ChildProcessWithoutNullStreams;
   const { pid } = child;
@@ -109,7 +112,11 @@ export async function stopProcess(child: ChildProcessWithoutNullStreams): Promis
   child.stdin.end();
   for (const name of ['SIGTERM', 'SIGKILL'] as const) {
     if (await settlesWithin(exited, GRACE_MS)) break;
-    if (WINDOWS) execFile('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true }, () => {});
+    if (WINDOWS)
+      startSystemProgram({ command: 'taskkill.exe', args: ['/pid', String(pid), '/T', '/F'] }).on(
+        'error',
+        () => {},
+      );
     else signal(-pid, name);
   }
   for (const descendant of descendants) signal(descendant, 'SIGKILL');

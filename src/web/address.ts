@@ -4,6 +4,7 @@ import { codeOf } from '../errors.js';
 import { issueHandle } from '../inbox/handles.js';
 import { asObject } from '../json/values.js';
 import type { Store } from '../store/store.js';
+import { openInBrowser } from '../system/browser.js';
 import { ownerKey, proof, sameSecret } from './key.js';
 
 export const TICKET_BINDING = 'inbox ticket';
@@ -41,8 +42,7 @@ export async function findHolder(settings: InboxSettings): Promise<Holder> {
 /** Other programs can read a command line, so the browser is given a ticket that is good once, and not the key. */
 export async function openInbox(settings: InboxSettings, store: Store): Promise<void> {
   const ticket = await issueHandle(store, TICKET_BINDING, true, TICKET_SECONDS);
-  const { default: open } = await import('open');
-  (await open(`${localUrlOf(settings)}/#ticket=${ticket}`)).on('error', () => {});
+  await openInBrowser(new URL(`${localUrlOf(settings)}/#ticket=${ticket}`));
 }
 
 export async function openInboxIfUnwatched(settings: InboxSettings, store: Store): Promise<void> {

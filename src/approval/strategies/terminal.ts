@@ -24,8 +24,9 @@ export class TerminalApproval extends ApprovalStrategy {
     if (!hasTerminal())
       return denied('There is no terminal to ask on. Start the proxy from one, or choose another strategy.');
     if (host) return host.waitInInbox(request, { prompt: (text, stop) => this.#prompt(text, stop) });
+    const askedAt = Date.now();
     const answer = await this.#prompt(preview, signal);
-    const origin = { by: 'the user at the terminal' };
+    const origin = { by: 'the user at the terminal', waitedMs: Date.now() - askedAt };
     return answer?.allow ? { status: 'approved', origin } : denied(answer?.reason, origin);
   }
 

@@ -1,0 +1,45 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+
+export const POWERSHELL = 'WindowsPowerShell/v1.0/powershell.exe';
+
+export interface Launch {
+  /** A name, which on Windows is a path under System32; or an absolute path. */
+  command: string;
+  args: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+export function inSystem32(name: string): string {
+  const root = process.env.SystemRoot ?? '';
+  return path.win32.join(/^[a-z]:[\\/]/i.test(root) ? root : 'C:\\Windows', 'System32', name);
+}
+
+/** The PATH without the entries that a project can fill: relative ones, the working folder, and those that npx adds. */
+function trustedFolders(): string[] {
+  return [...(process.env.PATH ?? '').split(':'), '/usr/bin', '/bin'].filter(
+    (folder) =>
+      path.isAbsolute(folder) && path.resolve(folder) !== process.cwd() && !folder.includes('/node_modules/'),
+  );
+}
+
+function locate(command: string): string {
+  if (process.platform === 'win32') return inSystem32(command);
+  if (path.isAbsolute(command)) return command;
+  const files = trustedFolders().map((folder) => path.join(folder, command));
+  return files.find((file) => existsSync(file)) ?? path.join('/usr/bin', command);
+}
+
+/** Starts one of the system's own programs, so that neither it nor what it starts can be a copy planted in a project. */
+export function startSystemProgram({ command, args, env }: Launch): ChildProcess {
+  const file = locate(command);
+  const windows = process.platform === 'win32';
+  return spawn(file, args, {
+    cwd: path.dirname(file),
+    env: { ...process.env, ...(!windows && { PATH: trustedFolders().join(':') }), ...env },
+    stdio: 'ignore',
+    detached: !windows,
+    windowsHide: true,
+  });
+}
