@@ -3,6 +3,7 @@ import { buildCard, hasChanged } from '../inbox/card.js';
 import { previewOf } from '../inbox/preview.js';
 import { sameJson } from '../json/digest.js';
 import { cloneJson } from '../json/parse.js';
+import { isLargerThan } from '../json/size.js';
 import type { JsonObject } from '../json/values.js';
 import type { RuleOf } from '../policy/rule.js';
 import { labelsOf, reasonsOf, type Verdict } from '../policy/verdict.js';
@@ -20,6 +21,9 @@ export type StrategyOptions = StrategyOptionsOf<ApprovalStrategy>;
 /** Each round is a new question, because an edit, a reload or a changed file outdated the last answer. */
 const MAX_ROUNDS = 5;
 const PROXY = 'the approval proxy';
+const MAX_ASKED_BYTES = 4 * 1024 * 1024;
+const TOO_LARGE = 'It needs approval, and its arguments are over the 4 MiB that can be shown and kept.';
+const SPLIT_IT = 'Split it into smaller calls.';
 
 /** Decides whether a call may run. A subclass writes `doApprove()` and nothing else. */
 export abstract class ApprovalStrategy {
@@ -70,6 +74,8 @@ export abstract class ApprovalStrategy {
         if (!answered) verdict = await this.judge.count(call, verdict);
         if (verdict.action === 'allow') return answer ?? { status: 'approved', origin: originOf(verdict) };
 
+        if (host && isLargerThan(args, MAX_ASKED_BYTES))
+          return denied(TOO_LARGE, { by: PROXY, next: SPLIT_IT });
         const strategy = chooseStrategy(verdict, host?.rules().strategy ?? this, host?.rules());
         if (!strategy)
           return denied('It needs an answer in the inbox, and no proxy is running.', originOf(verdict));

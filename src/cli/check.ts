@@ -1,14 +1,34 @@
 import type { Config } from '../config/load.js';
 import { messageOf, UsageError } from '../errors.js';
+import { asList } from '../json/values.js';
+import { whyMatchesNothing } from '../policy/conditions/glob-spelling.js';
+import type { Conditions } from '../policy/rule.js';
 import { findShadows } from '../policy/shadows.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, configFor } from './context.js';
 import { paint, print, printJson } from './output.js';
 
-export function warningsOf({ warnings, policy, source }: Config): string[] {
+const globsIn = ({ glob, not }: Conditions): string[] => [...asList(glob), ...(not ? globsIn(not) : [])];
+
+function emptyGlobs({ policy }: Config): { index: number; message: string }[] {
+  return policy.rules.flatMap(({ rule, label }, index) =>
+    Object.values(rule.when ?? {})
+      .flatMap(globsIn)
+      .flatMap((glob) => {
+        const why = whyMatchesNothing(glob);
+        return why
+          ? { index, message: `The glob "${glob}" in ${label} does not match what it seems to: ${why}.` }
+          : [];
+      }),
+  );
+}
+
+export function warningsOf(config: Config): string[] {
+  const { warnings, policy, source } = config;
+  const ofRules = [...findShadows(policy.rules), ...emptyGlobs(config)];
   return [
     ...warnings,
-    ...findShadows(policy.rules).map(({ index, message }) => `${source.where(['rules', index])}: ${message}`),
+    ...ofRules.map(({ index, message }) => `${source.where(['rules', index])}: ${message}`),
   ];
 }
 

@@ -16,15 +16,22 @@ function endOfString(text: string, opening: number): number {
 }
 
 /** One pass for what JSON.parse does not tell: depth, the count of keys, and numbers that it would round. */
-function survey(text: string, maxDepth: number): { keys: number; inexact: [number, string][] } {
+function survey(
+  text: string,
+  maxDepth: number,
+  maxValues: number,
+): { keys: number; inexact: [number, string][] } {
   const inexact: [number, string][] = [];
   let keys = 0;
   let depth = 0;
+  let values = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === 0x22) at = endOfString(text, at);
     else if (code === 0x3a) keys++;
-    else if (code === 0x7b || code === 0x5b) {
+    else if (code === 0x2c) {
+      if (++values >= maxValues) throw new Error(`it has more than the limit of ${maxValues} values`);
+    } else if (code === 0x7b || code === 0x5b) {
       if (++depth > maxDepth) throw new Error(`it is nested deeper than the limit of ${maxDepth} levels`);
     } else if (code === 0x7d || code === 0x5d) depth--;
     else if (code === 0x2d || (code >= 0x30 && code <= 0x39)) {
@@ -61,8 +68,11 @@ function countKeys(value: unknown): number {
 }
 
 /** JSON.parse that rounds no number. */
-export function parseJson(text: string, { uniqueKeys = false, maxDepth = MAX_DEPTH } = {}): unknown {
-  const { keys, inexact } = survey(text, maxDepth);
+export function parseJson(
+  text: string,
+  { uniqueKeys = false, maxDepth = MAX_DEPTH, maxValues = Number.POSITIVE_INFINITY } = {},
+): unknown {
+  const { keys, inexact } = survey(text, maxDepth, maxValues);
   const plain: unknown = JSON.parse(text);
   if (uniqueKeys && countKeys(plain) !== keys) throw new Error('an object in it has the same key twice');
   return inexact.length === 0 ? plain : parseKeepingNumbers(text, inexact);

@@ -1,8 +1,10 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { isObject, type JsonObject } from '../json/values.js';
+import { setImmediate } from 'node:timers/promises';
+import type { JsonObject } from '../json/values.js';
 import { Doubt, type Memo, type Site } from './conditions/condition.js';
 import { placesOf } from './conditions/places.js';
+import { textsIn } from './texts.js';
 import type { Finding } from './verdict.js';
 
 /** What an agent could use to approve its own calls. */
@@ -17,11 +19,16 @@ export interface OwnPlaces {
 
 const WORDS = String.raw`((?:[ \t]+[^\s;&|]{1,300}){1,6})`;
 /** This program when it is run from its clone, but many others too. */
-const MAYBE_PROGRAM = new RegExp(String.raw`\bcli\.js${WORDS}`, 'g');
+const MAYBE_PROGRAM = new RegExp(String.raw`\bcli\.js${WORDS}`, 'gi');
+/** File names ignore letter case on Windows and macOS. */
+const MAY_BE_PROGRAM_NAME = /mcp-approval-proxy|cli\.js/i;
 const ANSWERING =
   /^(?:\s+-\S+(?:\s+[^\s-]\S*)?)*\s+(?:approve|deny|review|inbox|pins\s+accept|token|suggest|unwrap)(?:\s|$|\))/;
 /** Only a string that looks like a lone path is worth a look at the disk, and only so many in a call. */
 const MAX_RESOLVED = 64;
+/** In characters. A large call is scanned in turns, so that other callers are served meanwhile. */
+const SCANNED_IN_ONE_GO = 500_000;
+const SCAN_COST_OF_A_VALUE = 100;
 
 const GOES_TO_PERSON: Finding<never> = {
   id: 'built-in:config',
@@ -41,25 +48,11 @@ const DENIED: Finding<never> = {
   reason: "The approval proxy's own files and commands are for the user alone.",
 };
 
-function* stringsIn(value: unknown): Generator<string> {
-  if (typeof value === 'string') yield value;
-  else if (Array.isArray(value)) {
-    // A command often comes as a list of words.
-    if (value.length <= 50 && value.every((item) => typeof item === 'string' && item.length < 300))
-      yield value.join(' ');
-    for (const item of value) yield* stringsIn(item);
-  } else if (isObject(value)) {
-    const { command, args } = value;
-    if (typeof command === 'string' && Array.isArray(args)) yield [command, ...args.slice(0, 8)].join(' ');
-    for (const item of Object.values(value)) yield* stringsIn(item);
-  }
-}
-
 const quote = (text: string) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 function resolved(file: string, site: Site, memo: Memo = new Map()): string[] {
   const places = placesOf(file, { site, certain: false, memo });
-  return places instanceof Doubt ? [] : [places.written, ...places.reached];
+  return places instanceof Doubt ? [] : [places.written, ...places.reached, ...places.aliases];
 }
 
 /** Matches the path in any text, under its real name too, and with the home folder spelled in any usual way. */
@@ -96,13 +89,19 @@ export function builtInRules(
   ];
   const inbox = new RegExp(addresses.filter(Boolean).join('|') || '(?!)', 'i');
   const names = [String.raw`mcp-approval-proxy[^\s;&|]{0,80}`, own.script && mentionOf(own.script)];
-  const program = new RegExp(`(?:${names.filter(Boolean).join('|')})${WORDS}`, 'g');
+  const program = new RegExp(`(?:${names.filter(Boolean).join('|')})${WORDS}`, 'gi');
 
   return async (args, site, memo) => {
     let asks = false;
     let mayAnswer = false;
     let budget = MAX_RESOLVED;
-    for (const text of stringsIn(args)) {
+    let scanned = 0;
+    for (const text of textsIn(args)) {
+      scanned += text.length + SCAN_COST_OF_A_VALUE;
+      if (scanned > SCANNED_IN_ONE_GO) {
+        scanned = 0;
+        await setImmediate();
+      }
       const isPath =
         site.local && !text.includes('\n') && (site.baseDir || /^(?:[/~]|file:|[a-z]:[\\/])/i.test(text));
       for (const spelling of new Set([text, ...(isPath && budget-- > 0 ? resolved(text, site, memo) : [])])) {
@@ -110,7 +109,7 @@ export function builtInRules(
         if (state.test(rest)) return [DENIED];
         asks ||= rest.length !== spelling.length;
       }
-      if (text.includes('mcp-approval-proxy') || text.includes('cli.js')) {
+      if (MAY_BE_PROGRAM_NAME.test(text)) {
         if (runsAnswering(program, text)) return [DENIED];
         mayAnswer ||= runsAnswering(MAYBE_PROGRAM, text);
       }

@@ -5,6 +5,7 @@ import { failure, type Id, isId, type Message, rpcError } from './messages.js';
 import { Outline } from './outline.js';
 
 export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+const MAX_VALUES_FROM_A_CLIENT = 500_000;
 export const TOO_LARGE = 'it is larger than the limit of 64 MiB';
 
 /** A message that was refused, with what could still be learned of it. */
@@ -45,7 +46,7 @@ export function decode(text: string, uniqueKeys: boolean): Message | Unreadable 
     new Unreadable(cause, new Outline().add(Buffer.from(text)).read(), excerpt);
   let value: unknown;
   try {
-    value = parseJson(text, { uniqueKeys });
+    value = parseJson(text, { uniqueKeys, maxValues: uniqueKeys ? MAX_VALUES_FROM_A_CLIENT : undefined });
   } catch (error) {
     return error instanceof SyntaxError
       ? refuse('it is not valid JSON', text.slice(0, 200))

@@ -3,6 +3,8 @@ import { homedir } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { builtInRules } from '../../src/policy/built-in.js';
+import { whyMatchesNothing } from '../../src/policy/conditions/glob-spelling.js';
+import { HAS_OTHER_FORMS } from '../../src/policy/conditions/links.js';
 import { allows, denies } from '../support/judge.js';
 import { tempFolder } from '../support/sandbox.js';
 
@@ -114,6 +116,8 @@ test('the built-in rules find the state folder, config and inbox under other spe
     `cat "${root}/secret/inbox.key"`,
     `${root}/secret/proxy.config.json/../inbox.key`,
     ['mcp-approval-proxy', 'inbox', '--print'],
+    'MCP-Approval-Proxy.CMD approve 1',
+    `${'x'.repeat(256 * 1024 - 9)} cat ${root}/secret/inbox.key ${'x'.repeat(600_000)}`,
     "node /x/mcp-approval-proxy/dist/cli.js -c a.json 'approve' 1",
     `node "${root}/my clone/dist/cli.js" inbox --print`,
   ]) {
@@ -136,4 +140,121 @@ test('the built-in rules find the state folder, config and inbox under other spe
     'plain words',
   ])
     expect([value, await actionFor(value)]).toEqual([value, undefined]);
+});
+
+test.each([
+  ...[
+    '(admin)',
+    '(.)photo',
+    '(..)(..)up',
+    '@modal',
+    '[id]',
+    '[user-id]',
+    '[...slug]',
+    '[[...slug]]',
+    '[[lang]]',
+  ],
+  ...[
+    '[id=integer]',
+    'c++',
+    '+page',
+    'a (copy)',
+    '[a]+[b]',
+    '$id',
+    '{{name}}',
+    'a^b',
+    'say "hi"',
+    'a!',
+    'a|b',
+  ],
+])('a glob matches a folder named %s as it is written', async (name) => {
+  const root = tempFolder();
+  for (const glob of [`**/${name}/**`, `${root}/*/${name}/*.ts`, `**/${name}/`]) {
+    const judged = (file) => Promise.all([allows({ glob }, file), denies({ glob }, file)]);
+    expect([glob, await judged(`${root}/app/${name}/page.ts`)]).toEqual([glob, [true, true]]);
+    expect([glob, await judged(`${root}/app/other/page.ts`)]).toEqual([glob, [false, false]]);
+  }
+});
+
+test('sets, choices and a closing slash keep their meaning in a glob', async () => {
+  expect(await allows({ glob: '/w/**/*.(js|ts)' }, '/w/a/b.ts')).toBe(true);
+  expect(await allows({ glob: '/w/*/v[0-9]/*.{md,txt}' }, '/w/a/v2/b.md')).toBe(true);
+  expect(await allows({ glob: '/w/*/[[:digit:]]' }, '/w/a/2')).toBe(true);
+  expect(await allows({ glob: '/w/*/!(*.env)' }, '/w/a/b.env')).toBe(false);
+  expect(await allows({ glob: '**/(admin)/**' }, '/w/admin/a')).toBe(false);
+  expect(await denies({ glob: 'secrets/' }, '/w/app/secrets/key', { folder: '/elsewhere' })).toBe(true);
+  expect(await allows({ glob: 'out/' }, '/w/app/out/a', { folder: '/w' })).toBe(false);
+  expect(await denies({ glob: '**\\secrets\\**' }, '/w/secrets/key')).toBe(true);
+});
+
+test('a glob that cannot match is told apart from one that can', () => {
+  const empty = [
+    '**/../a',
+    '**/./a',
+    '/w/**//a',
+    '**\\secrets',
+    'https://a.example/**',
+    '$HOME/**',
+    '*.pem ',
+  ];
+  expect(empty.filter((glob) => !whyMatchesNothing(glob))).toEqual([]);
+  const sound = [
+    '**/.env',
+    '../app/**',
+    './*.md',
+    '~/.ssh/**',
+    'C:\\Work\\**',
+    '**/\\[id\\]/**',
+    '**/(..)a/**',
+  ];
+  expect(sound.filter(whyMatchesNothing)).toEqual([]);
+});
+
+test('a link is followed under every Unicode form of its name, also one that is plain ASCII', async () => {
+  const root = tree();
+  for (const [link, typed] of [
+    ['\u212Aey', 'Key'],
+    ['a\u037Eb', 'a;b'],
+  ]) {
+    symlinkSync('../secret/.env', `${root}/ok/${link}`);
+    expect(await denies({ glob: '**/.env' }, `${root}/ok/${typed}`)).toBe(true);
+    expect(await allows({ within: `${root}/ok` }, `${root}/ok/${typed}`)).toBe(false);
+  }
+  const unnoticed = [];
+  for (let code = 128; code <= 0x2ffff; code++) {
+    const normal = String.fromCodePoint(code).normalize();
+    if (!HAS_OTHER_FORMS.test(normal)) unnoticed.push(normal);
+  }
+  expect(unnoticed).toEqual([]);
+});
+
+test("a Windows folder is denied under the names that lead to it, and allowed only under the rule's", async () => {
+  const remote = { site: { local: false } };
+  for (const value of [
+    '\\\\localhost\\C$\\work\\a',
+    '\\\\127.0.0.1\\c$\\WORK',
+    '\\\\some-pc\\C$\\other\\..\\work\\a',
+    '//localhost/C$/work/a',
+    '\\\\localhost\\shared\\a',
+    '\\\\some-pc\\ADMIN$\\a',
+    '/work/a',
+    'C:\\WORK~1\\a',
+  ]) {
+    const judged = [
+      await denies({ within: 'C:\\work' }, value, remote),
+      await allows({ within: 'C:\\work' }, value, remote),
+    ];
+    expect([value, judged]).toEqual([value, [true, false]]);
+  }
+  expect(await denies({ within: 'C:\\work' }, '\\\\nas\\photos\\a', remote)).toBe(false);
+  expect(await allows({ within: '\\\\nas\\d$\\out' }, '\\\\nas\\d$\\out\\a', remote)).toBe(true);
+});
+
+test('a call may name a thousand paths, but not as many of 2,000 levels each', async () => {
+  const root = tree();
+  const within = { within: `${root}/ok` };
+  const paths = (count, middle) =>
+    Array.from({ length: count }, (_, index) => `${root}/ok/${middle}${index}`);
+  expect(await allows(within, paths(1000, 'deep/er/'))).toBe(true);
+  expect(await allows(within, paths(1000, 'a/'.repeat(2000)))).toBe(false);
 });

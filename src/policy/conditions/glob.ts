@@ -1,21 +1,31 @@
 import picomatch from 'picomatch';
-import { anyOf, type Condition, type Outcome, type Reading } from './condition.js';
+import { anyOf, type Condition, type Outcome, type Reading, spend } from './condition.js';
+import { withForwardSlashes, withNamesEscaped } from './glob-spelling.js';
 import { judgePath, ruleFolder } from './places.js';
 
 /** picomatch misses names that hold a line break, so those become an ordinary character. */
 const plain = (text: string) => text.normalize().replace(/[\n\r\u2028\u2029]/g, '\uE000');
 
-function matcher(glob: string): (rest: string, anyCase: boolean) => boolean {
-  if (glob === '') return (rest) => rest === '';
+type Matcher = (rest: string, anyCase: boolean, reading: Reading) => boolean;
+
+function matcher(globs: string[]): Matcher {
+  const spellings = [...new Set(globs)].filter(Boolean).map(plain);
   const [exact, anyCase] = [false, true].map((nocase) =>
-    picomatch(plain(glob), { dot: true, nonegate: true, windows: false, nocase }),
+    picomatch(spellings, { dot: true, nonegate: true, windows: false, nocase }),
   );
-  return (rest, folded) => (rest === '' ? glob === '**' : (folded ? anyCase : exact)?.(plain(rest)) === true);
+  // The matcher backtracks once for each wildcard that has text after it.
+  const nesting = Math.min(globs[0]?.match(/\*[^*]/g)?.length ?? 1, 4);
+  return (rest, folded, reading) => {
+    if (rest === '') return globs.includes('') || globs.includes('**');
+    spend(reading, (rest.length / 24) ** nesting);
+    return (folded ? anyCase : exact)?.(plain(rest)) === true;
+  };
 }
 
 function compile(typed: string, configFolder: string): (item: unknown, reading: Reading) => Outcome {
   if (typed.startsWith('!')) throw new Error(`put "glob" under "not" instead of starting it with "!"`);
-  const pattern = /^[a-z]:\\|^~\\/i.test(typed) ? typed.replaceAll('\\', '/') : typed;
+  const slashed = /^[a-z]:\\|^~\\/i.test(typed) ? typed.replaceAll('\\', '/') : typed;
+  const pattern = slashed.endsWith('/') ? `${slashed}**` : slashed;
   const segments = pattern.split('/');
   // Parentheses alone are part of a name, as in "Program Files (x86)".
   const firstWild = segments.findIndex((segment) => /[*?[{]|[@+!]\(/.test(segment));
@@ -26,14 +36,17 @@ function compile(typed: string, configFolder: string): (item: unknown, reading: 
           .slice(0, firstWild)
           .map((name) => `${name}/`)
           .join('');
-  const accepts = matcher(pattern.slice(fixed.length));
+  const wild = pattern.slice(fixed.length);
   const folder = pattern.startsWith('**') ? undefined : ruleFolder(fixed, configFolder);
-  // Whoever denies "*.pem" means it in every folder.
-  const anywhere = segments.length === 1 ? matcher(`**/${pattern}`) : undefined;
-  return (item, reading) =>
-    anywhere && !reading.certain
-      ? judgePath(item, undefined, reading, anywhere)
-      : judgePath(item, folder, reading, accepts);
+  // Whoever denies "*.pem" or "secrets/" means it in every folder.
+  const isBareName = /^[^/]+\/?$/.test(slashed) && !/^(?:~|\.{1,2}|[a-z]:)\/$/i.test(slashed);
+  const loose = isBareName ? `**/${pattern}` : wild;
+  const surely = matcher([withNamesEscaped(wild)]);
+  const possibly = matcher([loose, withNamesEscaped(loose), withNamesEscaped(withForwardSlashes(loose))]);
+  return (item, reading) => {
+    const [root, accepts] = reading.certain ? [folder, surely] : [isBareName ? undefined : folder, possibly];
+    return judgePath(item, root, reading, (rest, anyCase) => accepts(rest, anyCase, reading));
+  };
 }
 
 export function glob(patterns: string[], configFolder: string): Condition {

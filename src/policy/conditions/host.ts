@@ -1,4 +1,4 @@
-import { type Condition, Doubt } from './condition.js';
+import { type Condition, Doubt, spend } from './condition.js';
 
 const NOT_A_URL = new Doubt('give it as a plain absolute URL, with no spaces or backslashes');
 
@@ -9,6 +9,13 @@ function hostOf(url: URL): string | undefined {
   if (!mapped) return name;
   return new URL(`http://0x${mapped[1]}${mapped[2]?.padStart(4, '0')}`).hostname;
 }
+
+/** Under these, the host of the URL is the only one that it names. */
+const NAMES_ONE_HOST = /^(?:https?|wss?|ftps?):/i;
+/** Database drivers and others also take hosts from a list, a query, a parameter or DNS. This form has none. */
+const BARE_URL =
+  /^[a-z\d+]+(?<!\+srv):\/\/(?:\w[^@/?#,;\s]*@)?(?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?(?:\/[^?#;,=%]*)?(?:\?sslmode=[\w-]+)?$/i;
+const MAY_NAME_MORE = new Doubt('its scheme can name further hosts, so give it with one host and no options');
 
 export function hostIn(value: unknown): string | undefined {
   // Parsers disagree on where the host is when these come before the path.
@@ -31,9 +38,14 @@ function compile(pattern: string): (name: string) => boolean {
 export function host(patterns: string[]): Condition {
   const tests = patterns.map(compile);
   return {
-    test(item) {
+    test(item, reading) {
+      if (typeof item !== 'string') return NOT_A_URL;
+      spend(reading, 20 + item.length / 4);
       const name = hostIn(item);
-      return name ? tests.some((test) => test(name)) : NOT_A_URL;
+      if (!name) return NOT_A_URL;
+      const named = tests.some((test) => test(name));
+      if (NAMES_ONE_HOST.test(item) || BARE_URL.test(item)) return named;
+      return named === reading.certain ? MAY_NAME_MORE : named;
     },
   };
 }

@@ -2,13 +2,11 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { messageOf } from '../../errors.js';
-import { Doubt, type Outcome, type Reading, remembered, type Site } from './condition.js';
-import { followLinks, ignoresCase } from './links.js';
+import { Doubt, type Outcome, type Reading, remembered, type Site, spend } from './condition.js';
+import { followLinks, HAS_OTHER_FORMS, ignoresCase } from './links.js';
+import { isWindowsAlias, onItsDrive, WINDOWS_PATH } from './windows-paths.js';
 
 const MAX_PATH_LENGTH = 4096;
-const WINDOWS_PATH = /^(?:[a-z]:[\\/]|\\\\)/i;
-/** Device prefixes, data streams, and names that Windows trims. */
-const WINDOWS_ALIAS = /^[\\/]{2}[?.]|^.{2,}:|[^\\/.][. ]+(?:[\\/]|$)|[\\/]\.+ [. ]*(?:[\\/]|$)/s;
 const GIVE_A_PATH = 'give it as a plain absolute path';
 
 /** What a path may mean to a server, each with forward slashes. */
@@ -17,6 +15,8 @@ interface Places {
   written: string;
   /** Where it leads. Servers differ on whether `..` or a link comes first, so there may be several. */
   reached: string[];
+  /** Other names that it may have. They count against it, and never for it. */
+  aliases: string[];
   ignoresCase: boolean;
 }
 
@@ -37,7 +37,7 @@ function absolutePath(value: string, site: Site, windows: boolean): string {
   if (text.startsWith('~')) throw new Error('its home folder is not known');
   if (text === '' || text.includes('\0') || /^[a-z][\w+.-]+:\/\//i.test(text))
     throw new Error('it is not a path');
-  if (windows ? WINDOWS_ALIAS.test(text) : !site.local && text.includes('\\')) {
+  if (windows ? isWindowsAlias(text, site.local) : !site.local && /\\|^\/\//.test(text)) {
     throw new Error('it can be read in more than one way');
   }
   if (windows ? /^(?:[a-z]:[\\/]|[\\/]{2})/i.test(text) : text.startsWith('/')) return text;
@@ -45,34 +45,47 @@ function absolutePath(value: string, site: Site, windows: boolean): string {
   return `${site.baseDir}/${text}`;
 }
 
-function locate(value: string, site: Site): Places {
+function locate(value: string, { site, memo }: Reading): Places {
   const windows = isWindows(value, site) || isWindows(site.baseDir ?? '', site);
   const slashed = (file: string) => (windows ? file.replaceAll('\\', '/') : file);
   const absolute = absolutePath(value, site, windows);
   const written = (windows ? path.win32 : path.posix).resolve(absolute);
   // Merely looking at a network share would send it the user's credentials.
   if (!site.local || written.startsWith('\\\\')) {
-    return { written: slashed(written), reached: [slashed(written)], ignoresCase: windows };
+    const onDrive = onItsDrive(written);
+    const aliases = onDrive ? [onDrive, ...(site.local ? [followLinks(onDrive, memo).file] : [])] : [];
+    // A server on Windows takes "/work" for that folder on its current drive.
+    if (windows && /^[a-z]:\\./i.test(written)) aliases.push(written.slice(2));
+    const file = slashed(written);
+    return { written: file, reached: [file], aliases: aliases.map(slashed), ignoresCase: windows };
   }
-  const real = followLinks(written);
-  const reached = new Set([real]);
-  if (absolute !== written) reached.add(followLinks(absolute));
+  const real = followLinks(written, memo);
+  const reached = new Set([real.file]);
+  if (absolute !== written) reached.add(followLinks(absolute, memo).file);
   if (value !== value.trim())
-    reached.add(followLinks(path.resolve(absolutePath(value.trim(), site, windows))));
-  if (/[^ -~]/.test(written)) reached.add(followLinks(written, true));
-  return { written: slashed(written), reached: [...reached].map(slashed), ignoresCase: ignoresCase(real) };
+    reached.add(followLinks(path.resolve(absolutePath(value.trim(), site, windows)), memo).file);
+  if (HAS_OTHER_FORMS.test(written)) reached.add(followLinks(written, memo, true).file);
+  return {
+    written: slashed(written),
+    reached: [...reached].map(slashed),
+    aliases: [],
+    ignoresCase: ignoresCase(real.existing),
+  };
 }
 
 export function placesOf(value: unknown, reading: Reading): Places | Doubt {
   if (typeof value !== 'string' || value.length > MAX_PATH_LENGTH) return new Doubt(GIVE_A_PATH);
   return remembered(reading, `path:${value}`, () => {
     try {
-      return locate(value, reading.site);
+      spend(reading, 100 + value.length);
+      return locate(value, reading);
     } catch (error) {
       return new Doubt(`${messageOf(error)}: ${GIVE_A_PATH}`);
     }
   });
 }
+
+const possibleNames = ({ written, reached, aliases }: Places) => [written, ...reached, ...aliases];
 
 /** A folder named in a rule. A relative one starts at the config file's folder. */
 export function ruleFolder(typed: string, configFolder: string): string {
@@ -92,6 +105,7 @@ export function judgePath(
 ): Outcome {
   const places = placesOf(value, reading);
   const roots = folder === undefined ? undefined : placesOf(folder, reading);
+  spend(reading, places instanceof Doubt ? 0 : 5 + places.written.length / 16);
   if (places instanceof Doubt) return places;
   if (roots instanceof Doubt) return new Doubt(`the rule's folder ${folder} cannot be read`);
   const { certain, site } = reading;
@@ -100,7 +114,7 @@ export function judgePath(
     const formed = anyCase || !certain ? text.normalize() : text;
     return anyCase ? formed.toLowerCase() : formed;
   };
-  const bases = roots && (certain ? roots.reached.slice(0, 1) : [roots.written, ...roots.reached]);
+  const bases = roots && (certain ? roots.reached.slice(0, 1) : possibleNames(roots));
   const holds = (place: string) => {
     const file = fold(place);
     if (!bases) return accepts(file.replace(/^\/+/, ''), anyCase);
@@ -109,5 +123,5 @@ export function judgePath(
       return `${file}/`.startsWith(base) && accepts(file.slice(base.length), anyCase);
     });
   };
-  return certain ? places.reached.every(holds) : [places.written, ...places.reached].some(holds);
+  return certain ? places.reached.every(holds) : possibleNames(places).some(holds);
 }

@@ -1,0 +1,41 @@
+const BACKSLASH_AS_SLASH = /\\(?=[\w.*])/g;
+const BRACKETS = /\[\[\.\.\.[^\]/]*\]\]|\[\[(?!:)[^\]/]*\]\]|\[[^[\]/]*\]/;
+/** An escape, a group of choices, brackets, or a mark that picomatch would read as a regular expression's. */
+const SPECIAL = new RegExp(
+  [/\\./, /[@+!?*]\((?:[^()]|\([^()]*\))*\)/, /\([^()]*\|[^()]*\)/, BRACKETS, /[()+"|]/]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+const escaped = (text: string) => text.replace(/[^\w\s]/g, '\\$&');
+
+function isSetOfCharacters(brackets: string): boolean {
+  if (/^\[(?:\.\.\.|\[)/.test(brackets)) return false;
+  return [...brackets.slice(1, -1).matchAll(/(.)-(.)/g)].every(([, from = '', to = '']) => from <= to);
+}
+
+/** The glob with `(admin)`, `[...slug]` and `c++` standing for folders of those names. */
+export function withNamesEscaped(glob: string): string {
+  return glob.replace(SPECIAL, (piece) => {
+    if (piece.length === 1) return escaped(piece);
+    if (!piece.startsWith('[') || piece.startsWith('[:')) return piece;
+    return isSetOfCharacters(piece) ? `@(${escaped(piece)}|${piece})` : escaped(piece);
+  });
+}
+
+export function withForwardSlashes(glob: string): string {
+  return glob.replace(BACKSLASH_AS_SLASH, '/');
+}
+
+/** Why no path can match the glob, if none can. Paths are matched with `.`, `..` and doubled slashes taken out. */
+export function whyMatchesNothing(glob: string): string | undefined {
+  const fromFirstWildcard = glob.slice(glob.search(/[*?[{]|$/));
+  if (/\/\.{1,2}(?:\/|$)|\/\//.test(fromFirstWildcard)) return 'it has ".", ".." or "//" after a wildcard';
+  if (glob.startsWith('*') && glob !== withForwardSlashes(glob)) return 'write "/" between folders, not "\\"';
+  if (/^[a-z][\w+.-]+:\/\//i.test(glob) && !/^file:/i.test(glob))
+    return 'it is a URL; use "host" or "matches"';
+  if (/^~[^\\/]/.test(glob)) return 'only "~/" stands for a home folder';
+  if (/^(?:\$\w|%\w+%)/.test(glob)) return `write a variable as \${NAME}`;
+  return glob === glob.trim() ? undefined : 'it starts or ends with a space';
+}
