@@ -37,5 +37,6 @@ export function siteOf({ servers, written, folder }: Config, server: string, rec
   return {
     local: recorded?.local ?? true,
     baseDir: settings && resolveServer(server, settings, folder).site.baseDir,
+    shell: settings?.shell,
   };
 }

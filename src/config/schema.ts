@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SHELLS } from '../effects/shell/syntax.js';
 import { ruleSchema, toolPattern } from '../policy/schema.js';
 
 const text = z.string().min(1);
@@ -20,6 +21,7 @@ export const serverSchema = z.looseObject({
   timeoutSeconds: seconds.positive().optional().describe('How long a request may take. No limit unless set.'),
   protocol: z.enum(['auto', 'legacy', 'modern']).optional(),
   baseDir: text.optional().describe('The folder that the server resolves relative paths against.'),
+  shell: z.enum(SHELLS).optional().describe('The shell that the server runs lines in.'),
 });
 
 export const strategySchema = z.discriminatedUnion('type', [

@@ -106,6 +106,7 @@ export function resolveServer(
     const site = {
       local: 'command' in target,
       baseDir: entry.baseDir && ruleFolder(expand(entry.baseDir), folder),
+      shell: entry.shell,
     };
     const identity =
       'url' in target ? [target.url, target.headers] : [target.command, target.args, target.cwd, target.env];
@@ -115,7 +116,7 @@ export function resolveServer(
       ...common,
       id: digest([name]),
       target: { problem: adviceOf(error) },
-      site: { local: !entry.url },
+      site: { local: !entry.url, shell: entry.shell },
       secrets: [],
     };
   }

@@ -27,7 +27,7 @@ function folderOf(value: string, name: string, site: Site): string | undefined {
 }
 
 async function prefixesOf(line: string): Promise<string[] | undefined> {
-  const { commandsIn } = await import('../policy/conditions/shell.js');
+  const { commandsIn } = await import('../effects/shell/commands.js');
   const prefixes = commandsIn(line).map(({ words }) => {
     const plain = words.findIndex((word) => !/^[\w./:@%+=,-]+$/.test(word ?? ''));
     const known = words.slice(0, plain < 0 ? undefined : plain);

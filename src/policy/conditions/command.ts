@@ -1,36 +1,46 @@
-import { allOf, anyOf, type Condition, Doubt, type Outcome, remembered } from './condition.js';
-import { commandsIn, type ShellCommand } from './shell.js';
-import { programName } from './shell-wrappers.js';
+import { commandsIn, type ShellCommand } from '../../effects/shell/commands.js';
+import { parseLine } from '../../effects/shell/parse.js';
+import { fixedValue, type Shell } from '../../effects/shell/syntax.js';
+import { programName } from '../../effects/shell/wrappers.js';
+import { allOf, anyOf, type Condition, Doubt, type Outcome, remembered, spend } from './condition.js';
 
-const MAX_LINE_LENGTH = 256 * 1024;
+const POINTS_PER_CHARACTER = 3;
 const SPELL_IT_OUT = new Doubt(
   'write it as plain shell commands with literal words, with no variables, globs or indirection',
 );
 
-function startsWith(
-  { words, altered, inner }: ShellCommand,
-  prefix: string[],
-  prefixes: string[][],
-): Outcome {
-  if (altered) return false;
+const doubtAbout = ({ fault }: ShellCommand) =>
+  fault
+    ? new Doubt(`it has ${fault}, which is outside the plain shell syntax that is read; write it more simply`)
+    : SPELL_IT_OUT;
+
+function startsWith(command: ShellCommand, prefix: string[]): Outcome {
+  const { words } = command;
   for (const [index, wanted] of prefix.entries()) {
-    if (index < words.length && words[index] === undefined) return SPELL_IT_OUT;
+    if (index < words.length && words[index] === undefined) return doubtAbout(command);
     if (words[index] !== wanted) return false;
   }
-  // Allowing a wrapper does not allow what it runs, unless the rule's words name that too.
-  const unnamed = inner.filter(({ at }) => at >= prefix.length).flatMap(({ commands }) => commands);
-  return allOf(unnamed.map((command) => surelyOneOf(command, prefixes)));
+  return true;
 }
 
 function surelyOneOf(command: ShellCommand, prefixes: string[][]): Outcome {
-  return anyOf(prefixes.map((prefix) => startsWith(command, prefix, prefixes)));
+  if (command.altered) return false;
+  const outcomes = prefixes.map((prefix) => startsWith(command, prefix));
+  const named = prefixes.reduce(
+    (most, { length }, index) => (outcomes[index] === true ? Math.max(most, length) : most),
+    0,
+  );
+  if (named === 0) return anyOf(outcomes);
+  // Allowing a wrapper does not allow what it runs, unless the rule's words name that too.
+  const unnamed = command.inner.filter(({ at }) => at >= named).flatMap(({ commands }) => commands);
+  return allOf(unnamed.map((wrapped) => surelyOneOf(wrapped, prefixes)));
 }
 
-function contains({ words }: ShellCommand, [program = '', ...wanted]: string[]): Outcome {
-  if (words.length === 0) return false;
-  const [first, ...rest] = words;
-  if (first === undefined) return SPELL_IT_OUT;
+function contains(command: ShellCommand, [program = '', ...wanted]: string[]): Outcome {
+  const first = command.words[0];
+  if (first === undefined) return command.words.length > 0 && doubtAbout(command);
   if (programName(first) !== programName(program)) return false;
+  const rest = command.words.slice(1);
   const found = rest.reduce(
     (count, word) => count + (word !== undefined && word === wanted[count] ? 1 : 0),
     0,
@@ -46,25 +56,42 @@ function possiblyOneOf(command: ShellCommand, prefixes: string[][]): Outcome {
   ]);
 }
 
+function wordsIn(prefix: string, shell: Shell): string[] | undefined {
+  const { script, fault } = parseLine(prefix, shell);
+  const only = !fault && script.length === 1 ? script[0]?.command : undefined;
+  if (only?.kind !== 'simple' || only.assignments.length > 0) return undefined;
+  const words = only.words.map(fixedValue);
+  const isPlain = only.redirects.every(
+    ({ kind, target }) => kind !== 'write' || fixedValue(target) === '/dev/null',
+  );
+  return isPlain && words.every((word) => word !== undefined) ? words : undefined;
+}
+
+function readingsOf(prefix: string): string[][] {
+  const shells: Shell[] = prefix.includes('\\') ? ['bash', 'powershell'] : ['bash'];
+  const readings = shells.map((shell) => wordsIn(prefix, shell)).filter((words) => words !== undefined);
+  if (readings.length > 0) return readings;
+  throw new Error(`"${prefix}" is not the first words of one command, such as "git status"`);
+}
+
+const sizeOf = ({ words, inner }: ShellCommand): number =>
+  inner
+    .flatMap(({ commands }) => commands)
+    .reduce((size, wrapped) => size + sizeOf(wrapped), 4 + words.length / 8);
+
 export function command(typed: string[]): Condition<ShellCommand> {
-  const prefixes = typed.map((text) => {
-    const [first, ...others] = commandsIn(text);
-    const words = first?.words.filter((word) => word !== undefined) ?? [];
-    if (
-      words.length === 0 ||
-      words.length !== first?.words.length ||
-      others.some((other) => other.words[0] || other.altered)
-    ) {
-      throw new Error(`"${text}" is not the first words of one command, such as "git status"`);
-    }
-    return words;
-  });
+  const prefixes = typed.flatMap(readingsOf);
   return {
     split(value, reading) {
       if (typeof value !== 'string') return new Doubt('give it as one shell line in a string');
-      if (value.length > MAX_LINE_LENGTH) return new Doubt('keep the shell line under 256 KiB');
-      return remembered(reading, `shell:${value}`, () => commandsIn(value));
+      return remembered(reading, `shell:${value}`, () => {
+        spend(reading, 100 + value.length * POINTS_PER_CHARACTER);
+        return commandsIn(value, reading.site.shell);
+      });
     },
-    test: (item, { certain }) => (certain ? surelyOneOf : possiblyOneOf)(item, prefixes),
+    test(item, reading) {
+      spend(reading, (sizeOf(item) * prefixes.length) / 4);
+      return (reading.certain ? surelyOneOf : possiblyOneOf)(item, prefixes);
+    },
   };
 }

@@ -1,3 +1,4 @@
+import type { Shell } from '../../effects/shell/syntax.js';
 import type { Memo } from '../budget.js';
 
 export { type Memo, spend } from '../budget.js';
@@ -10,12 +11,14 @@ export class Doubt {
 
 export type Outcome = boolean | Doubt;
 
-/** Where the tool runs, as far as paths care. */
+/** Where the tool runs, as far as paths and shell lines care. */
 export interface Site {
   /** Whether it shares this machine's files. */
   local: boolean;
   /** The folder that it resolves relative paths against. */
   baseDir?: string;
+  /** The shell that runs its lines, where the config names one. */
+  shell?: Shell;
 }
 
 export interface Reading {

@@ -1,9 +1,14 @@
+import { evaluatesText } from './builtins.js';
+import type { Shell } from './syntax.js';
+
 /** A word of a command. One that the shell works out at run time has no known value. */
 export type ShellWord = string | undefined;
 
 /** What a wrapper goes on to run: a command from its own words, a script, or something that cannot be told. */
 export type Wrapped =
-  { at: number; words: ShellWord[]; altered?: boolean } | { at: number; script: string } | 'unknown';
+  | { at: number; words: ShellWord[]; altered?: boolean }
+  | { at: number; script: string; shell?: Shell }
+  | 'unknown';
 
 interface Syntax {
   /** Options that take the next word as their value. */
@@ -25,6 +30,7 @@ const RUNS_ITS_ARGUMENTS: Record<string, Syntax> = {
   flock: { valued: '-w -E', flags: '-s -x -n -o', operands: 1 },
   ionice: { valued: '-c -n', flags: '-t' },
   nice: { valued: '-n --adjustment' },
+  noglob: {},
   nohup: {},
   setsid: { flags: '-f -w -c' },
   stdbuf: { valued: '-i -o -e' },
@@ -35,29 +41,16 @@ const RUNS_ITS_ARGUMENTS: Record<string, Syntax> = {
   timeout: { valued: '-s -k --signal --kill-after', flags: '-v --foreground --preserve-status', operands: 1 },
   xargs: { valued: '-I -n -P -d -L -s -a -E', flags: '-0 -r -t --null --no-run-if-empty' },
 };
-const SHELLS = new Set(['sh', 'bash', 'dash', 'zsh', 'ksh', 'ash']);
-/** These run text that this parser does not follow, or change what later words mean. */
-const OPAQUE = new Set([
-  'alias',
-  'trap',
-  'hash',
-  'enable',
-  'su',
-  'watch',
-  'parallel',
-  'script',
-  'fish',
-  'csh',
-  'tcsh',
-  'cmd',
-  'powershell',
-  'pwsh',
-  'let',
-  'mapfile',
-  'readarray',
-  'compgen',
-  'fc',
-]);
+const SHELLS: Record<string, Shell> = { sh: 'sh', dash: 'sh', ash: 'sh', bash: 'bash', zsh: 'zsh' };
+/** These run text in a language that is not read here, or change what later words mean. */
+const OPAQUE = new Set(
+  `su watch parallel script ksh mksh fish csh tcsh cmd powershell pwsh wsl start doskey forfiles
+  iex invoke-expression icm invoke-command saps start-process ii invoke-item sajb start-job start-threadjob
+  sal nal set-alias new-alias ipal import-alias ipmo import-module add-type foreach-object ihy invoke-history`.split(
+    /\s+/,
+  ),
+);
+const FIND_ACTION = /^-(?:exec|ok)(?:dir)?$/;
 
 /** A program is the same under any folder, letter case or Windows ending. */
 export function programName(word: string): string {
@@ -83,40 +76,49 @@ function afterOptions(program: string, words: ShellWord[], syntax: Syntax): Wrap
   }
   at += syntax.operands ?? 0;
   if (words.slice(0, at).includes(undefined) || words[at]?.startsWith('-')) return ['unknown'];
-  if (at >= words.length) return [];
+  // With no command, chroot starts a shell that reads its input.
+  if (at >= words.length) return program === 'chroot' ? ['unknown'] : [];
   if (program !== 'xargs') return [{ at, words: words.slice(at), altered }];
   // xargs adds words from its input, or with -I puts them anywhere.
-  const option = words.slice(0, at).findIndex((word) => word?.startsWith('-I'));
-  const marker = option < 0 ? undefined : words[option]?.slice(2) || words[option + 1];
-  const known = words.slice(at).map((word) => (marker && word?.includes(marker) ? undefined : word));
+  const markers = words
+    .slice(0, at)
+    .flatMap((word, index) => (word?.startsWith('-I') ? word.slice(2) || words[index + 1] : []));
+  if (markers.length > 1) return ['unknown'];
+  const [marker] = markers;
+  const known = words
+    .slice(at)
+    .map((word) => (marker !== undefined && word?.includes(marker) ? undefined : word));
   return [{ at, words: [...known, undefined] }];
 }
 
-function shellScript(words: ShellWord[]): Wrapped[] {
+function shellScript(words: ShellWord[], shell?: Shell): Wrapped[] {
   const at = words.findIndex((word, index) => index > 0 && !/^-[celuxv]+$/.test(word ?? ''));
   const operand = words[at];
   if (at < 0 || operand === undefined || /^[-+]|^\/(?:dev|proc)\//.test(operand)) return ['unknown'];
   const inline = words.slice(1, at).some((option) => option?.includes('c'));
-  return [inline ? { at, script: operand } : { at, words: words.slice(at) }];
+  return [inline ? { at, script: operand, shell } : { at, words: words.slice(at) }];
 }
 
 function findActions(words: ShellWord[]): Wrapped[] {
-  if (words.includes(undefined)) return ['unknown'];
-  return words.flatMap((word, index) => {
-    if (!/^-(?:exec|ok)(?:dir)?$/.test(word ?? '')) return [];
-    const rest = words.slice(index + 1);
-    const end = rest.findIndex((next, at) => next === ';' || (next === '+' && rest[at - 1] === '{}'));
-    const inner = rest
-      .slice(0, end < 0 ? undefined : end)
-      .map((next) => (next?.includes('{}') ? undefined : next));
-    return [{ at: index + 1, words: inner }];
-  });
+  const actions: { at: number; words: ShellWord[] }[] = [];
+  let open: ShellWord[] | undefined;
+  for (const [index, word] of words.entries()) {
+    // Inside an action, it may be the true start of one: the first was then the value of a test.
+    if (word === undefined || (open && FIND_ACTION.test(word))) return ['unknown'];
+    if (FIND_ACTION.test(word)) {
+      open = [];
+      actions.push({ at: index + 1, words: open });
+    } else if (word === ';' || (word === '+' && words[index - 1] === '{}')) open = undefined;
+    else open?.push(word.includes('{}') ? undefined : word);
+  }
+  return actions;
 }
 
 export function wrappedBy(words: ShellWord[]): Wrapped[] {
   const program = programName(words[0] ?? '');
-  if (OPAQUE.has(program)) return ['unknown'];
-  if (SHELLS.has(program) || program === 'source' || program === '.') return shellScript(words);
+  if (OPAQUE.has(program) || evaluatesText(words)) return ['unknown'];
+  if (Object.hasOwn(SHELLS, program)) return shellScript(words, SHELLS[program]);
+  if (program === 'source' || program === '.') return shellScript(words);
   if (program === 'find') return findActions(words);
   if (program === 'eval')
     return words.includes(undefined) ? ['unknown'] : [{ at: 1, script: words.slice(1).join(' ') }];

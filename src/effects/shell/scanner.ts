@@ -1,0 +1,56 @@
+import type { ParsedLine, Script, SimpleCommand } from './syntax.js';
+
+/** Shells use some of these as marks of their own, and a lone surrogate has no bytes. */
+const CONTROL = /[^\P{Cc}\t\n]|\p{Cs}/u;
+
+class OutsideGrammar extends Error {}
+
+/** A place in a line. Patterns given to it must be sticky. */
+export class Scanner {
+  at = 0;
+
+  constructor(
+    readonly line: string,
+    /** The simple commands that have been read to their end. */
+    readonly finished: SimpleCommand[],
+  ) {}
+
+  get next(): string {
+    return this.line.charAt(this.at);
+  }
+
+  get done(): boolean {
+    return this.at >= this.line.length;
+  }
+
+  sees(pattern: RegExp): boolean {
+    pattern.lastIndex = this.at;
+    return pattern.test(this.line);
+  }
+
+  take(pattern: RegExp): string | undefined {
+    const from = this.at;
+    if (!this.sees(pattern)) return undefined;
+    this.at = pattern.lastIndex;
+    return this.line.slice(from, this.at);
+  }
+
+  /** With no words for it, the text that comes next is named. */
+  refuse(what?: string): never {
+    const [ahead = ''] = this.line.slice(this.at, this.at + 16).split('\n');
+    throw new OutsideGrammar(what ?? (ahead ? `"${ahead}"` : 'an unfinished command'));
+  }
+}
+
+/** Reads a whole line, or says where it leaves the grammar. */
+export function parseWith(line: string, read: (scanner: Scanner) => Script): ParsedLine {
+  const scanner: Scanner = new Scanner(line, []);
+  try {
+    if (CONTROL.test(line)) scanner.refuse('a control character');
+    const script = read(scanner);
+    return scanner.done ? { script } : scanner.refuse();
+  } catch (error) {
+    if (!(error instanceof OutsideGrammar)) throw error;
+    return { script: scanner.finished.map((command) => ({ command, joint: ';' })), fault: error.message };
+  }
+}
