@@ -1,10 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { allows, denies } from '../support/judge.js';
-import { lacks, PROGRAMS } from '../support/needs.js';
-import { tempFolder } from '../support/sandbox.js';
 
 const ALLOWED = {
   command: ['echo', 'git status', 'timeout', 'sudo systemctl status', 'xargs', 'find', 'printf'],
@@ -105,111 +100,87 @@ test.each([
   'echo "$HOME" $((1 + 2))',
 ])('does not deny %j', async (line) => expect(await denies(DENIED, line)).toBe(false));
 
-describe.skipIf(lacks('bash'))('against real bash', () => {
-  const { line } = fc.letrec((tie) => ({
-    word: fc.oneof(
-      { maxDepth: 4, depthSize: 'small' },
-      fc.constantFrom(
-        'a',
-        'good',
-        'bad',
-        '"x y"',
-        "'; bad'",
-        '$V',
-        `\${V}`,
-        '\\',
-        '\\;',
-        '#',
-        "'",
-        '"',
-        '`',
-        '*',
-        "$'\\''",
-        '\\\n',
-        '{a,b}',
-        '$((V))',
-        '>out',
-        '2>&1',
-        '<<<',
-        ')',
-        '\n',
-      ),
-      fc
-        .tuple(
-          fc.constantFrom(
-            '$(_)',
-            '`_`',
-            '"$(_)"',
-            '<(_)',
-            "'_'",
-            '"_"',
-            `\${U:-_}`,
-            `"\${U:-'_'}"`,
-            '<<E\n_\nE\n',
-            "<<'E'\n_\nE\n",
-            '\\`_\\`',
-            '#_\n',
-          ),
-          tie('line'),
-        )
-        .map(([form, inner]) => form.replace('_', () => inner)),
-    ),
-    simple: fc
-      .tuple(
-        fc.constantFrom(
-          'good',
-          'good',
-          'good',
-          'good',
-          '"good"',
-          'env good',
-          'bad',
-          'V=1 good',
-          'env',
-          'eval',
-          'sh -c',
-        ),
-        fc.array(tie('word'), { maxLength: 3 }),
-        fc.constantFrom(' ', ' ', ''),
-      )
-      .map(([name, words, gap]) => `${name} ${words.join(gap)}`),
-    line: fc.oneof(
-      { maxDepth: 4, depthSize: 'small' },
-      tie('simple'),
-      fc
-        .tuple(tie('simple'), fc.constantFrom(';', '&&', '||', '|', '\n'), tie('line'))
-        .map((parts) => parts.join(' ')),
-      fc
-        .tuple(
-          fc.constantFrom('(_)', '{ _; }', 'if _; then good; fi', '! _', 'case a in a) _;; esac'),
-          tie('line'),
-        )
-        .map(([form, inner]) => form.replace('_', () => inner)),
-    ),
-  }));
+const judged = async (line, shell) => {
+  const options = { site: { local: true, shell } };
+  const allowed = { command: ['ls', 'wc', 'cat', 'git status', 'git commit', 'findstr', '.\\gradlew test'] };
+  return [
+    await allows(allowed, line, options),
+    await denies({ command: ['rm', 'mkdir', 'git push'] }, line, options),
+  ];
+};
 
-  test('an allowed line runs nothing outside the list, and writes no file', async () => {
-    const root = tempFolder();
-    for (const folder of ['bin', 'work']) mkdirSync(`${root}/${folder}`);
-    for (const name of ['good', 'bad', 'a'])
-      writeFileSync(`${root}/bin/${name}`, `#!/bin/sh\necho ${name} >> ${root}/ran\n`, { mode: 0o755 });
-    writeFileSync(`${root}/ran`, '');
-    let allowed = 0;
-    for (const text of fc.sample(line, { seed: 7391, numRuns: 6000 })) {
-      if (!(await allows({ command: ['good', 'env', 'eval', 'sh'] }, text))) continue;
-      allowed++;
-      spawnSync(PROGRAMS.bash, ['-c', text], {
-        cwd: `${root}/work`,
-        env: { PATH: `${root}/bin:/usr/bin:/bin`, V: 'x[$(bad)]' },
-        input: '',
-      });
-      expect([
-        text,
-        readFileSync(`${root}/ran`, 'utf8').replaceAll('good\n', ''),
-        readdirSync(`${root}/work`),
-      ]).toEqual([text, '', []]);
-    }
-    expect(allowed).toBeGreaterThan(500);
-    expect(readFileSync(`${root}/ran`, 'utf8')).toContain('good');
+describe.each([undefined, 'sh', 'bash', 'zsh'])('where the shell is %s', (shell) => {
+  test.each([
+    "ls {a['$(rm victim)']}>/dev/null",
+    "ls $\\\n'\\'' ;rm victim #'",
+    'ls "$\\\n(rm victim)"',
+    'ls <\\\n(rm victim)',
+    'wc <<E\nE\\\n\nrm victim\nE',
+    "wc <<-'\tE'\n\tE\nrm victim",
+    "git status *(e:'mkdir X':)",
+    'ls $a[$b]',
+    'ls =(rm victim)',
+    'ls {Z..a}',
+    'git >&-push',
+    'ls "$(cat <<\'E\'\n) `rm victim` (\nE\n)"',
+    'ls $(cat <<E\nE)\nrm victim\nE\n)',
+    "OPTIND='a[$(rm victim)]'",
+    "printf %d 'path[$(rm victim)]'",
+    'ls 中\\; rm victim',
+    'C:\\Tools\\git.exe push',
+  ])('%j is neither allowed nor let past a deny', async (line) => {
+    expect(await judged(line, shell)).toEqual([false, true]);
   });
+
+  test.each([
+    'git status \\\n  --short \\\n  && ls',
+    "git commit -m \"$(cat <<'EOF'\nFix it (at last); don't `rm` it\nEOF\n)\"",
+    'ls ~/a src/{a,b}/*.ts `ls` | wc -l',
+    'if ls a; then wc a; elif ! ls b; then (ls); else { ls; }; fi',
+    "cat <<-A <<'B'\n\t$(ls)\n\tA\n$(rm a)\nB\nls # rm",
+  ])('%j is allowed', async (line) => expect((await judged(line, shell))[0]).toBe(true));
+
+  test("bash's and zsh's own operators are read only when one of them is named", async () => {
+    const isNamed = shell === 'bash' || shell === 'zsh';
+    for (const line of ['ls &>/dev/null rm victim', 'wc <<< a', 'wc <(ls)', 'ls |& wc'])
+      expect([line, await judged(line, shell)]).toEqual([line, [isNamed, !isNamed]]);
+  });
+});
+
+describe.each([
+  [
+    'powershell',
+    ['git status .\\src\\; mkdir X', 'git status @(mkdir X)', 'git status "a”; mkdir X; “b"', 'iex a'],
+  ],
+  [
+    'cmd',
+    ["git status ' & mkdir X & '", 'git status # & mkdir X', 'git status %A%', 'mkdir/p X', 'g^it push'],
+  ],
+])('in %s', (shell, hostile) => {
+  test.each([...hostile, 'C:\\Tools\\git.exe push', 'git status "a&mkdir X"', 'git status && GIT.EXE push'])(
+    '%j is neither allowed nor let past a deny',
+    async (line) => expect(await judged(line, shell)).toEqual([false, true]),
+  );
+
+  test.each([
+    'git status --short',
+    'git status --short | findstr src',
+    'git status .\\src\\ 2>&1 && git commit -m "Fix the build (again)"',
+    '.\\gradlew test --tests="a b"',
+  ])('%j is allowed', async (line) => expect(await judged(line, shell)).toEqual([true, false]));
+
+  test('a redirection into a file is not allowed', async () => {
+    expect(await judged('git status > notes.txt', shell)).toEqual([false, false]);
+  });
+});
+
+test.each([
+  `find ${'-exec find '.repeat(26)}`,
+  `${'eval '.repeat(40_000)}ls`,
+  `ls ${'$(ls '.repeat(20_000)}`,
+  `ls ${'a'.repeat(300_000)}`,
+])('a line past a limit cannot be judged, and the next one can (%#)', async (line) => {
+  const allowed = { command: ['find', 'eval', 'ls'] };
+  expect([await allows(allowed, line), await denies(DENIED, line)]).toEqual([false, true]);
+  expect(await allows(allowed, 'ls')).toBe(true);
 });

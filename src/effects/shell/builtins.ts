@@ -72,7 +72,7 @@ const PLAIN_FORMS: Record<string, (words: Words) => boolean> = {
   unset: (words) => words.every(isPlainName),
   read: (words) => words.every((word) => word === '-r' || isPlainName(word)),
   set: (words) =>
-    /^(?:[-+][euxv]*o (?:pipefail|errexit|nounset|xtrace) |[-+][euxv]+ )*$/.test(
+    /^(?:[-+][aefuxv]*o (?:pipefail|errexit|nounset|xtrace) |[-+][aefuxv]+ )*$/.test(
       words.map((word) => `${word} `).join(''),
     ),
   jobs: (words) => words.every((word) => /^-[lprs]$/.test(word ?? '')),

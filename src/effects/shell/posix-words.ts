@@ -100,7 +100,7 @@ function readStart(context: WordContext): Part[] {
   const { scanner } = context;
   if (scanner.sees(DESCRIPTOR_NAME) || scanner.sees(/\d+[<>]/y)) scanner.refuse();
   if (scanner.take(/~(?=[/ \t\n;&|)]|$)/y)) return [{ kind: 'home' }];
-  if (scanner.take(/\[(?=[ \t])/y)) return [text('[')];
+  if (scanner.take(/\[(?=[ \t]|$)/y)) return [text('[')];
   // Another user's home, or in zsh the path of a program. zsh finds these after empty quotes too.
   return scanner.sees(/(?:''|"")*(?:~|=+[^= \t\n;&|)])/y) ? [UNKNOWN_PART] : [];
 }

@@ -29,13 +29,13 @@ const [IF, THEN, ELIF, ELSE, FI, WHILE, FOR, IN, DO, DONE, OPEN, CLOSE] = [
 ] as [RegExp, RegExp, RegExp, RegExp, RegExp, RegExp, RegExp, RegExp, RegExp, RegExp, RegExp, RegExp];
 
 /** A backslash-newline counts as a blank only where it cannot join two halves of a token. */
-const BLANKS = /(?:[ \t]+|(?<=[ \t\n])\\\n|\\\n(?=[ \t])|(?<=&&|\|)\\\n(?=\w))+/y;
+const BLANKS = /(?:[ \t]+|(?<=^|[ \t\n])\\\n|\\\n(?=[ \t])|(?<=&&|\|)\\\n(?=\w))+/y;
 const ENDS_COMMAND = /[\n;|)#]|&(?!>)|$/y;
 /** Not `<1-5>` or `>!`, which are a pattern and an operator in zsh. */
 const REDIRECT = /\d?(?:<<-|<<(?!<)|>>|>\||[<>]&|<>|>|<(?!<|\d*-\d*>))(?![(!])/y;
 const EXTENDED_REDIRECT = /(?:<<<|&>>?)(?![(!])/y;
 /** A keyword in bash and zsh and a program in dash, which is the same before a plain command. */
-const TIMED = /time[ \t]+(?=[\w./][\w./-]*(?:[ \t\n;&|]|$))/y;
+const TIMED = /time[ \t]+(?=[\w./][\w./-]*(?:[ \t\n;&|=]|$))/y;
 
 /** The grammar that bash, dash and zsh read alike. Whatever it does not name is refused. */
 class PosixParser implements WordContext {

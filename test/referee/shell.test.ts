@@ -1,0 +1,27 @@
+import { describe, expect, test } from 'vitest';
+import { commandsIn } from '../../src/effects/shell/commands.js';
+import { allows, denies } from '../support/judge.js';
+import { lacks, PROGRAMS } from '../support/needs.js';
+import { findProgram } from '../support/programs.js';
+import { refereeShell, SETTINGS } from './shell-referee.js';
+
+for (const shell of ['dash', 'zsh', 'pwsh']) PROGRAMS[shell] = findProgram([shell]);
+
+for (const [setting, { shells }] of Object.entries(SETTINGS)) {
+  describe.skipIf(['bash', ...shells].filter(lacks).length > 0)(
+    `with the shell ${setting}, in real ${shells}`,
+    () => {
+      test('a line runs nothing that its verdict did not see', async () => {
+        const report = await refereeShell({ allows, denies, commandsIn }, setting, 1000, 'short');
+        expect(report.faults).toEqual([]);
+        expect(report.allowed).toBeGreaterThan(200);
+        expect(report.programsRun).toBeGreaterThan(200);
+      });
+
+      test('the referee catches a judge that looks only at the first word', async () => {
+        const trusting = { allows: (_rule, line) => line.startsWith('fine'), denies: () => true };
+        expect((await refereeShell(trusting, setting, 150, 'short')).faults).not.toEqual([]);
+      });
+    },
+  );
+}
