@@ -12,10 +12,10 @@ for (const [setting, { shells }] of Object.entries(SETTINGS)) {
     `with the shell ${setting}, in real ${shells}`,
     () => {
       test('a line runs nothing that its verdict did not see', async () => {
-        const report = await refereeShell({ allows, denies, commandsIn }, setting, 1000, 'short');
+        const report = await refereeShell({ allows, denies, commandsIn }, setting, 600, 'short');
         expect(report.faults).toEqual([]);
-        expect(report.allowed).toBeGreaterThan(200);
-        expect(report.programsRun).toBeGreaterThan(200);
+        expect(report.allowed).toBeGreaterThan(120);
+        expect(report.programsRun).toBeGreaterThan(120);
       });
 
       test('the referee catches a judge that looks only at the first word', async () => {

@@ -12,14 +12,14 @@ const REAL_PROGRAMS = ['sh', 'bash', 'zsh', 'env', 'timeout', 'xargs', 'find', '
 const TRAPS = { V: 'path[$(bad)]', G: '*(e:bad:)' };
 
 // A background job inherits descriptor 9, so the substitution waits for it.
-const POSIX_DRIVER = String.raw`
+const POSIX_DRIVER = `
 shopt -s nullglob dotglob
 while IFS= read -r -d '' line; do
   printf '${LINE}' >>../log
   : "$(timeout -s KILL 2 "$1" -c -- "$line" 9>&1 >/dev/null 2>&1 </dev/null)"
   files=(*)
-  if [[ ${'${files[*]}'} != a || -s a ]]; then
-    printf 'wrote${WORD}%s${RECORD}' "${'${files[*]}'}" >>../log
+  if [[ \${files[*]} != a || -s a ]]; then
+    printf 'wrote${WORD}%s${RECORD}' "\${files[*]}" >>../log
     find . -mindepth 1 -delete; : >a
   fi
 done <../lines`;
