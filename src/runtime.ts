@@ -16,6 +16,7 @@ import type { Log } from './log.js';
 import { builtInRules } from './policy/built-in.js';
 import type { Usage } from './policy/limits.js';
 import type { Policy } from './policy/policy.js';
+import { Leases } from './store/leases.js';
 import type { Store } from './store/store.js';
 import { Telemetry } from './telemetry.js';
 import type { Tool } from './tools/tool.js';
@@ -64,6 +65,7 @@ function derive(config: Config) {
 
 /** What all sessions of one proxy share. */
 export class Runtime {
+  readonly leases: Leases;
   readonly recorder: AuditRecorder;
   readonly requests: Requests;
   readonly watcher: Watcher;
@@ -85,7 +87,8 @@ export class Runtime {
     setMaxListeners(0, this.draining);
     this.#current = derive(config);
     store.onReopen = (message) => this.#noteReopening(message);
-    this.recorder = new AuditRecorder(store, log);
+    this.leases = new Leases(store);
+    this.recorder = new AuditRecorder(store, log, this.leases);
     this.requests = new Requests(store);
     this.watcher = new Watcher(this.requests);
     this.usage = storedUsage(store);

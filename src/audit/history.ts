@@ -37,6 +37,8 @@ export interface Entry {
   /** Whether this row is a person's own answer. */
   person?: boolean;
   opinion?: Opinion;
+  /** The grant that this answer made. */
+  grant?: { id: string; grantedBy: string; scope: string };
 }
 
 export interface Filter {
@@ -47,23 +49,43 @@ export interface Filter {
   caller?: string;
   since?: number;
   until?: number;
-  search?: string;
   afterSeq?: number;
-  beforeSeq?: number;
   /** Looks no further back than this many rows. */
   withinLast?: number;
 }
 
-function toEntry({ seq, time, kind, call_id, caller, server, tool, status, detail, hash }: AuditRow): Entry {
-  const fields = { seq, time: new Date(time).toISOString(), kind: kind as EntryKind, id: call_id };
-  return { ...fields, caller, server, tool, status, ...parseStored<JsonObject>(detail), hash };
+export function toEntry({
+  seq,
+  time,
+  kind,
+  call_id,
+  caller,
+  server,
+  tool,
+  status,
+  detail,
+  hash,
+}: AuditRow): Entry {
+  const [id, iso] = [call_id, new Date(time).toISOString()];
+  return {
+    seq,
+    time: iso,
+    kind: kind as EntryKind,
+    id,
+    caller,
+    server,
+    tool,
+    status,
+    ...parseStored<JsonObject>(detail),
+    hash,
+  };
 }
 
 function like(column: string, pattern: string) {
   return sql<boolean>`lower(${sql.raw(column)}) like lower(${pattern.replace(/[!%_]/g, '!$&').replaceAll('*', '%')}) escape '!'`;
 }
 
-function matching(db: Database, { kinds, tool, status, caller, since, until, search }: Filter) {
+function matching(db: Database, { kinds, tool, status, caller, since, until }: Filter) {
   let query = db.selectFrom('audit').selectAll();
   if (kinds) query = query.where('kind', 'in', kinds);
   if (tool)
@@ -74,10 +96,6 @@ function matching(db: Database, { kinds, tool, status, caller, since, until, sea
   if (caller) query = query.where('caller', '=', caller);
   if (since !== undefined) query = query.where('time', '>=', since);
   if (until !== undefined) query = query.where('time', '<', until);
-  if (search)
-    query = query.where(
-      like(`caller || ' ' || server || '/' || tool || ' ' || status || ' ' || detail`, `*${search}*`),
-    );
   return query;
 }
 
@@ -87,7 +105,7 @@ export async function readEntries(
   order: 'asc' | 'desc',
   limit: number,
 ): Promise<Entry[]> {
-  const { afterSeq = 0, beforeSeq = Infinity, withinLast = Infinity } = filter;
+  const { afterSeq = 0, withinLast = Infinity } = filter;
   const { first, last } = await store.read((db) =>
     db
       .selectNoFrom((select) => [
@@ -97,7 +115,7 @@ export async function readEntries(
       .executeTakeFirstOrThrow(),
   );
   let low = Math.max(first ?? 1, afterSeq + 1, (last ?? 0) - withinLast + 1);
-  let high = Math.min(last ?? 0, beforeSeq - 1);
+  let high = last ?? 0;
   const rows: AuditRow[] = [];
   while (low <= high && rows.length < limit) {
     const [from, to] =

@@ -5,6 +5,7 @@ import { messageOf } from '../errors.js';
 import { loadRequest } from '../inbox/request.js';
 import type { JsonObject } from '../json/values.js';
 import type { Log } from '../log.js';
+import { Leases } from '../store/leases.js';
 import type { Store } from '../store/store.js';
 import type { Recorder } from '../tools/registry.js';
 import { appendRows, type EntryKind, toRow, type Unchained } from './chain.js';
@@ -15,6 +16,9 @@ const OUTCOME_DELAY_MS = 5;
 /** Writes the record. Entries that arrive together share one commit. */
 export class AuditRecorder implements Recorder {
   #rows: Unchained[] = [];
+  /** The running calls that had a request. An open page is told when one starts or ends. */
+  readonly #asked = new Set<string>();
+  #wakes = false;
   #next?: Promise<void>;
   #last: Promise<unknown> = Promise.resolve();
   #timer?: NodeJS.Timeout;
@@ -22,6 +26,7 @@ export class AuditRecorder implements Recorder {
   constructor(
     private readonly store: Store,
     private readonly log: Log,
+    private readonly leases = new Leases(store),
   ) {}
 
   async decided(call: ToolCall, decision: Decision): Promise<void> {
@@ -34,7 +39,11 @@ export class AuditRecorder implements Recorder {
     const typed = requestId !== undefined && (await this.#quotesPerson(requestId, decision));
     const isUsualSite = site?.local && !site.baseDir;
     this.#add(call, 'decision', decision.status, isUsualSite ? detail : { ...detail, site }, typed);
+    this.#wakes ||= requestId !== undefined;
     await this.#commit();
+    if (decision.status !== 'approved') return;
+    this.leases.keep(call.id);
+    if (requestId) this.#asked.add(call.id);
   }
 
   /** Whether a refusal's reason is what a person typed into that request. */
@@ -47,6 +56,8 @@ export class AuditRecorder implements Recorder {
 
   finished(call: ToolCall, outcome: string, ms: number): void {
     this.#add(call, 'outcome', outcome, { durationMs: Math.round(ms * 10) / 10 });
+    this.leases.drop(call.id);
+    if (this.#asked.delete(call.id)) this.#wakes = true;
     this.#timer ??= setTimeout(() => this.flush(), OUTCOME_DELAY_MS);
   }
 
@@ -74,9 +85,11 @@ export class AuditRecorder implements Recorder {
       .then(() => new Promise(setImmediate))
       .then(() => {
         const rows = this.#rows;
+        const commit = this.#wakes ? 'change' : 'write';
         this.#rows = [];
+        this.#wakes = false;
         this.#next = undefined;
-        return this.store.write((db) => appendRows(db, rows));
+        return this.store[commit]((db) => appendRows(db, rows));
       });
     this.#next = next;
     this.#last = next.catch((error) =>

@@ -1,5 +1,6 @@
 import { UserError } from '../errors.js';
 import type { Store } from '../store/store.js';
+import { forgetRows } from './calls/index-rows.js';
 import { appendEntry, hashOf } from './chain.js';
 
 const PAGE = 5000;
@@ -72,6 +73,7 @@ export async function pruneChain(store: Store, before: number): Promise<number> 
         .select('hash')
         .where('seq', '=', seq)
         .executeTakeFirstOrThrow();
+      await forgetRows(db, seq);
       await db.deleteFrom('audit').where('seq', '<=', seq).execute();
       await db.updateTable('audit_chain').set({ base_seq: seq, base_hash: hash }).execute();
       if (seq === kept - 1) {

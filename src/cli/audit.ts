@@ -10,7 +10,7 @@ import { localTime, print, printJson, printTable, remark } from './output.js';
 const DEFAULT_LINES = 50;
 
 export const STATUSES = [
-  ...['approved', 'allowed', 'denied', 'pending', 'expired', 'seconded', 'withdrawn'],
+  ...['approved', 'allowed', 'denied', 'pending', 'expired', 'seconded', 'withdrawn', 'outdated'],
   ...['created', 'revoked', 'accepted', 'pruned', 'reopened'],
   ...['ok', 'error', 'failed', 'cancelled', 'input_required'],
 ];

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { sameJson } from '../json/digest.js';
 import { stringify } from '../json/values.js';
+import { lease } from '../store/leases.js';
 import type { Store } from '../store/store.js';
 import type { Database, RequestRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
@@ -161,6 +162,8 @@ export class Requests {
         live_key: null,
         payload: null,
       });
+      // Until the call's decision is recorded, only this says that it is under way.
+      if (found.status === 'approved') await lease(db, [id]);
       return found;
     });
     this.scrubSoon();

@@ -28,6 +28,17 @@ const MIGRATIONS: string[][] = [
     `create table credentials (hash text primary key, name text not null, role text not null,
       created_at bigint not null, expires_at bigint)`,
   ],
+  // A process of format 1 may still be running on the store, so this only adds tables.
+  [
+    `create table history (seq bigint primary key, request_id text, call_id text, grant_id text, answer_seq bigint,
+      decision_seq bigint, end_seq bigint, state text not null, text text not null)`,
+    'create index history_by_request on history (request_id) where request_id is not null',
+    'create index history_by_call on history (call_id) where call_id is not null',
+    'create table history_grants (id text primary key, granted_by text not null, scope text not null, text text not null)',
+    'create table history_progress (done_seq bigint not null, ahead_seq bigint not null)',
+    'insert into history_progress values (0, 0)',
+    'create table leases (name text primary key, holder text not null, expires_at bigint not null)',
+  ],
 ];
 
 export const STORE_VERSION = MIGRATIONS.length;

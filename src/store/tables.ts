@@ -6,6 +6,12 @@ export interface Tables {
   audit: AuditRow;
   /** One row: where the chain starts after pruning, and where it ends. */
   audit_chain: { base_seq: number; base_hash: string; head_seq: number; head_hash: string };
+  history: HistoryRow;
+  /** Who made each grant, also once it has ended. */
+  history_grants: { id: string; granted_by: string; scope: string; text: string };
+  /** One row: how far `history` has followed the record. */
+  history_progress: { done_seq: number; ahead_seq: number };
+  leases: { name: string; holder: string; expires_at: number };
   requests: RequestRow;
   grants: GrantRow;
   handles: { id: string; binding: string; payload: string; expires_at: number };
@@ -33,6 +39,22 @@ export interface AuditRow {
   status: string;
   detail: string;
   hash: string;
+}
+
+/** Where the record tells of one call. It is made from the record alone. */
+export interface HistoryRow {
+  /** The call's first row in the record. */
+  seq: number;
+  request_id: string | null;
+  /** Left out once an unasked call has ended, which keeps its index small. */
+  call_id: string | null;
+  grant_id: string | null;
+  answer_seq: number | null;
+  decision_seq: number | null;
+  end_seq: number | null;
+  state: string;
+  /** What its row shows, spelled for searching. */
+  text: string;
 }
 
 export type RequestStatus = 'open' | 'approved' | 'denied' | 'spent' | 'expired';

@@ -1,53 +1,16 @@
 import { Hono } from 'hono';
-import { readEntries } from '../audit/history.js';
-import { stringify } from '../json/values.js';
+import { findCalls } from '../audit/calls/search.js';
+import { ALL_STATES, STATES } from '../audit/calls/states.js';
 import type { Store } from '../store/store.js';
 
-const HISTORY_PAGE = 50;
-
-export interface HistoryRow {
-  seq: number;
-  time: string;
-  caller: string;
-  server: string;
-  tool: string;
-  status: string;
-  by?: string;
-  reason?: string;
-  argumentsText: string;
-  editedText?: string;
-}
-
 export function createHistoryRoutes(store: Store): Hono {
-  const api = new Hono();
-  api.get('/', async (c) => {
-    const { search, status, before } = c.req.query();
-    const entries = await readEntries(
-      store,
-      { kinds: ['decision'], search, status, beforeSeq: Number(before) || undefined },
-      'desc',
-      HISTORY_PAGE,
-    );
-    const rows = entries.map(
-      ({
-        seq,
-        time,
-        caller,
-        server,
-        tool,
-        status: outcome,
-        by,
-        reason,
-        arguments: args,
-        edited,
-      }): HistoryRow => ({
-        ...{ seq, time, caller, server, tool, status: outcome, by, reason },
-        argumentsText: stringify(args, 2),
-        editedText: edited && stringify(edited, 2),
-      }),
-    );
-    return c.json({ rows, more: rows.length === HISTORY_PAGE });
+  return new Hono().get('/', async (c) => {
+    const { search, state, status, before } = c.req.query();
+    const states =
+      state || status
+        ? ALL_STATES.filter((name) => name === state || STATES[name].status === status)
+        : undefined;
+    const filter = { search, states, before: Math.ceil(Number(before)) || undefined };
+    return c.json(await findCalls(store, filter, c.req.raw.signal));
   });
-
-  return api;
 }

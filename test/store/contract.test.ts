@@ -54,10 +54,10 @@ function contract(newLocation) {
       Array.from({ length: 20 }, (_, n) => stores[n % 2].write((db) => appendEntry(db, entry(n)))),
     );
     expect(await verifyChain(stores[0])).toMatchObject({ ok: true, rows: 20 });
-    expect(
-      await readEntries(stores[1], { search: '9007199254740993', tool: 's/T*', withinLast: 20 }, 'asc', 9),
-    ).toMatchObject([{ arguments: ODD }]);
-    expect(await readEntries(stores[1], { search: '1%0' }, 'asc', 9)).toEqual([]);
+    expect(await readEntries(stores[1], { tool: 's/T7*', withinLast: 20 }, 'asc', 9)).toMatchObject([
+      { arguments: ODD },
+    ]);
+    expect(await readEntries(stores[1], { tool: 't%0' }, 'asc', 9)).toEqual([]);
     expect(await pruneChain(stores[0], Date.now() + 1)).toBe(20);
     expect(await verifyChain(stores[1])).toMatchObject({ ok: true, rows: 1 });
   });
@@ -71,10 +71,10 @@ function contract(newLocation) {
     });
     await store.write((db) => appendRows(db, rows));
     const found = async (order, limit, more = {}) =>
-      (await readEntries(store, { search: 'rare', ...more }, order, limit)).map(({ seq }) => seq);
+      (await readEntries(store, { tool: 'rare', ...more }, order, limit)).map(({ seq }) => seq);
     expect(await found('asc', 10)).toEqual(marked);
     expect(await found('desc', 10)).toEqual(marked.toReversed());
-    expect(await found('desc', 2, { beforeSeq: 20_002 })).toEqual([15_000, 10_002]);
+    expect(await found('asc', 2, { afterSeq: 10_001 })).toEqual([10_002, 15_000]);
     expect(await found('asc', 10, { withinLast: 5000 })).toEqual([20_002, 25_001]);
   });
 

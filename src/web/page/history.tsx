@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
+import type { CallRow as HistoryRow } from '../../audit/calls/rows.js';
 import { messageOf } from '../../errors.js';
-import type { HistoryRow } from '../history-routes.js';
 import { get } from './server.js';
 import { Text } from './text.js';
 
