@@ -3,7 +3,7 @@ import type { ToolCall } from '../approval/call.js';
 import type { Decision } from '../approval/decision.js';
 import { messageOf } from '../errors.js';
 import { loadRequest } from '../inbox/request.js';
-import type { JsonObject } from '../json/values.js';
+import { asObject, asString, type JsonObject } from '../json/values.js';
 import type { Log } from '../log.js';
 import { Leases } from '../store/leases.js';
 import type { Store } from '../store/store.js';
@@ -30,7 +30,8 @@ export class AuditRecorder implements Recorder {
   ) {}
 
   async decided(call: ToolCall, decision: Decision): Promise<void> {
-    const { by, verdict, rules, requestId, interim, opinion } = decision.origin ?? {};
+    const { by, verdict, rules, interim, opinion } = decision.origin ?? {};
+    const requestId = decision.origin?.requestId ?? asString(asObject(call.host).requestId);
     if (interim) return;
     const outcome =
       decision.status === 'approved' ? { edited: decision.arguments } : { reason: decision.reason };

@@ -20,8 +20,11 @@ import type { Runtime } from '../runtime.js';
 import { definitionOf, LOCAL_SERVER, labelOf } from '../tools/tool.js';
 import type { CatalogEntry } from './catalog.js';
 import type { Client } from './client.js';
+import { FileTurn } from './file-turn.js';
+import { stampOf } from './same-change.js';
 
 const PROGRESS_EVERY_MS = 5000;
+const OUTDATED = 'The file changed after the approval, so the call would no longer do what the user saw.';
 const THIS_MACHINE: Site = { local: true };
 
 export interface CallContext {
@@ -48,9 +51,21 @@ export class ProxyCallHost implements CallHost {
   decided?: { call: ToolCall; decision: Decision };
   /** A request for this call that was still open when the rules allowed it. */
   unanswered?: string;
+  /** The request that this call last met, so that the record ties them together however it ends. */
+  requestId?: string;
+  turn?: FileTurn;
   #progress?: NodeJS.Timeout;
 
-  constructor(private readonly context: CallContext) {}
+  constructor(private readonly context: CallContext) {
+    this.requestId = context.resumes;
+  }
+
+  #inTurn<T extends Decision>(decision: T): Promise<T> {
+    const { runtime, entry, exchange, args } = this.context;
+    const call = { tool: entry.tool, serverId: serverIdOf(entry), site: this.site, signal: exchange.signal };
+    this.turn ??= new FileTurn({ ...call, leases: runtime.leases });
+    return this.turn.take(decision, args);
+  }
 
   get callId() {
     return this.context.continues?.callId;
@@ -101,7 +116,8 @@ export class ProxyCallHost implements CallHost {
     // An answer to this very call comes first: it may be a refusal or an edit.
     if (!grant || this.context.resumes || (await requests.liveId(keyOf(this.#target, args))))
       return undefined;
-    return { status: 'approved', origin: { by: `grant ${grant.id}`, answered: { ...ask, byGrant: true } } };
+    const origin = { by: `grant ${grant.id}`, answered: { ...ask, byGrant: true } };
+    return this.#inTurn({ status: 'approved', origin });
   }
 
   /** Looks only where there can be a request, so that an ordinary allowed call costs no query. */
@@ -122,8 +138,9 @@ export class ProxyCallHost implements CallHost {
     const request = await runtime.requests.claim(id, exchange.signal);
     if (request?.status === 'open') this.unanswered = id;
     else this.context.resumes = undefined;
+    this.requestId = request?.status === 'expired' ? undefined : request?.id;
     return request && request.status !== 'open' && request.status !== 'expired'
-      ? decisionFrom(request)
+      ? this.#inTurn(decisionFrom(request))
       : undefined;
   }
 
@@ -144,12 +161,13 @@ export class ProxyCallHost implements CallHost {
       original,
       edited: sameJson(asked.arguments, original) ? undefined : asked.arguments,
       reason,
-      card,
+      card: { ...card, file: await stampOf(card, asked.arguments) },
       ask,
       expireSeconds: config.expireSeconds,
     };
     this.context.resumes = undefined;
     this.unanswered = undefined;
+    await this.turn?.release();
     signal?.throwIfAborted();
     const joined = await requests.join(client.caller, payload, resumes);
     if (!joined) {
@@ -160,12 +178,14 @@ export class ProxyCallHost implements CallHost {
       });
     }
     const { request } = joined;
+    if (this.requestId && this.requestId !== request.id) await requests.noteOutdated(this.requestId, reason);
+    this.requestId = request.id;
     const alert = () => runtime.attention.draw(`${client.caller} wants to call ${labelOf(asked.tool)}`);
     if (options.onOpened && requests.meetsFirstTime(request))
       options
         .onOpened(openedFor(runtime.store, request, runtime.inboxUrl, runtime.log, alert))
         .catch((error) => runtime.log.error(String(error)));
-    return holdCall(request, {
+    const decision = await holdCall(request, {
       requests,
       signal,
       watcher: runtime.watcher,
@@ -177,6 +197,9 @@ export class ProxyCallHost implements CallHost {
       dialog: options.dialog ? this.context.dialog() : undefined,
       onUnattended: options.service ? () => {} : alert,
     });
+    if (decision.status === 'pending' && this.turn?.outdated)
+      return { ...decision, reason: `${OUTDATED} ${decision.reason}` };
+    return this.#inTurn(decision);
   }
 
   async recentCalls(count: number): Promise<JsonObject[]> {

@@ -117,12 +117,9 @@ async function execute(calling: Calling, exchange: Exchange): Promise<JsonObject
     exchange: { exchange, params: retries.forwarded() },
   };
   const running = () => catalog.registry.execute(entry.exposed, target.args, context);
-  const result = await runtime.telemetry.around(
-    entry.tool,
-    exchange.params,
-    running,
-    () => host.decided?.decision,
-  );
+  const result = await runtime.telemetry
+    .around(entry.tool, exchange.params, running, () => host.decided?.decision)
+    .finally(() => host.turn?.release());
 
   const { call, decision } = host.decided ?? {};
   if (decision?.status !== 'approved' || !call)

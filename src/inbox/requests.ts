@@ -16,6 +16,7 @@ import {
   type LiveRequest,
   loadRequest,
   type Payload,
+  recordAnswer,
   targetOf,
   updateRequest,
 } from './request.js';
@@ -176,6 +177,15 @@ export class Requests {
       updateRequest(db, id, { status: 'spent', live_key: null, payload: null }),
     );
     this.scrubSoon();
+  }
+
+  /** Records that a call took this request's approval, and had to be asked about again. */
+  noteOutdated(id: string, why: string): Promise<void> {
+    return this.store.change(async (db) => {
+      const request = await loadRequest(db, id);
+      const detail = { by: 'the approval proxy', reason: `It is asked again. ${why}` };
+      if (request) await recordAnswer(db, request, 'outdated', detail);
+    });
   }
 
   /** Counts a dialog that closed with no answer, and returns the count. */

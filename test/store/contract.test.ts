@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { appendEntry, appendRows, toRow } from '../../src/audit/chain.js';
 import { readEntries } from '../../src/audit/history.js';
 import { pruneChain, verifyChain } from '../../src/audit/verify.js';
@@ -11,9 +11,7 @@ import { storedUsage } from '../../src/inbox/usage.js';
 import { Watcher } from '../../src/inbox/watcher.js';
 import { ExactNumber } from '../../src/json/values.js';
 import { openStore } from '../../src/store/store.js';
-import { lacks } from '../support/needs.js';
-import { startPostgres } from '../support/postgres.js';
-import { tempFolder } from '../support/sandbox.js';
+import { onBothStores } from '../support/stores.js';
 
 const ODD = { text: 'nul\0 lone\ud800 100%_ é', id: new ExactNumber('9007199254740993') };
 const ask = { demand: 1, ruleIds: ['r'], panels: [], needsPerson: false, rememberable: true };
@@ -150,13 +148,4 @@ function contract(newLocation) {
   });
 }
 
-describe('SQLite', () => contract(() => `${tempFolder()}/store.db`));
-
-describe.skipIf(lacks('PostgreSQL'))('PostgreSQL', () => {
-  let cluster: Awaited<ReturnType<typeof startPostgres>>;
-  beforeAll(async () => {
-    cluster = await startPostgres();
-  });
-  afterAll(() => cluster?.remove());
-  contract(() => cluster.newDatabase());
-});
+onBothStores(contract);
