@@ -9,7 +9,15 @@ export interface Terminal {
 }
 
 export type TerminalAnswer =
-  { kind: 'yes' | 'unclear' | 'withdrawn' | 'closed' } | { kind: 'no'; reason?: string };
+  | { kind: 'unclear' | 'withdrawn' | 'closed' }
+  | { kind: 'yes'; grant?: { index: number; seconds?: number } }
+  | { kind: 'no'; reason?: string };
+
+const GRANT_SECONDS: Record<string, number | undefined> = {
+  '15m': 15 * 60,
+  '8h': 8 * 3600,
+  always: undefined,
+};
 
 const [INPUT, OUTPUT] =
   process.platform === 'win32' ? ['\\\\.\\CONIN$', '\\\\.\\CONOUT$'] : ['/dev/tty', '/dev/tty'];
@@ -51,20 +59,40 @@ async function discardTypeAhead({ input }: Terminal): Promise<void> {
   input.setRawMode(false).pause();
 }
 
+function answerIn(line: string, grants: string[]): TerminalAnswer | undefined {
+  if (/^y(?:es)?$/i.test(line)) return { kind: 'yes' };
+  const no = /^no?(?:[\s,:]+(.*))?$/i.exec(line);
+  if (no) return { kind: 'no', reason: no[1] };
+  const [, number, time = '15m'] = /^y(?:es)? *(\d)(?: +(15m|8h|always))?$/.exec(line.toLowerCase()) ?? [];
+  const index = Number(number) - 1;
+  return grants[index] ? { kind: 'yes', grant: { index, seconds: GRANT_SECONDS[time] } } : undefined;
+}
+
+function menuOf(grants: string[]): string {
+  const rows = [
+    ['y', 'allow once'],
+    ['n [REASON]', 'deny, and tell the assistant why'],
+    ...grants.map((words, index) => [`y ${index + 1}`, `allow for 15 minutes: ${words}`]),
+    ...(grants.length > 0 ? [['y 1 8h', 'for 8 hours; or "y 1 always", until you revoke it']] : []),
+  ];
+  return rows.map(([keys = '', meaning]) => `  ${keys.padEnd(12)}${meaning}\n`).join('');
+}
+
+/** `grants` has the words of each grant that a yes may make. */
 export async function askYesOrNo(
   terminal: Terminal,
   preview: string,
   maxAttempts: number,
   signal: AbortSignal,
+  grants: string[] = [],
 ): Promise<TerminalAnswer> {
   await discardTypeAhead(terminal);
   if (signal.aborted) return { kind: 'withdrawn' };
-  terminal.write(`\n${preview}\n\nAllow? [y/n] `);
+  terminal.write(`\n${preview}\n\n${menuOf(grants)}Allow? [y/n] `);
   let attempts = 0;
   for await (const line of createInterface({ input: terminal.input, terminal: false, signal })) {
-    if (/^y(?:es)?$/i.test(line.trim())) return { kind: 'yes' };
-    const no = /^no?(?:[\s,:]+(.*))?$/i.exec(line.trim());
-    if (no) return { kind: 'no', reason: no[1] };
+    const answer = answerIn(line.trim(), grants);
+    if (answer) return answer;
     if (++attempts >= maxAttempts) return { kind: 'unclear' };
     terminal.write('Type y, or n with a reason if you like. Allow? [y/n] ');
   }

@@ -1,6 +1,7 @@
 import { askYesOrNo, type Terminal, withTerminal } from '../approval/terminal-prompt.js';
 import { UserError } from '../errors.js';
 import { AnswerError, type Answerer, answerRequest, objection } from '../inbox/answers.js';
+import { offersFor, stillStands } from '../inbox/offers.js';
 import { previewOf } from '../inbox/preview.js';
 import type { LiveRequest } from '../inbox/request.js';
 import { Requests } from '../inbox/requests.js';
@@ -24,14 +25,25 @@ async function reviewOne(
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, stop]);
   new Watcher(requests).whileOpen(id, signal).then(() => over.abort());
-  const answer = await askYesOrNo(terminal, previewOf({ caller, ...payload }), MAX_ATTEMPTS, signal);
+  const offers = await offersFor(payload);
+  const grants = offers.map(({ words }) => words);
+  const answer = await askYesOrNo(terminal, previewOf({ caller, ...payload }), MAX_ATTEMPTS, signal, grants);
   over.abort();
   if (answer.kind === 'withdrawn' || answer.kind === 'closed') return answer.kind !== 'closed';
   try {
     const reason = answer.kind === 'no' ? answer.reason : undefined;
-    terminal.write(
-      `${OUTCOMES[await answerRequest(requests.store, id, { allow: answer.kind === 'yes', reason, revision }, answerer)]}\n`,
+    const grant = answer.kind === 'yes' ? answer.grant : undefined;
+    const offer = grant && offers[grant.index];
+    if (offer && !(await stillStands(offer, payload)))
+      throw new AnswerError('That grant would now cover something else. Look at it again.');
+    const remember = offer && { scope: offer.scope, seconds: grant.seconds };
+    const status = await answerRequest(
+      requests.store,
+      id,
+      { allow: answer.kind === 'yes', reason, revision, remember },
+      answerer,
     );
+    terminal.write(`${OUTCOMES[status]}${offer ? ` Remembered: ${offer.words}. "grants" lists it.` : ''}\n`);
   } catch (error) {
     if (!(error instanceof AnswerError)) throw error;
     terminal.write(`${error.message}\n`);

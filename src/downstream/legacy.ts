@@ -56,7 +56,7 @@ export class LegacyFront {
     if (method === 'initialize')
       return { protocolVersion: this.#client.version, ...(await this.session.describe()) };
     this.#release();
-    const progress = new Progress(params, outlet);
+    const progress = new Progress(params, outlet, this.session.runtime.inboxUrl);
     const exchange: Exchange = {
       method,
       params,

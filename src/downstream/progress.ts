@@ -11,12 +11,14 @@ export class Progress {
   constructor(
     params: JsonObject | undefined,
     private readonly outlet: Outlet,
+    private readonly inboxUrl: string | undefined,
   ) {
     this.#token = metaOf(params).progressToken;
   }
 
   stillWaiting(message: string): void {
-    this.#send({ progress: this.#held++, message });
+    const where = this.inboxUrl ? `at ${this.inboxUrl}` : 'with "mcp-approval-proxy review" in a terminal';
+    this.#send({ progress: this.#held++, message: `${message}. Answer ${where}` });
   }
 
   forward(params: JsonObject): void {

@@ -1,46 +1,45 @@
 import { asObject, asString, type JsonObject } from '../json/values.js';
 import type { Answer } from './answers.js';
-import { previewOf } from './preview.js';
+import { code, dialogMessage } from './dialog-message.js';
+import type { Offer } from './offers.js';
 import type { LiveRequest } from './request.js';
 
 /** A decline that comes sooner than this was not read by anyone. */
 const UNSEEN_MS = 300;
+/** A dialog that stood this long before it was closed had a person in front of it. */
+const SEEN_MS = 2000;
 const REMEMBER = 'allow_for_15_minutes';
 
-export interface DialogReply {
+/** What a dialog showed. */
+export interface Shown {
+  id: string;
+  revision: number;
+  offer?: Offer;
+}
+
+export interface DialogReply extends Shown {
   response: unknown;
   elapsedMs: number;
 }
-
-type ShownReply = DialogReply & { id: string; revision: number };
 
 /** A client's way to show a form: while the call waits, or by ending the call so that its retry brings the reply. */
 export type Dialog =
   | { show(form: JsonObject, signal: AbortSignal): Promise<unknown> }
   | {
-      defer(form: JsonObject, shown: { id: string; revision: number }): Promise<void>;
-      peekReply(): ShownReply | undefined;
+      defer(form: JsonObject, shown: Shown): Promise<void>;
+      peekReply(): DialogReply | undefined;
       /** As `peekReply()`, but only once. */
-      takeReply(): ShownReply | undefined;
+      takeReply(): DialogReply | undefined;
     };
 
-/** Inside a fence that nothing in the text can close, a client that renders Markdown shows it as it is. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
-}
-
-export function formFor({ caller, payload }: LiveRequest, showsFiles: boolean): JsonObject {
+export function formFor(request: LiveRequest, showsFiles: boolean, offer?: Offer): JsonObject {
   const choices = [
     ['deny', 'Deny'],
     ['allow', 'Allow once'],
   ];
-  if (payload.ask.rememberable) choices.push([REMEMBER, 'Allow this tool for 15 minutes']);
-  const preview = previewOf({ caller, ...payload }, { showsFiles });
-  const cut = preview.includes('[Cut here:') ? '\nThe inbox shows all of it.' : '';
+  if (offer) choices.push([REMEMBER, `Allow 15 min: ${offer.words}`]);
   return {
-    message: `Approve this tool call?\n${fenced(preview)}${cut}`,
+    message: dialogMessage(request, showsFiles),
     requestedSchema: {
       type: 'object',
       properties: {
@@ -48,6 +47,8 @@ export function formFor({ caller, payload }: LiveRequest, showsFiles: boolean): 
         decision: {
           type: 'string',
           title: 'Decision',
+          // A client may cut a choice short.
+          description: offer && `The 15 minutes cover ${code(offer.words)}.`,
           enum: choices.map(([value]) => value),
           enumNames: choices.map(([, name]) => name),
         },
@@ -62,13 +63,18 @@ export function formFor({ caller, payload }: LiveRequest, showsFiles: boolean): 
   };
 }
 
+export function closedByPerson({ response, elapsedMs }: DialogReply): boolean {
+  return asObject(response).action === 'cancel' && elapsedMs >= SEEN_MS;
+}
+
 /** The person's answer, or nothing when the dialog closed without one. */
-export function answerIn({ response, elapsedMs }: DialogReply): Answer | undefined {
+export function answerIn({ response, elapsedMs, offer }: DialogReply): Answer | undefined {
   const { action, content } = asObject(response);
   if (action === 'decline') return elapsedMs > UNSEEN_MS ? { allow: false } : undefined;
   if (action !== 'accept') return undefined;
   const { decision, reason } = asObject(content);
   if (decision === 'deny') return { allow: false, reason: asString(reason)?.slice(0, 2000) || undefined };
-  if (decision === REMEMBER) return { allow: true, remember: { scope: 'tool', seconds: 15 * 60 } };
+  if (decision === REMEMBER)
+    return { allow: true, remember: offer && { scope: offer.scope, seconds: 15 * 60 } };
   return decision === 'allow' ? { allow: true } : undefined;
 }

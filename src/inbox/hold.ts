@@ -3,7 +3,8 @@ import { type Decision, denied, type Refusal } from '../approval/decision.js';
 import type { InboxOptions } from '../approval/host.js';
 import { msUntil } from '../time.js';
 import { AT_THE_TERMINAL, IN_THE_DIALOG, tryToAnswer } from './answers.js';
-import { answerIn, type Dialog, type DialogReply, formFor } from './dialog.js';
+import { answerIn, closedByPerson, type Dialog, type DialogReply, formFor } from './dialog.js';
+import { offerInDialog, stillStands } from './offers.js';
 import { previewOf } from './preview.js';
 import { argumentsOf, type InboxRequest, isLive, type LiveRequest } from './request.js';
 import type { Requests } from './requests.js';
@@ -67,17 +68,19 @@ export function decisionFrom(request: InboxRequest): Decision {
 
 /** Passes on what came of a dialog. True when the call should answer `pending` at once. */
 async function hear(
-  id: string,
-  revision: number,
   reply: DialogReply,
+  { payload }: InboxRequest,
   { requests, onUnattended }: Hold,
 ): Promise<boolean> {
+  const { id, revision, offer } = reply;
   const answer = answerIn(reply);
+  if (answer?.remember && !(offer && payload && (await stillStands(offer, payload))))
+    answer.remember = undefined;
   if (answer && (await tryToAnswer(requests.store, id, { ...answer, revision }, IN_THE_DIALOG))) return false;
   if ((await requests.find(id))?.status !== 'open') return false;
   onUnattended();
-  // A client that dismisses twice does so unseen; holding the call keeps its model from spinning.
-  return (await requests.dismiss(id)) === 1;
+  // A person who has dealt with the dialog should hear at once that it settled nothing. A repeat is held, so that no model spins.
+  return (answer !== undefined || closedByPerson(reply)) && (await requests.dismiss(id)) === 1;
 }
 
 const fitsDialog = (request: InboxRequest): request is LiveRequest =>
@@ -96,20 +99,23 @@ export async function holdCall(request: InboxRequest, hold: Hold): Promise<Decis
     const reply = dialog.takeReply();
     if (reply?.id === id && (reply.revision === revision || !answerIn(reply)?.allow)) {
       unattended = false;
-      if (await hear(id, reply.revision, reply, hold)) end();
+      if (await hear(reply, request, hold)) end();
     } else if (fitsDialog(request)) {
-      await dialog.defer(formFor(request, hold.showsFiles), { id, revision });
+      const offer = await offerInDialog(request.payload);
+      await dialog.defer(formFor(request, hold.showsFiles, offer), { id, revision, offer });
       return { status: 'pending', origin: { by: 'the inbox', requestId: id, interim: true } };
     }
   } else if (dialog && fitsDialog(request)) {
+    const offer = await offerInDialog(request.payload);
     const shownAt = performance.now();
     unattended = false;
     dialog
-      .show(formFor(request, hold.showsFiles), stop)
+      .show(formFor(request, hold.showsFiles, offer), stop)
       .catch(() => undefined)
       .then(
         (response) =>
-          !stop.aborted && hear(id, revision, { response, elapsedMs: performance.now() - shownAt }, hold),
+          !stop.aborted &&
+          hear({ id, revision, offer, response, elapsedMs: performance.now() - shownAt }, request, hold),
       )
       .then((atOnce) => atOnce && end(), end);
   } else if (hold.prompt && isLive(request) && unattended) {

@@ -220,4 +220,25 @@ describe.skipIf(lacks('script'))('on a terminal', () => {
     await terminal.shows('no longer needs an answer');
     expect(statusOf(await third)).toBe('ran');
   });
+
+  test('review makes the grant that it lists, for the time that is typed', async () => {
+    const box = new Sandbox();
+    const client = await connect(box);
+    const terminal = onTerminal(quoted([process.execPath, CLI, 'review']), { env: box.env });
+    const first = client.call('shell', { command: 'git diff' });
+    await terminal.shows('y 2         allow for 15 minutes: commands starting with git diff');
+    terminal.type('y 4\n');
+    await terminal.shows('Type y');
+    terminal.type('y 2 8h\n');
+    await terminal.shows('Allowed. Remembered: commands starting with git diff');
+    expect(statusOf(await first)).toBe('ran');
+    const [grant] = await box.json('grants');
+    expect(Date.parse(grant.expiresAt) - Date.parse(grant.createdAt)).toBe(8 * 3600_000);
+    expect(statusOf(await client.call('shell', { command: 'git diff --stat' }))).toBe('ran');
+
+    const other = client.call('shell', { command: 'npm run deploy' });
+    await terminal.shows('Allow? [y/n]');
+    terminal.type('n Wrong password: ask me\n');
+    expect(textOf(await other)).toContain('Wrong password: ask me');
+  });
 });
