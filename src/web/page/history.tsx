@@ -1,94 +1,67 @@
-import { useEffect, useState } from 'preact/hooks';
-import type { CallRow as HistoryRow } from '../../audit/calls/rows.js';
-import { messageOf } from '../../errors.js';
-import { get } from './server.js';
+import { useState } from 'preact/hooks';
+import { ALL_STATES, STATES } from '../../audit/calls/states.js';
+import { HistoryRow } from './history-row.js';
 import { Text } from './text.js';
+import { useHistory } from './use-history.js';
 
-const TYPING_MS = 200;
-
-interface Page {
-  rows: HistoryRow[];
-  more: boolean;
-}
-
-function Row({ time, caller, server, tool, status, by, reason, argumentsText, editedText }: HistoryRow) {
-  return (
-    <details>
-      <summary class="line">
-        <span class={`status ${status}`}>{status === 'approved' ? 'allowed' : status}</span>
-        <span class="what">
-          <code>
-            <Text>{`${server}/${tool}`}</Text>
-          </code>
-          <span class="quiet glimpse">
-            <Text>{argumentsText.slice(1, 200).replace(/\s+/g, ' ').replace(/\}$/, '')}</Text>
-          </span>
-        </span>
-        <time class="left" dateTime={time}>
-          {new Date(time).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'medium' })}
-        </time>
-      </summary>
-      <p class="why">
-        <Text>{`Called by ${caller}. Decided by ${by}. ${reason ?? ''}`}</Text>
-      </p>
-      <pre class="block">
-        <Text>{editedText ? `${argumentsText}\n\nEdited to:\n${editedText}` : argumentsText}</Text>
-      </pre>
-    </details>
+/** `search` is what the search box starts with, such as a grant's id. */
+export function History({ search = '' }: { search?: string; onError?(message: string): void }) {
+  const [filter, setFilter] = useState({ search, kind: '' });
+  const [pages, setPages] = useState(1);
+  const { found, error } = useHistory(
+    `${new URLSearchParams({ search: filter.search })}&${filter.kind}`,
+    pages,
   );
-}
-
-export function History({ onError }: { onError(message: string): void }) {
-  const [search, setSearch] = useState('');
-  const [status, setStatus] = useState('');
-  const [page, setPage] = useState<Page>();
-  const query = `history?${new URLSearchParams({ search, status })}`;
-  const failed = (error: unknown) => onError(messageOf(error));
-  useEffect(() => {
-    let wanted = true;
-    const timer = setTimeout(
-      () => get<Page>(query).then((found) => wanted && setPage(found), failed),
-      search ? TYPING_MS : 0,
-    );
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [query]);
-  const older = ({ rows }: Page) =>
-    get<Page>(`${query}&before=${rows.at(-1)?.seq}`).then(
-      (next) => setPage({ ...next, rows: [...rows, ...next.rows] }),
-      failed,
-    );
+  const change = (changes: Partial<typeof filter>) => {
+    setFilter({ ...filter, ...changes });
+    setPages(1);
+  };
 
   return (
     <>
-      <div class="filters">
+      <div class="filters history-filters">
         <input
           type="search"
           aria-label="Search the history"
-          placeholder="Search tools, arguments, callers"
-          value={search}
-          onInput={(event) => setSearch(event.currentTarget.value)}
+          placeholder="Search calls, people, reasons"
+          value={filter.search}
+          onInput={(event) => change({ search: event.currentTarget.value })}
         />
-        <select aria-label="Status" value={status} onChange={(event) => setStatus(event.currentTarget.value)}>
+        <select
+          aria-label="Status"
+          value={filter.kind}
+          onChange={(event) => change({ kind: event.currentTarget.value })}
+        >
           <option value="">any status</option>
-          <option value="approved">allowed</option>
-          <option value="denied">denied</option>
-          <option value="pending">pending</option>
-          <option value="expired">expired</option>
+          <option value="status=approved">all allowed</option>
+          <option value="status=denied">all denied</option>
+          {ALL_STATES.map((state) => (
+            <option key={state} value={`state=${state}`}>
+              {STATES[state].words}
+            </option>
+          ))}
         </select>
       </div>
-      {page?.rows.length === 0 && <p class="empty">No calls found.</p>}
+      {error && (
+        <p class="error" role="alert">
+          <Text>{`This list is not up to date: ${error}`}</Text>
+        </p>
+      )}
+      {found?.indexed !== undefined && (
+        <p class="call-note" role="status">
+          Older calls are still being read ({Math.floor(found.indexed * 100)}%), so some may be missing here.
+        </p>
+      )}
+      {found?.rows.length === 0 && <p class="empty">No calls found.</p>}
       <ul class="rows">
-        {page?.rows.map((row) => (
-          <li key={row.seq}>
-            <Row {...row} />
+        {found?.rows.map((row) => (
+          <li key={row.id}>
+            <HistoryRow row={row} onSearch={(text) => change({ search: text, kind: '' })} />
           </li>
         ))}
       </ul>
-      {page?.more && (
-        <button type="button" class="more" onClick={() => older(page)}>
+      {found?.more && (
+        <button type="button" class="more" onClick={() => setPages(pages + 1)}>
           Show older
         </button>
       )}
