@@ -5,9 +5,10 @@ import { scratch } from './contenders.mjs';
 import { stopAll } from './driver.mjs';
 import { http, large, manyRules, stdio } from './measures/calls.mjs';
 import { idle, memory, start } from './measures/footprint.mjs';
+import { history } from './measures/history.mjs';
 import { approval, scale } from './measures/inbox.mjs';
 
-const MEASURES = { stdio, http, large, rules: manyRules, start, memory, idle, approval, scale };
+const MEASURES = { stdio, http, large, rules: manyRules, start, memory, idle, approval, scale, history };
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: 'string', default: '7' } },

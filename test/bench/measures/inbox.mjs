@@ -9,7 +9,7 @@ import { compareCalls } from './calls.mjs';
 import { handshakeMs } from './footprint.mjs';
 
 /** Calls the inbox's API as its page does. */
-async function signIn({ home, inboxPort }) {
+export async function signIn({ home, inboxPort }) {
   const url = `http://127.0.0.1:${inboxPort}/api`;
   const { challenge, port } = await (await fetch(`${url}/hello`)).json();
   const key = readFileSync(path.join(home, 'inbox.key'), 'utf8');
@@ -78,8 +78,6 @@ export async function scale(rounds) {
       const ids = (await api('state')).requests.slice(0, 50).map(({ id }) => id);
       await api(`requests?ids=${ids}`);
     });
-    await compare('a page of history', apis, (api) => api('history'));
-    await compare('a search of the history that finds nothing', apis, (api) => api('history?search=absent'));
     await compare('the audit command', contenders, ({ env }) =>
       promisify(execFile)(process.execPath, [CLI, 'audit'], { env }),
     );
