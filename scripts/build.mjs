@@ -19,7 +19,12 @@ const englishOnly = {
 
 // Bundled, because clients wait for the start. What a run may not need becomes a chunk of its own.
 const program = await build({
-  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', schema: 'src/config/schema.ts' },
+  entryPoints: {
+    cli: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    schema: 'src/config/schema.ts',
+    'sql-thread': 'src/effects/sql/sql-thread.js',
+  },
   outdir: 'dist',
   bundle: true,
   splitting: true,

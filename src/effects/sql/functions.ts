@@ -1,6 +1,7 @@
+import { setOf } from './vocabulary.js';
+
 /** Built-in functions of PostgreSQL, MySQL and SQLite that change nothing and read no files. */
-export const PURE_FUNCTIONS = new Set(
-  `
+export const PURE_FUNCTIONS = setOf(`
   any all some array row exists grouping cube rollup values if iif ifnull isnull nullif coalesce greatest least
   count sum total avg min max every bool_and bool_or bit_and bit_or bit_xor any_value mode median
   array_agg string_agg group_concat json_agg jsonb_agg json_object_agg jsonb_object_agg json_arrayagg json_objectagg
@@ -33,7 +34,22 @@ export const PURE_FUNCTIONS = new Set(
   pg_size_pretty pg_relation_size pg_total_relation_size pg_table_size pg_indexes_size pg_database_size format_type
   obj_description col_description pg_get_indexdef pg_get_constraintdef pg_get_viewdef pg_get_expr
   pragma_table_info pragma_table_xinfo pragma_index_list pragma_index_info pragma_foreign_key_list
-  `
-    .trim()
-    .split(/\s+/),
-);
+`);
+
+/** SQLite's pragmas that only describe the schema. */
+export const DESCRIBING_PRAGMAS = setOf(`
+  table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list database_list
+`);
+
+/** SQLite runs a pragma for the table `pragma_<name>`. These only report. */
+export const REPORTING_PRAGMAS = setOf(`
+  ${[...DESCRIBING_PRAGMAS].join(' ')} function_list module_list pragma_list collation_list compile_options
+  page_count page_size freelist_count user_version schema_version encoding foreign_keys foreign_key_check
+  integrity_check quick_check
+`);
+
+/** The columns of the pure functions that return rows. PostgreSQL has no function by these names that acts. */
+export const RESULT_COLUMNS = setOf(`
+  key value type atom id parent fullkey path ordinality cid name notnull dflt_value pk hidden seq seqno unique origin
+  partial table from to on_update on_delete match
+`);
