@@ -7,7 +7,7 @@ import { DIALECTS, type Dialect, plainText, splitStatements, type Token, tokensO
 const MAX_LENGTH = 256 * 1024;
 const MAX_TOKENS = 20_000;
 /** In the points of a call's budget. A failed parser costs a new thread, and up to its time limit. */
-const COST = { query: 2000, token: 30, characters: 4, failure: 400_000 };
+const COST = { query: 2000, statement: 60, token: 30, characters: 4, failure: 400_000 };
 
 /** The parser can stop early with no error. It has read a text to the end only if it returns this too. */
 const SENTINEL = ' ; COMMIT';
@@ -42,6 +42,7 @@ async function judgeTokens(
   const sources = DIALECTS.flatMap((dialect) =>
     splitStatements(tokens[dialect]).map((statement) => ({ dialect, text: plainText(statement) + SENTINEL })),
   );
+  spend(sources.length * COST.statement);
   const results = await parseAll(sources);
   if (!results) {
     spend(COST.failure);
