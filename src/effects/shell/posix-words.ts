@@ -44,7 +44,7 @@ function readExpansion(context: WordContext, quoted: boolean): Part {
   const { scanner } = context;
   const inner = scanner.take(BACKQUOTED)?.slice(1, -1);
   if (inner !== undefined)
-    return { kind: 'output', script: context.scriptIn(new Scanner(inner, scanner.finished)), quoted };
+    return { kind: 'output', script: context.scriptIn(new Scanner(inner, scanner.read)), quoted };
   if (scanner.take(OPENS_SUBSTITUTION)) return { kind: 'output', script: context.substitution(), quoted };
   const name = scanner.take(PARAMETER)?.slice(1) ?? scanner.take(BRACED_NAME)?.slice(2, -1);
   if (name) return { kind: 'variable', name, quoted };
@@ -80,7 +80,7 @@ function readParts(context: WordContext): Part[] {
     case "'":
       return [text((scanner.take(SINGLE_QUOTED) ?? scanner.refuse('an unclosed quote')).slice(1, -1))];
     case '"':
-      scanner.at++;
+      scanner.take(/"/y);
       return readQuoted(context, '"');
     case '\\':
       return [text((scanner.take(ESCAPE) ?? scanner.refuse('a backslash that splits a word')).slice(1))];

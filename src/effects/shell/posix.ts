@@ -116,7 +116,7 @@ class PosixParser implements WordContext {
   }
 
   #expansionsIn(body: string): Word {
-    const scanner = new Scanner(body, this.scanner.finished);
+    const scanner = new Scanner(body, this.scanner.read);
     if (body.includes('\\\n'))
       scanner.refuse('a continued line in a here-document with an unquoted delimiter');
     const parser = new PosixParser(scanner, this.extended, this.depth);
@@ -187,7 +187,7 @@ class PosixParser implements WordContext {
     if (words.length === 0 && redirects.length > 0) scanner.refuse('a redirection with no command');
     if (words.length + assignments.length === 0) scanner.refuse();
     command.source = scanner.line.slice(from, scanner.at).trim();
-    scanner.finished.push(command);
+    scanner.read.commands.push(command);
     return command;
   }
 

@@ -3,6 +3,8 @@ import type { ParsedLine, Script, SimpleCommand } from './syntax.js';
 /** Shells use some of these as marks of their own, and a lone surrogate has no bytes. */
 const CONTROL = /[^\P{Cc}\t\n]|\p{Cs}/u;
 
+export const MAX_TOKENS = 20_000;
+
 class OutsideGrammar extends Error {}
 
 /** A place in a line. Patterns given to it must be sticky. */
@@ -11,8 +13,8 @@ export class Scanner {
 
   constructor(
     readonly line: string,
-    /** The simple commands that have been read to their end. */
-    readonly finished: SimpleCommand[],
+    /** Shared with the scanners of backquotes and here-documents in the line. */
+    readonly read: { tokens: number; commands: SimpleCommand[] } = { tokens: 0, commands: [] },
   ) {}
 
   get next(): string {
@@ -31,6 +33,7 @@ export class Scanner {
   take(pattern: RegExp): string | undefined {
     const from = this.at;
     if (!this.sees(pattern)) return undefined;
+    if (++this.read.tokens > MAX_TOKENS) this.refuse(`more than ${MAX_TOKENS} tokens`);
     this.at = pattern.lastIndex;
     return this.line.slice(from, this.at);
   }
@@ -44,13 +47,16 @@ export class Scanner {
 
 /** Reads a whole line, or says where it leaves the grammar. */
 export function parseWith(line: string, read: (scanner: Scanner) => Script): ParsedLine {
-  const scanner: Scanner = new Scanner(line, []);
+  const scanner: Scanner = new Scanner(line);
   try {
     if (CONTROL.test(line)) scanner.refuse('a control character');
     const script = read(scanner);
     return scanner.done ? { script } : scanner.refuse();
   } catch (error) {
     if (!(error instanceof OutsideGrammar)) throw error;
-    return { script: scanner.finished.map((command) => ({ command, joint: ';' })), fault: error.message };
+    return {
+      script: scanner.read.commands.map((command) => ({ command, joint: ';' })),
+      fault: error.message,
+    };
   }
 }

@@ -75,7 +75,7 @@ function readCommand(scanner: Scanner, subset: Subset): SimpleCommand {
   if (!scanner.sees(WORD_END)) scanner.refuse();
   const source = scanner.line.slice(from, scanner.at).trim();
   const command: SimpleCommand = { kind: 'simple', assignments: [], words, redirects, source };
-  scanner.finished.push(command);
+  scanner.read.commands.push(command);
   return command;
 }
 

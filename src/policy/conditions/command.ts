@@ -1,10 +1,10 @@
 import { commandsIn, type ShellCommand } from '../../effects/shell/commands.js';
 import { parseLine } from '../../effects/shell/parse.js';
+import { MAX_TOKENS } from '../../effects/shell/scanner.js';
 import { fixedValue, type Shell } from '../../effects/shell/syntax.js';
 import { programName } from '../../effects/shell/wrappers.js';
 import { allOf, anyOf, type Condition, Doubt, type Outcome, remembered, spend } from './condition.js';
 
-const POINTS_PER_CHARACTER = 3;
 const SPELL_IT_OUT = new Doubt(
   'write it as plain shell commands with literal words, with no variables, globs or indirection',
 );
@@ -85,7 +85,7 @@ export function command(typed: string[]): Condition<ShellCommand> {
     split(value, reading) {
       if (typeof value !== 'string') return new Doubt('give it as one shell line in a string');
       return remembered(reading, `shell:${value}`, () => {
-        spend(reading, 100 + value.length * POINTS_PER_CHARACTER);
+        spend(reading, 100 + value.length * 2 + Math.min(value.length, MAX_TOKENS) * 12);
         return commandsIn(value, reading.site.shell);
       });
     },
