@@ -9,13 +9,14 @@ export async function grants(options: CommonOptions): Promise<void> {
   if (options.json) return printJson(all);
   if (all.length === 0) return print('Nothing is remembered.');
   printTable([
-    ['ID', 'CALLER', 'TOOL', 'UNTIL', 'FOR'],
-    ...all.map(({ id, caller, server, tool, scope, expiresAt }) => [
+    ['ID', 'CALLER', 'TOOL', 'BY', 'UNTIL', 'FOR'],
+    ...all.map(({ id, caller, server, tool, scope, call, grantedBy, expiresAt }) => [
       id,
       caller,
       `${server}/${tool}`,
+      grantedBy,
       expiresAt ? localTime(expiresAt) : 'revoked',
-      scope,
+      call ? `${scope}: ${call}` : scope,
     ]),
   ]);
 }

@@ -5,8 +5,8 @@ import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, withStore } from './context.js';
 import { print, printDiff, printJson } from './output.js';
 
-function printChange({ server, tool, diff }: ChangedTool): void {
-  print(`\n${visibleLine(`${server}/${tool}`)} changed:`);
+function printChange({ server, tool, diff, refused }: ChangedTool): void {
+  print(`\n${visibleLine(`${server}/${tool}`)} changed${refused ? ', and was refused' : ''}:`);
   printDiff(diff);
 }
 
@@ -28,9 +28,11 @@ export async function pins(options: CommonOptions): Promise<void> {
 
 export function accept(server: string | undefined, options: CommonOptions): Promise<void> {
   return withStore(options, async (store) => {
-    const changes = (await listChanges(store)).filter(
+    const all = (await listChanges(store)).filter(
       (change) => server === undefined || change.server === server,
     );
+    // What was refused does not come in along with something else.
+    const changes = all.every(({ refused }) => refused) ? all : all.filter(({ refused }) => !refused);
     const servers = [...new Set(changes.map((change) => change.server))];
     const [only, other] = servers;
     if (!only)

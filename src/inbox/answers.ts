@@ -1,12 +1,13 @@
-import { DEMAND, type Panel } from '../approval/ask.js';
+import { DEMAND } from '../approval/ask.js';
 import { UserError } from '../errors.js';
-import { digest, sameJson } from '../json/digest.js';
+import { sameJson } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 import { maskText } from '../text/secrets.js';
 import { buildCard } from './card.js';
-import { insertGrant, type Terms, termsCover } from './grants.js';
+import { exactly, insertGrant, type Terms, termsCover } from './grants.js';
+import { isAmong, isReached, sitsOn } from './quorum.js';
 import {
   argumentsOf,
   fromRow,
@@ -20,7 +21,7 @@ import {
   type StoredAnswer,
   updateRequest,
 } from './request.js';
-import { narrowScope } from './scopes.js';
+import { describeScope, narrowScope } from './scopes.js';
 
 /** Who answers, and through what. */
 export interface Answerer {
@@ -34,10 +35,17 @@ export interface Answerer {
 export const IN_THE_DIALOG: Answerer = { by: "the user in the client's dialog", demand: DEMAND.dialog };
 export const AT_THE_TERMINAL: Answerer = { by: 'the user at the terminal', demand: DEMAND.person };
 
+/** Below every strategy, so that it settles no ask: the call is judged again when it is claimed. */
+export const BY_THE_RULES = DEMAND.nobody - 1;
+
 export interface Remember {
   scope: 'call' | 'narrow' | 'tool';
   /** With none, until it is revoked. */
   seconds?: number;
+  /** The narrow scope as it was put to the person. Any other is refused. */
+  words?: string;
+  /** Open requests that the grant leaves alone, as the person is preparing other answers to them. */
+  except?: string[];
 }
 
 export interface Answer {
@@ -67,8 +75,6 @@ function mustBe(status: 'open' | 'approved', id: string, request: InboxRequest |
   throw new AnswerError(`Request ${id} ${lapsed ? FATE.expired : fate}.`);
 }
 
-const sitsOn = ({ approvers }: Panel, name: string) => !approvers || approvers.includes(name);
-
 /** Why this answerer does not count for this request, if they do not. */
 export function objection(
   { caller, payload: { ask } }: LiveRequest,
@@ -77,7 +83,7 @@ export function objection(
   if (demand < ask.demand) return 'This request must be answered in the inbox.';
   if (ask.panels.length === 0) return undefined;
   if (name === undefined) return 'This request needs a named approver, signed in with a key of their own.';
-  if (name.toLowerCase() === caller.toLowerCase()) return 'You cannot answer your own call.';
+  if (isAmong(name, [caller])) return 'You cannot answer your own call.';
   return ask.panels.some((panel) => sitsOn(panel, name))
     ? undefined
     : 'You are not one of the approvers of this request.';
@@ -110,13 +116,15 @@ async function withEdit(payload: Payload, edited: JsonObject | undefined): Promi
   return { ...payload, edited, card, allowedBy: [] };
 }
 
-async function termsFor(payload: Payload, { scope }: Remember): Promise<Terms> {
+async function termsFor(payload: Payload, { scope, words }: Remember): Promise<Terms> {
   const { demand, ruleIds, rememberable } = payload.ask;
   if (!rememberable) throw new AnswerError('This request is asked every time, and cannot be remembered.');
   if (scope === 'tool') return { demand, ruleIds };
-  if (scope === 'call') return { demand, ruleIds, argumentsDigest: digest(argumentsOf(payload)) };
+  if (scope === 'call') return { demand, ruleIds, ...exactly(argumentsOf(payload)) };
   const narrow = await narrowScope(argumentsOf(payload), payload.site);
   if (!narrow) throw new AnswerError('This call has no folder, command or host to narrow a grant to.');
+  if (words !== undefined && words !== describeScope(narrow))
+    throw new AnswerError(`Nothing was allowed, as the grant would be another: ${describeScope(narrow)}.`);
   return { demand, ruleIds, scope: narrow };
 }
 
@@ -125,7 +133,7 @@ async function grantAndApply(
   request: LiveRequest,
   terms: Terms,
   answerer: Answerer,
-  seconds?: number,
+  { seconds, except = [] }: Partial<Remember> = {},
 ) {
   const grant = await insertGrant(db, request, terms, answerer.by, seconds);
   const open = await db
@@ -137,7 +145,7 @@ async function grantAndApply(
   for (const other of open.map(fromRow).filter(isLive)) {
     const { ask, tool, site } = other.payload;
     const asked = { ask, args: argumentsOf(other.payload), inputSchema: tool.inputSchema, site };
-    if (other.id === request.id || !(await termsCover(terms, asked))) continue;
+    if ([request.id, ...except].includes(other.id) || !(await termsCover(terms, asked))) continue;
     await settle(db, other, true, { by: `grant ${grant.id}`, demand: terms.demand, grantId: grant.id });
   }
   return grant;
@@ -161,37 +169,32 @@ export async function answerRequest(
     if (refusal) throw new AnswerError(refusal);
     const { by, demand, name = by } = answerer;
     const person = demand > DEMAND.nobody;
+    const reason = answer.reason && (person ? answer.reason : maskText(answer.reason));
     if (!answer.allow) {
-      await settle(
-        db,
-        request,
-        false,
-        { by, demand, reason: answer.reason && (person ? answer.reason : maskText(answer.reason)) },
-        { person },
-      );
+      await settle(db, request, false, { by, demand, reason }, { person });
       return 'denied';
     }
     if (request.revision !== (answer.revision ?? seen.revision) || request.revision !== seen.revision) {
       throw new AnswerError(`Request ${id} changed after it was shown. Look at it again.`);
     }
     const before = edit ?? request.payload;
-    if (before.allowedBy?.includes(name))
+    if (isAmong(name, before.allowedBy ?? []))
       throw new AnswerError('You have allowed this already. It needs someone else.');
     const allowedBy = [...(before.allowedBy ?? []), name];
     const allowed = { ...request, payload: { ...before, allowedBy } };
     if (edit) await updateRequest(db, id, { revision: request.revision + 1 });
     const { panels } = before.ask;
-    if (!panels.every((panel) => allowedBy.filter((other) => sitsOn(panel, other)).length >= panel.quorum)) {
+    if (!isReached(panels, allowedBy)) {
       await updateRequest(db, id, { payload: allowed.payload, votes: request.votes + 1 });
-      await recordAnswer(db, allowed, 'seconded', { by, person });
+      await recordAnswer(db, allowed, 'seconded', { by, person, reason });
       return 'open';
     }
-    const grant = terms && (await grantAndApply(db, allowed, terms, answerer, answer.remember?.seconds));
+    const grant = terms && (await grantAndApply(db, allowed, terms, answerer, answer.remember));
     await settle(
       db,
       allowed,
       true,
-      { by: panels.length > 0 ? allowedBy.join(' and ') : by, demand },
+      { by: panels.length > 0 ? allowedBy.join(' and ') : by, demand, reason },
       { person, grant },
     );
     return 'approved';

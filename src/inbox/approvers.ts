@@ -1,8 +1,15 @@
-import { deleteCredentials } from '../store/credentials.js';
+import { deleteCredentials, listCredentials } from '../store/credentials.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 import { deleteGrantsOf } from './grants.js';
 import { fromRow, isLive, recordAnswer, reopenRequest } from './request.js';
+
+/** The approvers who can sign in. */
+export async function keyHolders(store: Store): Promise<string[]> {
+  return (await listCredentials(store))
+    .filter(({ role, expires_at }) => role === 'approver' && (expires_at === null || expires_at > Date.now()))
+    .map(({ name }) => name);
+}
 
 async function withdrawVotes(db: Database, name: string, by: string): Promise<void> {
   const rows = await db

@@ -1,11 +1,13 @@
 import type { Ask } from '../approval/ask.js';
 import { appendEntry } from '../audit/chain.js';
+import { detailText } from '../audit/detail.js';
 import { digest } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
-import { type JsonObject, stringify } from '../json/values.js';
+import { type JsonObject, mapValues, stringify } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
 import type { Store } from '../store/store.js';
 import type { Database, GrantRow } from '../store/tables.js';
+import { shorten } from '../text/visible.js';
 import { fromRow, type LiveRequest, reopenRequest } from './request.js';
 import { newId } from './requests.js';
 import { describeScope, type Scope, scopeCovers } from './scopes.js';
@@ -15,6 +17,8 @@ export interface Terms {
   demand: number;
   ruleIds: string[];
   argumentsDigest?: string;
+  /** The start of those arguments, masked, to tell the grant from others. */
+  call?: string;
   scope?: Scope;
 }
 
@@ -24,6 +28,7 @@ export interface Grant {
   server: string;
   tool: string;
   scope: string;
+  call?: string;
   grantedBy: string;
   createdAt: string;
   expiresAt: string | null;
@@ -34,6 +39,12 @@ export interface Asked {
   args: JsonObject;
   inputSchema: JsonObject;
   site: Site;
+}
+
+export function exactly(args: JsonObject): Pick<Terms, 'argumentsDigest' | 'call'> {
+  const masked = parseStored<{ args: JsonObject }>(detailText({ args })).args;
+  const short = mapValues(masked, (value) => (typeof value === 'string' ? shorten(value, 200) : value));
+  return { argumentsDigest: digest(args), call: shorten(stringify(short), 600) };
 }
 
 /** A grant stands in for the ask that it answered, and for no other. */
@@ -56,13 +67,14 @@ function standing(db: Database) {
 }
 
 function toGrant({ id, caller, server, tool, terms, granted_by, created_at, expires_at }: GrantRow): Grant {
-  const { argumentsDigest, scope } = parseStored<Terms>(terms);
+  const { argumentsDigest, call, scope } = parseStored<Terms>(terms);
   return {
     id,
     caller,
     server,
     tool,
     scope: argumentsDigest ? 'one exact call' : scope ? describeScope(scope) : 'any arguments',
+    call,
     grantedBy: granted_by,
     createdAt: new Date(created_at).toISOString(),
     expiresAt: expires_at === null ? null : new Date(expires_at).toISOString(),

@@ -1,5 +1,4 @@
 import { PIN_PREFIX } from '../approval/ask.js';
-import { appendEntry } from '../audit/chain.js';
 import { canonical, sha256 } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
 import { type JsonObject, stringify } from '../json/values.js';
@@ -7,7 +6,10 @@ import type { Finding } from '../policy/verdict.js';
 import type { Store } from '../store/store.js';
 import type { Database, PinRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
-import { diffOf } from './card.js';
+import { diffOf } from './diff.js';
+import { currentOf, offeredIn, refusalMark, rowsOfChangedTools } from './pin-rows.js';
+
+export { acceptChanges, refuseChanges } from './updates.js';
 
 const ROWS_PER_INSERT = 200;
 
@@ -17,6 +19,7 @@ export interface ChangedTool {
   digest: string;
   /** The accepted definition against the new one. */
   diff: string;
+  refused?: boolean;
 }
 
 /** All that a model reads or a rule may match. Icons and `_meta` change too often to be worth a question. */
@@ -37,6 +40,9 @@ async function changeOf(rows: PinRow[], { server, tool, digest, definition }: Pi
 const rowsOf = (db: Database, server: string) =>
   db.selectFrom('pins').selectAll().where('server', '=', server).execute();
 
+/** A list counts as news once, or two processes with different versions of a tool would take turns for ever. */
+const notedLists = new WeakSet<JsonObject[]>();
+
 /** Pins each definition at first sight. Returns, by tool name, those that differ from every accepted one. */
 export async function checkPins(
   store: Store,
@@ -52,17 +58,24 @@ export async function checkPins(
       digest: sha256(definition),
     };
   });
-  const unknown = (rows: PinRow[]) => {
+  const missingFrom = (rows: PinRow[]) => {
     const digests = new Set(rows.map(({ digest }) => digest));
     return seen.filter(({ digest }) => !digests.has(digest));
   };
   let rows = await store.read((db) => rowsOf(db, server));
-  if (unknown(rows).length > 0) {
+  if (missingFrom(notedLists.has(tools) ? rows : currentOf(rows)).length > 0) {
     rows = await store.change(async (db) => {
       const known = await rowsOf(db, server);
       const names = new Set(known.map(({ tool }) => tool));
-      const now = Date.now();
-      const fresh = unknown(known).map(({ tool, definition, digest }) => ({
+      const now = known.reduce((time, { seen_at }) => Math.max(time, seen_at + 1), Date.now());
+      for (const { digest } of missingFrom(currentOf(known)).filter(({ tool }) => names.has(tool)))
+        await db
+          .updateTable('pins')
+          .set({ seen_at: now })
+          .where('server', '=', server)
+          .where('digest', '=', digest)
+          .execute();
+      const fresh = missingFrom(known).map(({ tool, definition, digest }) => ({
         server,
         tool,
         digest,
@@ -79,6 +92,7 @@ export async function checkPins(
       return [...known, ...fresh];
     });
   }
+  notedLists.add(tools);
   const changed = new Map<string, ChangedTool>();
   for (const row of rows.filter(({ accepted_at }) => accepted_at === null)) {
     const name = seen.find(({ digest }) => digest === row.digest)?.name;
@@ -112,17 +126,15 @@ export async function isAccepted(store: Store, { server, digest }: ChangedTool):
 }
 
 export async function listChanges(store: Store): Promise<ChangedTool[]> {
-  const rows = await store.read((db) =>
-    db
-      .selectFrom('pins')
-      .selectAll()
-      .where('tool', 'in', db.selectFrom('pins').select('tool').where('accepted_at', 'is', null))
-      .orderBy('seen_at')
-      .execute(),
-  );
-  return Promise.all(
-    rows.filter(({ accepted_at }) => accepted_at === null).map((row) => changeOf(rows, row)),
-  );
+  const rows = await store.read(rowsOfChangedTools);
+  const marks = await store.read((db) => db.selectFrom('marks').select('name').execute());
+  const changes: ChangedTool[] = [];
+  for (const row of offeredIn(rows))
+    changes.push({
+      ...(await changeOf(rows, row)),
+      refused: marks.some(({ name }) => name === refusalMark(row)),
+    });
+  return changes;
 }
 
 export function countPins(store: Store): Promise<{ server: string; tools: number }[]> {
@@ -136,38 +148,12 @@ export function countPins(store: Store): Promise<{ server: string; tools: number
   );
 }
 
-/** Accepts the changes that were shown, and none that came since. */
-export function acceptChanges(store: Store, server: string, digests: string[], by: string): Promise<number> {
-  return store.change(async (db) => {
-    const rows = await db
-      .updateTable('pins')
-      .set({ accepted_at: Date.now() })
-      .where('server', '=', server)
-      .where('accepted_at', 'is', null)
-      .where('digest', 'in', digests)
-      .returning(['tool', 'digest'])
-      .execute();
-    for (const { tool, digest } of rows) {
-      await appendEntry(db, {
-        kind: 'admin',
-        id: digest,
-        server,
-        tool,
-        status: 'accepted',
-        detail: { by, reason: 'A changed definition was accepted.' },
-      });
-    }
-    return rows.length;
-  });
-}
-
 /** The definition that was last seen of each tool, for commands that start no server. */
 export async function lastSeenTools(
   store: Store,
 ): Promise<{ server: string; listed: JsonObject; accepted: boolean }[]> {
-  const rows = await store.read((db) => db.selectFrom('pins').selectAll().orderBy('seen_at').execute());
-  const latest = new Map(rows.map((row) => [`${row.server}/${row.tool}`, row]));
-  return [...latest.values()].map(({ server, definition, accepted_at }) => ({
+  const rows = await store.read((db) => db.selectFrom('pins').selectAll().execute());
+  return currentOf(rows).map(({ server, definition, accepted_at }) => ({
     server,
     listed: parseStored(definition),
     accepted: accepted_at !== null,

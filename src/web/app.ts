@@ -16,10 +16,11 @@ import { MAX_MESSAGE_BYTES } from '../rpc/decode.js';
 import { findCredential } from '../store/credentials.js';
 import { StoreError } from '../store/store.js';
 import { TICKET_BINDING } from './address.js';
-import { createApi, type SignedIn } from './api.js';
+import { createApi } from './api.js';
 import { createCallbacks } from './callbacks.js';
 import type { InboxContext } from './host.js';
 import { ownerKey, proof, sameSecret } from './key.js';
+import type { SignedIn } from './request-routes.js';
 
 const ASSETS = {
   '/': ['index.html', 'text/html'],
@@ -108,7 +109,7 @@ export function createInbox(context: InboxContext): RequestListener {
     },
     bodyLimit({ maxSize: MAX_MESSAGE_BYTES }),
   );
-  app.route('/api', createApi(requests, tabs));
+  app.route('/api', createApi(context, tabs));
 
   app.onError((error, c) => {
     if (error instanceof HTTPException)

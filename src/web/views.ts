@@ -4,6 +4,22 @@ import type { ChangedTool } from '../inbox/pins.js';
 
 // What the page is sent. Arguments travel as text, since the page's JSON.parse would round large numbers.
 
+/** One field of the editor: an argument, or a part of one. */
+export interface Input {
+  path: (string | number)[];
+  text: string;
+  /** Whether `text` is the value's JSON, and not the value itself. */
+  json: boolean;
+}
+
+/** What is wrong with an edit. An empty path stands for the whole call. */
+export type Faults = { path: Input['path']; text: string }[];
+
+/** What an edit would come to. */
+export interface EditView extends Pick<Card, 'diff' | 'note'>, Pick<RequestView, 'narrow'> {
+  faults: Faults;
+}
+
 export interface RequestView {
   id: string;
   revision: number;
@@ -14,12 +30,15 @@ export interface RequestView {
   reason: string;
   card: Card;
   argumentsText: string;
+  inputs: Input[];
+  /** An empty field for each argument that the tool declares. */
+  declared: Input[];
   edited: boolean;
   rememberable: boolean;
   /** The narrow grant on offer, in words. */
   narrow?: string;
   /** Present where several people, or named ones, must allow. */
-  quorum?: { needs: string; allowedBy: string[]; allowedByYou: boolean };
+  quorum?: { needs: string; allowedBy: string[]; allowedByYou: boolean; unreachable?: string };
   /** Why this approver cannot answer it. */
   objection?: string;
 }

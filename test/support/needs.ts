@@ -15,6 +15,7 @@ const debianPostgres = existsSync('/usr/lib/postgresql')
 
 export const PROGRAMS = {
   Chromium: findProgram(['chromium', 'chromium-browser', 'google-chrome']),
+  Firefox: findProgram(['firefox-esr', 'firefox']),
   PostgreSQL: findProgram(['initdb'], debianPostgres),
   bash: findProgram(['bash']),
   git: findProgram(['git']),

@@ -1,103 +1,113 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Item } from './use-inbox.js';
+import { visibleLine } from '../../text/visible.js';
+import { answer } from './answer.js';
+import { SteadyButton } from './steady.js';
+import { Text } from './text.js';
+import { dispatch } from './use-work.js';
+import { type Draft, type Entry, isOpen, narrowOf } from './work.js';
 
-export interface Choice {
-  allow: boolean;
-  reason?: string;
-  argumentsText?: string;
-  remember?: { scope: string; seconds?: number };
+const DURATIONS = { 900: 'for 15 minutes', 28800: 'for 8 hours', '': 'until revoked' };
+
+interface Drafting {
+  entry: Entry;
+  set(changes: Partial<Draft>): void;
 }
 
-/** The controls of an open request. Each `data-key` is its shortcut. */
-export function Actions({
-  item,
-  ready,
-  answer,
-}: {
-  item: Item;
-  ready: boolean;
-  /** Resolves to whether the answer was taken. */
-  answer(choice: Choice): Promise<boolean>;
-}) {
-  const [reason, setReason] = useState('');
-  const [draft, setDraft] = useState<string>();
-  const [scope, setScope] = useState('');
-  const [seconds, setSeconds] = useState('900');
-  const editor = useRef<HTMLTextAreaElement>(null);
-  const editing = draft !== undefined;
-  useEffect(() => void (editing && editor.current?.focus()), [editing]);
-  const remember = scope ? { scope, seconds: Number(seconds) || undefined } : undefined;
-  // An edit starts the count again, so it may be allowed anew.
-  const counted = item.quorum?.allowedByYou && !editing;
-  const allow = async () => {
-    if (await answer({ allow: true, argumentsText: draft, remember })) setDraft(undefined);
+function scopesOf(entry: Entry): Partial<Record<Draft['scope'], string>> {
+  const narrow = narrowOf(entry);
+  return {
+    '': 'only once',
+    call: 'this exact call',
+    ...(narrow && { narrow }),
+    ...(!narrow && entry.draft.scope === 'narrow' && { narrow: 'no narrow grant fits' }),
+    tool: 'this tool, any arguments',
   };
-  const deny = () => answer({ allow: false, reason: reason.trim() || undefined });
+}
 
+const optionsOf = (choices: object) =>
+  Object.entries(choices).map(([value, words]) => (
+    <option key={value} value={value}>
+      {visibleLine(words)}
+    </option>
+  ));
+
+function Remember({ entry, set }: Drafting) {
+  const { scope, seconds } = entry.draft;
   return (
     <>
-      {editing && (
-        <textarea
-          ref={editor}
-          aria-label="Arguments as JSON"
-          spellcheck={false}
-          rows={Math.min(18, draft.split('\n').length + 1)}
-          value={draft}
-          onInput={(event) => setDraft(event.currentTarget.value)}
-        />
+      <select
+        aria-label="Remember"
+        value={scope}
+        onChange={(event) => set({ scope: event.currentTarget.value as Draft['scope'] })}
+      >
+        {optionsOf(scopesOf(entry))}
+      </select>
+      {scope && (
+        <select
+          aria-label="For how long"
+          value={seconds ?? ''}
+          onChange={(event) => set({ seconds: Number(event.currentTarget.value) || undefined })}
+        >
+          {optionsOf(DURATIONS)}
+        </select>
       )}
+    </>
+  );
+}
+
+/** The controls of an open request. The selection's bar can cover them, so its going counts as a change. */
+export function Actions({ entry, selecting }: { entry: Entry; selecting: boolean }) {
+  const { item, draft } = entry;
+  const set = (changes: Partial<Draft>) => dispatch({ type: 'draft', id: item.id, changes });
+  const narrow = draft.scope === 'narrow' && narrowOf(entry);
+  const subject = `${item.revision} ${selecting} ${narrow}`;
+  // An edit starts the count again, so it may be allowed anew.
+  const counted = item.quorum?.allowedByYou && !draft.edit;
+  return (
+    <>
       <div class="actions">
         <div class="group">
-          <button type="button" class="allow" data-key="a" disabled={!ready || counted} onClick={allow}>
-            {editing ? 'Allow edited' : counted ? 'You allowed it' : 'Allow'}
-          </button>
-          {item.rememberable && (
-            <select
-              aria-label="Remember"
-              value={scope}
-              onChange={(event) => setScope(event.currentTarget.value)}
-            >
-              <option value="">just this once</option>
-              <option value="call">this exact call</option>
-              {item.narrow && <option value="narrow">{item.narrow}</option>}
-              <option value="tool">this tool, any arguments</option>
-            </select>
-          )}
-          {scope && (
-            <select
-              aria-label="For how long"
-              value={seconds}
-              onChange={(event) => setSeconds(event.currentTarget.value)}
-            >
-              <option value="900">for 15 minutes</option>
-              <option value="28800">for 8 hours</option>
-              <option value="">until revoked</option>
-            </select>
-          )}
+          <SteadyButton
+            chord="allow"
+            subject={subject}
+            disabled={counted || !isOpen(entry)}
+            onPress={() => answer([entry], true)}
+          >
+            {draft.edit ? 'Allow edited' : counted ? 'You allowed it' : 'Allow'}
+          </SteadyButton>
+          {item.rememberable && <Remember entry={entry} set={set} />}
           <button
             type="button"
-            data-key="e"
-            onClick={() => setDraft(editing ? undefined : item.argumentsText)}
+            data-control="edit"
+            onClick={() => set({ edit: draft.edit ? undefined : item.inputs })}
           >
-            {editing ? 'Discard edit' : 'Edit'}
+            {draft.edit ? 'Discard edit' : 'Edit'}
           </button>
         </div>
         <div class="group refuse">
           <input
-            data-key="r"
+            data-control="reason"
             aria-label="Reason for the assistant"
             placeholder="Reason (optional)"
+            dir="auto"
             maxLength={2000}
-            value={reason}
-            onInput={(event) => setReason(event.currentTarget.value)}
-            onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && deny()}
+            value={draft.reason}
+            onInput={(event) => set({ reason: event.currentTarget.value })}
           />
-          <button type="button" class="deny" data-key="d" disabled={!ready} onClick={deny}>
+          <SteadyButton
+            chord="deny"
+            subject={subject}
+            disabled={!isOpen(entry)}
+            onPress={() => answer([entry], false)}
+          >
             Deny
-          </button>
+          </SteadyButton>
         </div>
       </div>
-      {scope === 'narrow' && <p class="quiet">Remembers this tool with {item.narrow}.</p>}
+      {narrow && (
+        <p class="quiet grant">
+          Remembers this tool with <Text code>{narrow}</Text>.
+        </p>
+      )}
     </>
   );
 }

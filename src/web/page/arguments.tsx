@@ -1,48 +1,37 @@
+import { useMemo } from 'preact/hooks';
 import type { Card, Field } from '../../inbox/card.js';
 import { plural } from '../../text/visible.js';
-import { Diff, Text } from './text.js';
+import { Diff } from './diff.js';
+import { Fold, linesWithin } from './fold.js';
+import { Text } from './text.js';
 
-const FOLD_AT_LINES = 30;
-const FOLD_AT_CHARACTERS = 3000;
-
-/** Long content is cut only visibly, with the rest one click away. */
-function Folded({ text, children }: { text: string; children: (part: string) => preact.JSX.Element }) {
-  const start = text.slice(0, FOLD_AT_CHARACTERS).split('\n').slice(0, FOLD_AT_LINES).join('\n');
-  const rest = text.slice(start.length).replace(/^\n/, '');
-  return (
-    <>
-      {children(start)}
-      {rest && (
-        <details class="rest">
-          <summary>{plural(rest.length, 'more character')}</summary>
-          {children(rest)}
-        </details>
-      )}
-    </>
-  );
-}
+const FOLD_AT = { lines: 30, characters: 3000 };
 
 function Value({ kind, text, folder }: Field) {
   if (kind === 'command') {
     return (
       <pre class="command">
         <span class="prompt">
-          <Text>{`${folder ?? ''}> `}</Text>
+          <Text code>{`${folder ?? ''}> `}</Text>
         </span>
-        <Text>{text}</Text>
+        <Text code>{text}</Text>
       </pre>
     );
   }
+  const lines = text.split('\n', FOLD_AT.lines + 1);
+  const whole = lines.slice(0, linesWithin(lines, FOLD_AT.lines, FOLD_AT.characters)).join('\n');
+  const start = whole || text.slice(0, FOLD_AT.characters);
+  const rest = text.slice(start.length);
+  const show = (part: string) => <Text code={kind !== 'text'}>{part}</Text>;
   return (
-    <Folded text={text}>
-      {(part) => (
-        <pre class={kind === 'sql' || text.includes('\n') ? 'block' : kind}>
-          <code>
-            <Text>{part}</Text>
-          </code>
-        </pre>
+    <pre class={kind === 'sql' || lines.length > 1 ? 'block' : kind}>
+      {show(start)}
+      {rest.trim() ? (
+        <Fold label={plural(rest.length, 'more character')}>{() => show(rest)}</Fold>
+      ) : (
+        show(rest)
       )}
-    </Folded>
+    </pre>
   );
 }
 
@@ -53,6 +42,7 @@ function Fields({ fields }: { fields: Field[] }) {
         <div key={field.name}>
           <dt>
             <Text>{field.name}</Text>
+            {field.undeclared && <em> (not declared by the tool)</em>}
           </dt>
           <dd>
             <Value {...field} />
@@ -63,31 +53,42 @@ function Fields({ fields }: { fields: Field[] }) {
   );
 }
 
-export function Arguments({ card: { fields, diff, note } }: { card: Card }) {
-  const plain = fields.filter(({ inDiff }) => !inDiff);
+export function FileChange({ diff, note }: Pick<Card, 'diff' | 'note'>) {
   return (
     <>
-      {plain.length > 0 ? <Fields fields={plain} /> : <p class="quiet">No arguments.</p>}
-      {note && <p class="quiet">{note}</p>}
+      {note && <p class="note">{note}</p>}
       {diff && (
-        <>
-          <figure>
-            <figcaption>
-              {diff.isNew ? 'Creates ' : 'Changes '}
-              <Text>{diff.path}</Text>
-            </figcaption>
-            {diff.text ? (
-              <Folded text={diff.text}>{(part) => <Diff text={part} />}</Folded>
-            ) : (
-              <pre class="diff">No difference.</pre>
-            )}
-          </figure>
-          <details>
-            <summary>As sent</summary>
-            <Fields fields={fields.filter(({ inDiff }) => inDiff)} />
-          </details>
-        </>
+        <figure>
+          <figcaption>
+            {diff.isNew ? 'Creates ' : 'Changes '}
+            <Text code>{diff.path}</Text>
+          </figcaption>
+          {diff.text ? (
+            <Diff text={diff.text} />
+          ) : (
+            <pre class="block">{diff.isNew ? 'An empty file.' : 'No difference.'}</pre>
+          )}
+        </figure>
       )}
     </>
   );
+}
+
+export function Arguments({ card }: { card: Card }) {
+  return useMemo(() => {
+    const plain = card.fields.filter(({ inDiff }) => !inDiff);
+    const inDiff = card.fields.filter(({ inDiff }) => inDiff);
+    return (
+      <>
+        {plain.length > 0 ? <Fields fields={plain} /> : <p class="quiet">No arguments.</p>}
+        <FileChange {...card} />
+        {inDiff.length > 0 && (
+          <details>
+            <summary>As sent</summary>
+            <Fields fields={inDiff} />
+          </details>
+        )}
+      </>
+    );
+  }, [card]);
 }

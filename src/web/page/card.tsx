@@ -1,75 +1,36 @@
-import { useRef, useState } from 'preact/hooks';
-import { messageOf } from '../../errors.js';
+import type { RequestView } from '../views.js';
 import { Actions } from './actions.js';
-import { Arguments } from './arguments.js';
-import { post } from './server.js';
-import { Diff, Text, TimeLeft } from './text.js';
-import type { Item } from './use-inbox.js';
-import { useSteady } from './use-steady.js';
+import { Arguments, FileChange } from './arguments.js';
+import { Diff } from './diff.js';
+import { Editor } from './editor.js';
+import { KeyForm } from './key-form.js';
+import { Result } from './result.js';
+import { Text, TimeLeft } from './text.js';
+import type { Inbox } from './use-inbox.js';
+import { dispatch } from './use-work.js';
+import { canAnswer, type Entry, statusOf, type Work } from './work.js';
 
 interface Props {
-  item: Item;
-  skew: number;
-  current: boolean;
-  selected: boolean;
-  onSelect(selected: boolean): void;
-  onAnswered(): void;
+  entry: Entry;
+  work: Work;
+  inbox: Inbox;
 }
 
-export function RequestCard({ item, skew, current, selected, onSelect, onAnswered }: Props) {
-  const { id, card, quorum } = item;
-  const footer = useRef<HTMLElement>(null);
-  const steady = useSteady(footer, `${item.version} ${item.status} ${current}`);
-  const [busy, setBusy] = useState(false);
-  const [error, setError] = useState('');
-  const open = item.status === 'open';
-
-  async function act(action: string, body?: object): Promise<boolean> {
-    setBusy(true);
-    setError('');
-    try {
-      await post(`requests/${id}/${action}`, body);
-      onAnswered();
-      return true;
-    } catch (thrown) {
-      setError(messageOf(thrown));
-      return false;
-    } finally {
-      setBusy(false);
-    }
-  }
-
+function Quorum({ needs, allowedBy, unreachable }: NonNullable<RequestView['quorum']>) {
+  const votes =
+    allowedBy.length > 0 ? `Allowed by ${allowedBy.join(' and ')}.` : 'Nobody has allowed it yet.';
   return (
-    <article
-      data-id={id}
-      class={open ? 'card' : 'card approved'}
-      aria-current={current}
-      aria-labelledby={`title-${id}`}
-    >
-      <header>
-        {open && !item.objection && (
-          <input
-            type="checkbox"
-            data-key="x"
-            aria-label="Select"
-            checked={selected}
-            onChange={(event) => onSelect(event.currentTarget.checked)}
-          />
-        )}
-        <h2 id={`title-${id}`}>
-          <span class="caller">
-            <Text>{item.caller}</Text>
-          </span>{' '}
-          wants to call{' '}
-          <code>
-            <span class="server">
-              <Text>{`${item.server}/`}</Text>
-            </span>
-            <Text>{item.tool}</Text>
-          </code>
-        </h2>
-        <TimeLeft until={item.expiresAt - skew} />
-      </header>
+    <p class="note">
+      <Text>{`Needs ${needs}. ${votes} ${unreachable ?? ''}`}</Text>
+    </p>
+  );
+}
+
+function Question({ entry, work, inbox }: Props) {
+  const { item, draft, preview } = entry;
+  const { card, quorum, objection } = item;
+  return (
+    <>
       <p class="why">
         <Text>{item.reason}</Text>
         {item.edited && <strong> The arguments were edited.</strong>}
@@ -85,7 +46,8 @@ export function RequestCard({ item, skew, current, selected, onSelect, onAnswere
           <Diff text={card.change} />
         </figure>
       )}
-      <Arguments card={card} />
+      {draft.edit ? <Editor entry={entry} inputs={draft.edit} /> : <Arguments card={card} />}
+      {preview && <FileChange {...preview} />}
       {item.description && (
         <details>
           <summary>What the server says of this tool</summary>
@@ -94,34 +56,64 @@ export function RequestCard({ item, skew, current, selected, onSelect, onAnswere
           </p>
         </details>
       )}
-      {quorum && (
-        <p class="note">
-          <Text>{`Needs ${quorum.needs}. ${quorum.allowedBy.length > 0 ? `Allowed by ${quorum.allowedBy.join(', ')}.` : 'Nobody has allowed it yet.'}`}</Text>
-        </p>
+      {quorum && <Quorum {...quorum} />}
+      {objection ? (
+        <p class="quiet">{objection}</p>
+      ) : (
+        <Actions entry={entry} selecting={work.selection.length > 0} />
       )}
-      <footer ref={footer}>
-        {open && item.objection && <p class="quiet">{item.objection}</p>}
-        {open && !item.objection && (
-          <Actions
-            item={item}
-            ready={steady && !busy}
-            answer={(choice) => act('answer', { ...choice, revision: item.revision })}
+      {objection && !inbox.approver && <KeyForm />}
+    </>
+  );
+}
+
+export function RequestCard(props: Props) {
+  const { entry, work, inbox } = props;
+  const { item, error } = entry;
+  const { id } = item;
+  const asks = ['open', 'sending'].includes(statusOf(entry));
+  const selected = work.selection.includes(id);
+  const others = work.selection.filter((other) => other !== id);
+  return (
+    <article
+      data-id={id}
+      class={`card${asks ? '' : ' answered'}${selected ? ' selected' : ''}`}
+      tabIndex={-1}
+      aria-current={id === work.current}
+      aria-labelledby={`title-${id}`}
+      onFocusIn={() => dispatch({ type: 'mark', id })}
+    >
+      <header>
+        {asks && !item.objection && (
+          <input
+            type="checkbox"
+            data-control="select"
+            aria-label="Select"
+            disabled={!canAnswer(entry)}
+            checked={selected}
+            onChange={() => dispatch({ type: 'select', ids: selected ? others : [...others, id] })}
           />
         )}
-        {!open && (
-          <div class="actions">
-            <strong>Allowed. Tell your assistant to continue.</strong>
-            <button type="button" disabled={!steady || busy} onClick={() => act('withdraw')}>
-              Withdraw
-            </button>
-          </div>
-        )}
-        {error && (
-          <p class="error" role="alert">
-            <Text>{error}</Text>
-          </p>
-        )}
-      </footer>
+        <h2 id={`title-${id}`}>
+          <span class="caller">
+            <Text>{item.caller}</Text>
+          </span>
+          {asks ? ' wants to call ' : ' asked to call '}
+          <code>
+            <span class="server">
+              <Text>{`${item.server}/`}</Text>
+            </span>
+            <Text>{item.tool}</Text>
+          </code>
+        </h2>
+        {entry.leftAt === undefined && <TimeLeft until={item.expiresAt - inbox.skew} />}
+      </header>
+      {asks ? <Question {...props} /> : <Result entry={entry} />}
+      {error && (
+        <p class="error" role="alert">
+          <Text>{error}</Text>
+        </p>
+      )}
     </article>
   );
 }

@@ -1,15 +1,54 @@
+import { useState } from 'preact/hooks';
 import { messageOf } from '../../errors.js';
+import type { Grant } from '../../inbox/grants.js';
 import { post } from './server.js';
+import { SteadyButton } from './steady.js';
 import { Text, TimeLeft } from './text.js';
 import type { Inbox } from './use-inbox.js';
 
-export function Grants({
-  inbox: { grants, skew },
-  onError,
-}: {
-  inbox: Inbox;
-  onError(message: string): void;
-}) {
+type Trace = (grantId: string) => void;
+
+function Row({ grant, skew, onTrace }: { grant: Grant; skew: number; onTrace: Trace }) {
+  const { id, caller, server, tool, scope, call, grantedBy, createdAt, expiresAt } = grant;
+  const [error, setError] = useState('');
+  const made = new Date(createdAt).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
+  return (
+    <li class="line">
+      <span class="what">
+        <code>
+          <Text>{`${server}/${tool}`}</Text>
+        </code>
+        <span>
+          <Text code>{`For ${caller}, with ${scope}${call ? `: ${call}` : ''}`}</Text>
+        </span>
+        <span class="quiet">
+          <Text>{`Grant ${id}, made by ${grantedBy}, ${made}`}</Text>
+        </span>
+        {error && (
+          <span class="error" role="alert">
+            {error}
+          </span>
+        )}
+      </span>
+      {expiresAt ? (
+        <TimeLeft until={Date.parse(expiresAt) - skew} />
+      ) : (
+        <span class="left">until revoked</span>
+      )}
+      <button type="button" onClick={() => onTrace(id)}>
+        Its calls
+      </button>
+      <SteadyButton
+        subject={id}
+        onPress={() => post(`grants/${id}/revoke`).catch((thrown) => setError(messageOf(thrown)))}
+      >
+        Revoke
+      </SteadyButton>
+    </li>
+  );
+}
+
+export function Grants({ inbox: { grants, skew }, onTrace }: { inbox: Inbox; onTrace: Trace }) {
   if (grants.length === 0) {
     return (
       <div class="empty">
@@ -20,28 +59,8 @@ export function Grants({
   }
   return (
     <ul class="rows">
-      {grants.map(({ id, caller, server, tool, scope, expiresAt }) => (
-        <li key={id} class="line">
-          <span class="what">
-            <code>
-              <Text>{`${server}/${tool}`}</Text>
-            </code>
-            <span class="quiet">
-              <Text>{`For ${caller}, with ${scope}`}</Text>
-            </span>
-          </span>
-          {expiresAt ? (
-            <TimeLeft until={Date.parse(expiresAt) - skew} />
-          ) : (
-            <span class="left">until revoked</span>
-          )}
-          <button
-            type="button"
-            onClick={() => post(`grants/${id}/revoke`).catch((error) => onError(messageOf(error)))}
-          >
-            Revoke
-          </button>
-        </li>
+      {grants.map((grant) => (
+        <Row key={grant.id} grant={grant} skew={skew} onTrace={onTrace} />
       ))}
     </ul>
   );

@@ -1,61 +1,53 @@
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { messageOf } from '../../errors.js';
+import { Bar } from './bar.js';
 import { Grants } from './grants.js';
 import { History } from './history.js';
+import { KeyForm } from './key-form.js';
+import { listenForKeys } from './keys.js';
 import { Requests } from './requests.js';
-import { followSignInLink, hasApproverKey, keepCredential } from './sign-in.js';
+import { followSignInLink, onSignInChange, signOut } from './sign-in.js';
+import { watchMoves } from './steady.js';
 import { Text } from './text.js';
 import { Updates } from './updates.js';
 import { useInbox } from './use-inbox.js';
+import { useWork } from './use-work.js';
 
 const PAGE = 100;
 const TABS = ['Waiting', 'Remembered', 'History'] as const;
 
-const signInWith = (key?: string) => keepCredential(key).then(() => location.reload());
+const followLink = () => followSignInLink().then(() => '', messageOf);
 
 function SignIn() {
-  const [key, setKey] = useState('');
-  const [refused, setRefused] = useState(false);
-  useEffect(() => void hasApproverKey().then(setRefused), []);
   return (
     <div class="empty">
       <h2>Sign in to answer</h2>
       <p>
         Run <code>mcp-approval-proxy inbox</code> in a terminal. On a team's gateway, paste your approver key.
       </p>
-      <div class="filters">
-        <input
-          type="password"
-          aria-label="Approver key"
-          placeholder="Approver key"
-          value={key}
-          onInput={(event) => setKey(event.currentTarget.value.trim())}
-          onKeyDown={(event) => event.key === 'Enter' && key && signInWith(key)}
-        />
-        <button type="button" disabled={!key} onClick={() => signInWith(key)}>
-          Sign in
-        </button>
-      </div>
-      {refused && (
-        <p class="error" role="alert">
-          That key is not an approver's, or has expired or been revoked.
-        </p>
-      )}
+      <KeyForm />
     </div>
   );
 }
 
-function App() {
+function App({ linkError }: { linkError: string }) {
+  const work = useWork();
   const [limit, setLimit] = useState(PAGE);
-  const [tab, setTab] = useState<(typeof TABS)[number]>('Waiting');
-  const [error, setError] = useState('');
-  const { inbox: latest, connection } = useInbox(limit);
-  const inbox = connection === 'signed out' ? undefined : latest;
+  const [{ tab, search }, setScreen] = useState<{ tab: (typeof TABS)[number]; search?: string }>({
+    tab: 'Waiting',
+  });
+  const [error, setError] = useState(linkError);
+  const { inbox, connection } = useInbox(limit);
   const counts = { Waiting: inbox?.open, Remembered: inbox?.grants.length, History: 0 };
   useEffect(() => {
     document.title = inbox?.open ? `(${inbox.open}) Approvals` : 'Approvals';
   }, [inbox?.open]);
-  useEffect(() => setError(''), [tab]);
+  useEffect(() => {
+    addEventListener('hashchange', () => followLink().then(setError));
+    onSignInChange(() => setError(''));
+  }, []);
+  const changes = inbox?.changes.filter(({ refused }) => tab === (refused ? 'Remembered' : 'Waiting'));
 
   return (
     <>
@@ -70,21 +62,23 @@ function App() {
                 key={name}
                 type="button"
                 aria-current={name === tab && 'page'}
-                onClick={() => setTab(name)}
+                onClick={() => {
+                  setScreen({ tab: name });
+                  setError('');
+                }}
               >
                 {name} {counts[name] ? <span class="count">{counts[name]}</span> : null}
               </button>
             ))}
-            {inbox.approver && (
-              <button type="button" onClick={() => signInWith()}>
-                <Text>{`Sign out ${inbox.approver}`}</Text>
-              </button>
-            )}
           </nav>
+        )}
+        {inbox && (
+          <button type="button" class="sign-out" onClick={signOut}>
+            <Text>{`Sign out ${inbox.approver ?? ''}`.trim()}</Text>
+          </button>
         )}
       </header>
       <main>
-        {connection === 'signed out' && <SignIn />}
         {connection === 'lost' && (
           <p class="banner" role="status">
             Not connected. The page comes back when a proxy or <code>mcp-approval-proxy inbox</code> runs, and
@@ -96,14 +90,21 @@ function App() {
             <Text>{notice}</Text>
           </p>
         ))}
-        {inbox && tab === 'Waiting' && <Updates changes={inbox.changes} onError={setError} />}
-        {inbox && tab === 'Waiting' && <Requests inbox={inbox} showMore={() => setLimit(limit + PAGE)} />}
-        {inbox && tab === 'Remembered' && <Grants inbox={inbox} onError={setError} />}
-        {inbox && tab === 'History' && <History onError={setError} />}
+        {connection === 'signed out' && <SignIn />}
+        <Updates changes={changes ?? []} />
+        {inbox && tab === 'Waiting' && (
+          <Requests work={work} inbox={inbox} showMore={() => setLimit(limit + PAGE)} />
+        )}
+        {inbox && tab === 'Remembered' && (
+          <Grants inbox={inbox} onTrace={(id) => setScreen({ tab: 'History', search: id })} />
+        )}
+        {inbox && tab === 'History' && <History search={search} />}
       </main>
+      <Bar work={work} showsCards={tab === 'Waiting'} />
     </>
   );
 }
 
-addEventListener('hashchange', () => followSignInLink().then(() => location.reload()));
-followSignInLink().finally(() => render(<App />, document.body));
+listenForKeys();
+watchMoves();
+followLink().then((linkError) => render(<App linkError={linkError} />, document.body));

@@ -1,21 +1,18 @@
-import { newToken } from './sign-in.js';
+import { reach, tokenNow } from './sign-in.js';
 
 export class SignedOut extends Error {}
 
-let token: string | undefined;
-
 async function send(path: string, init: RequestInit): Promise<Response> {
-  // A token is for one process; after a takeover the first try fails and the second has a new one.
-  for (const last of [false, true]) {
-    token ??= await newToken();
-    const response = await fetch(`api/${path}`, {
+  // The owner's token is for one process; after a takeover the first try fails and the second has a new one.
+  for (const anew of [false, true]) {
+    const response = await reach(path, {
       ...init,
-      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+      headers: { authorization: `Bearer ${await tokenNow(anew)}`, 'content-type': 'application/json' },
     });
     if (response.ok) return response;
-    if (response.status !== 401) throw new Error((await response.json()).error);
-    token = undefined;
-    if (last) break;
+    if (response.status === 401) continue;
+    const { error } = await response.json().catch(() => ({}));
+    throw new Error(error ?? `The inbox answered with the status ${response.status}. Try again.`);
   }
   throw new SignedOut('You are not signed in.');
 }
@@ -24,8 +21,8 @@ export async function get<T>(path: string): Promise<T> {
   return (await send(path, {})).json();
 }
 
-export async function post(path: string, body: object = {}): Promise<void> {
-  await send(path, { method: 'POST', body: JSON.stringify(body) });
+export async function post<T>(path: string, body: object = {}): Promise<T> {
+  return (await send(path, { method: 'POST', body: JSON.stringify(body) })).json();
 }
 
 /** Calls back on each change, until the connection ends. */

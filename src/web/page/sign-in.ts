@@ -18,44 +18,83 @@ function stored<T>(mode: IDBTransactionMode, use: (store: IDBObjectStore) => IDB
 
 const bytes = (text: string) => new TextEncoder().encode(text);
 
-export async function keepCredential(credential: Credential | undefined): Promise<void> {
+const isKey = (text: string) => /^[\w-]+$/.test(text);
+
+const OTHER_TABS = new BroadcastChannel('sign-in');
+const listeners = new Set<() => void>();
+let challenge: string | undefined;
+
+function announce(): void {
+  for (const listener of listeners) listener();
+}
+OTHER_TABS.onmessage = announce;
+
+/** Calls back when any tab signs in or out. Returns the function that stops it. */
+export function onSignInChange(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+async function keep(credential: Credential | undefined): Promise<void> {
   await stored('readwrite', (store) => store.put(credential, 'key'));
+  OTHER_TABS.postMessage(null);
+  announce();
 }
 
-const keptCredential = () => stored<Credential | undefined>('readonly', (store) => store.get('key'));
-
-export const hasApproverKey = async () => typeof (await keptCredential()) === 'string';
-
-async function redeem(ticket: string): Promise<string | undefined> {
-  const response = await fetch('api/ticket', { method: 'POST', body: ticket });
-  return response.ok ? (await response.json()).key : undefined;
+export function reach(path: string, init?: RequestInit): Promise<Response> {
+  return fetch(`api/${path}`, init).catch(() => {
+    throw new Error('The inbox could not be reached. Try again once it is back.');
+  });
 }
 
-/** Takes what a sign-in link carries, and removes it from the address bar. */
-export async function followSignInLink(): Promise<void> {
-  const link = new URLSearchParams(location.hash.slice(1));
-  history.replaceState(null, '', location.pathname);
-  const ticket = link.get('ticket');
-  const ownerKey = ticket ? await redeem(ticket) : link.get('key');
-  const approverKey = link.get('approver');
-  if (approverKey) await keepCredential(approverKey);
-  if (ownerKey)
-    await keepCredential(
-      await crypto.subtle.importKey('raw', bytes(ownerKey), { name: 'HMAC', hash: 'SHA-256' }, false, [
-        'sign',
-      ]),
-    );
-}
-
-/** The bearer token for the process that serves the page now. */
-export async function newToken(): Promise<string> {
-  const credential = await keptCredential();
-  if (typeof credential !== 'object') return credential ?? 'none';
-  const { challenge } = await (await fetch('api/hello')).json();
+async function tokenFor(credential: Credential | undefined, anew: boolean): Promise<string> {
+  if (typeof credential !== 'object') return credential && isKey(credential) ? credential : 'none';
+  if (anew || !challenge) ({ challenge } = await (await reach('hello')).json());
   const signature = await crypto.subtle.sign(
     'HMAC',
     credential,
     bytes(`page:${location.port || 80}:${challenge}`),
   );
   return [...new Uint8Array(signature)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** The bearer token. The credential is read each time, so that no tab outlasts a sign-out. */
+export async function tokenNow(anew: boolean): Promise<string> {
+  return tokenFor(await stored<Credential | undefined>('readonly', (store) => store.get('key')), anew);
+}
+
+/** Only a credential that works takes the place of the one that is kept. */
+async function signIn(credential: Credential, refusal: string): Promise<void> {
+  const headers = { authorization: `Bearer ${await tokenFor(credential, true)}` };
+  if ((await reach('state', { headers })).status === 401) throw new Error(refusal);
+  await keep(credential);
+}
+
+export const signOut = () => keep(undefined);
+
+export async function signInAsApprover(key: string): Promise<void> {
+  if (!isKey(key))
+    throw new Error('That is not a key. A key has only letters, digits, - and _, with no quotes or spaces.');
+  await signIn(key, "That key is not an approver's, or has expired or been revoked.");
+}
+
+async function signInAsOwner(key: string | undefined): Promise<void> {
+  const refusal =
+    'That sign-in link is cut short, used or out of date. "mcp-approval-proxy inbox" opens a new one.';
+  if (!key) throw new Error(refusal);
+  const algorithm = { name: 'HMAC', hash: 'SHA-256' };
+  await signIn(await crypto.subtle.importKey('raw', bytes(key), algorithm, false, ['sign']), refusal);
+}
+
+async function redeem(ticket: string): Promise<string | undefined> {
+  return (await (await reach('ticket', { method: 'POST', body: ticket })).json()).key;
+}
+
+/** Takes what a sign-in link carries, and removes it from the address bar. */
+export async function followSignInLink(): Promise<void> {
+  const link = new URLSearchParams(location.hash.slice(1));
+  history.replaceState(null, '', location.pathname);
+  const [ticket, approver] = [link.get('ticket'), link.get('approver')];
+  if (approver) await signInAsApprover(approver);
+  else if (link.size > 0) await signInAsOwner(ticket ? await redeem(ticket) : (link.get('key') ?? undefined));
 }

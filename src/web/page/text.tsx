@@ -1,31 +1,46 @@
+import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { codePointLabel, INVISIBLE } from '../../text/visible.js';
+import { codePointLabel, INVISIBLE, visible } from '../../text/visible.js';
 
-const MAX_MARKS = 500;
+const MAX_MARKS = 2000;
 
-/** Text from outside, with each invisible or direction-changing character shown for what it is. */
-export function Text({ children: text }: { children: string }) {
-  const parts = text.split(new RegExp(`(${INVISIBLE.source})`, 'u'));
-  if (parts.length > MAX_MARKS) return <>{text.replace(INVISIBLE, codePointLabel)}</>;
-  return (
-    <>
-      {parts.map((part, index) => (index % 2 === 0 ? part : <mark key={index}>{codePointLabel(part)}</mark>))}
-    </>
+type Show = (text: string) => ComponentChildren;
+
+const RIGHT_TO_LEFT = String.raw`\p{sc=Hebr}\p{sc=Arab}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}\p{sc=Adlm}`;
+const runOf = (between: string) =>
+  new RegExp(
+    String.raw`([${RIGHT_TO_LEFT}](?:[${RIGHT_TO_LEFT}\p{M}${between}]*[${RIGHT_TO_LEFT}\p{M}])?)`,
+    'u',
   );
+const WORD = runOf('');
+const PHRASE = runOf(String.raw` \d,.:!?'،؛؟\-`);
+
+/** Splits at a pattern with one group, and shows what lies between and what matched each in its way. */
+function split(text: string, at: RegExp, between: Show, match: Show): ComponentChildren {
+  const parts = text.split(at);
+  if (parts.length > MAX_MARKS) return visible(text);
+  return parts.map((part, index) => (index % 2 === 0 ? between : match)(part));
 }
 
-const LINE_KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk', '\\': 'hunk' };
+const isolating =
+  (run: RegExp): Show =>
+  (text) =>
+    split(
+      text,
+      new RegExp(`(${INVISIBLE.source})`, 'u'),
+      (plain) => split(plain, run, String, (words) => <bdi>{words}</bdi>),
+      (character) => <mark>{codePointLabel(character)}</mark>,
+    );
 
-export function Diff({ text }: { text: string }) {
+/**
+ * Text from outside, with each invisible or direction-changing character shown for what it is. Hebrew and Arabic
+ * read from the right, but move nothing around them. In `code`, words outside quotes keep their order too.
+ */
+export function Text({ children: text, code }: { children: string; code?: boolean }) {
   return (
-    <pre class="diff">
-      {text.split('\n').map((line, index) => (
-        <span key={index} class={LINE_KINDS[line.charAt(0)]}>
-          <Text>{line}</Text>
-          {'\n'}
-        </span>
-      ))}
-    </pre>
+    <>
+      {code ? split(text, /("[^"]*"|'[^']*')/, isolating(WORD), isolating(PHRASE)) : isolating(PHRASE)(text)}
+    </>
   );
 }
 

@@ -1,21 +1,29 @@
-import { useRef } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { messageOf } from '../../errors.js';
 import type { ChangedTool } from '../../inbox/pins.js';
 import { plural } from '../../text/visible.js';
+import { Diff } from './diff.js';
 import { post } from './server.js';
-import { Diff, Text } from './text.js';
-import { useSteady } from './use-steady.js';
+import { SteadyButton } from './steady.js';
+import { Text } from './text.js';
 
-type OnError = (message: string) => void;
-
-function Update({ server, changes, onError }: { server: string; changes: ChangedTool[]; onError: OnError }) {
+function Update({ server, changes }: { server: string; changes: ChangedTool[] }) {
+  const [error, setError] = useState('');
   const digests = changes.map(({ digest }) => digest);
-  const button = useRef<HTMLButtonElement>(null);
-  const steady = useSteady(button, digests.join());
+  const refused = changes.every((change) => change.refused);
+  const button = (verb: string, label: string) => (
+    <SteadyButton
+      chord="press"
+      subject={digests.join()}
+      onPress={() => post(`pins/${verb}`, { server, digests }).catch((thrown) => setError(messageOf(thrown)))}
+    >
+      {label}
+    </SteadyButton>
+  );
   return (
-    <details class="banner">
+    <details class="banner update">
       <summary>
-        <Text>{`The server ${server} changed ${plural(changes.length, 'tool')}. Review the update`}</Text>
+        <Text>{`The server ${server} changed ${plural(changes.length, 'tool')}. ${refused ? 'The update was refused' : 'Review the update'}`}</Text>
       </summary>
       {changes.map(({ tool, digest, diff }) => (
         <figure key={digest}>
@@ -25,30 +33,27 @@ function Update({ server, changes, onError }: { server: string; changes: Changed
           <Diff text={diff} />
         </figure>
       ))}
-      <button
-        ref={button}
-        type="button"
-        disabled={!steady}
-        onClick={() => post('pins/accept', { server, digests }).catch((error) => onError(messageOf(error)))}
-      >
-        Accept update
-      </button>
+      <p>Accepting lets calls run that wait only for this.{refused || ' Refusing denies those that wait.'}</p>
+      <div class="group">
+        {button('accept', 'Accept update')}
+        {refused || button('refuse', 'Refuse update')}
+      </div>
+      {error && (
+        <p class="error" role="alert">
+          {error}
+        </p>
+      )}
     </details>
   );
 }
 
 /** Tools whose definitions differ from the pinned ones, by server. */
-export function Updates({ changes, onError }: { changes: ChangedTool[]; onError: OnError }) {
+export function Updates({ changes }: { changes: ChangedTool[] }) {
   const servers = [...new Set(changes.map(({ server }) => server))];
   return (
     <>
       {servers.map((server) => (
-        <Update
-          key={server}
-          server={server}
-          changes={changes.filter((change) => change.server === server)}
-          onError={onError}
-        />
+        <Update key={server} server={server} changes={changes.filter((change) => change.server === server)} />
       ))}
     </>
   );

@@ -1,15 +1,15 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { InboxState, RequestState, RequestView } from '../views.js';
 import { get, listen, SignedOut } from './server.js';
+import { onSignInChange } from './sign-in.js';
+import { dispatch } from './use-work.js';
+import type { Item } from './work.js';
 
 const RECONNECT_MS = 500;
 
-export type Item = RequestView & RequestState;
-
 export interface Inbox extends Omit<InboxState, 'requests'> {
-  /** The first `limit` requests. */
-  items: Item[];
-  total: number;
+  /** How many requests are past the first `limit`. */
+  hidden: number;
   open: number;
   /** Add to this machine's clock to get the server's. */
   skew: number;
@@ -22,6 +22,8 @@ export function useInbox(limit: number): { inbox?: Inbox; connection: Connection
   const [inbox, setInbox] = useState<Inbox>();
   const [connection, setConnection] = useState<Connection>('connecting');
   const views = useRef(new Map<string, Item>());
+  const [signIns, setSignIns] = useState(0);
+  useEffect(() => onSignInChange(() => setSignIns((count) => count + 1)), []);
 
   useEffect(() => {
     const stop = new AbortController();
@@ -46,12 +48,18 @@ export function useInbox(limit: number): { inbox?: Inbox; connection: Connection
       views.current = new Map(items.map((item) => [item.id, item]));
       if (stop.signal.aborted) return;
       const open = requests.filter(({ status }) => status === 'open').length;
-      setInbox({ ...state, items, open, total: requests.length, skew: state.now - Date.now() });
+      dispatch({ type: 'sync', items });
+      setInbox({ ...state, open, hidden: requests.length - shown.length, skew: state.now - Date.now() });
       setConnection('connected');
     }
 
-    const failed = (error: unknown) =>
-      void (stop.signal.aborted || setConnection(error instanceof SignedOut ? 'signed out' : 'lost'));
+    function failed(error: unknown): void {
+      if (stop.signal.aborted) return;
+      setConnection(error instanceof SignedOut ? 'signed out' : 'lost');
+      if (!(error instanceof SignedOut)) return;
+      setInbox(undefined);
+      dispatch({ type: 'forget' });
+    }
     const refresh = () => {
       if (!queued) queue = queue.then(load).catch(failed);
       queued = true;
@@ -66,7 +74,7 @@ export function useInbox(limit: number): { inbox?: Inbox; connection: Connection
       }
     })();
     return () => stop.abort();
-  }, [limit]);
+  }, [limit, signIns]);
 
   return { inbox, connection };
 }

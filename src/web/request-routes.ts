@@ -1,0 +1,135 @@
+import { Hono } from 'hono';
+import * as z from 'zod';
+import { outcomesOf } from '../audit/outcomes.js';
+import { AnswerError, type Answerer, answerRequest, objection, withdrawApproval } from '../inbox/answers.js';
+import { keyHolders } from '../inbox/approvers.js';
+import { buildCard } from '../inbox/card.js';
+import { describePanels, isAmong, whyUnreachable } from '../inbox/quorum.js';
+import { argumentsOf, type LiveRequest } from '../inbox/request.js';
+import { describeScope, narrowScope } from '../inbox/scopes.js';
+import { type JsonObject, stringify } from '../json/values.js';
+import { shorten } from '../text/visible.js';
+import { readEdit } from './edits.js';
+import type { InboxContext } from './host.js';
+import { blankInputsOf, inputsOf } from './inputs.js';
+import type { EditView, RequestView } from './views.js';
+
+const MAX_IDS = 200;
+const MAX_INPUTS = 2000;
+
+export type SignedIn = { Variables: { answerer: Answerer } };
+
+const inputsSchema = z
+  .array(
+    z.strictObject({
+      path: z.tuple([z.string()], z.union([z.string(), z.int().min(0)])),
+      text: z.string(),
+      json: z.boolean(),
+    }),
+  )
+  .max(MAX_INPUTS);
+
+const answerSchema = z.strictObject({
+  allow: z.boolean(),
+  revision: z.int(),
+  reason: z.string().max(2000).optional(),
+  argumentsText: z.string().optional(),
+  inputs: inputsSchema.optional(),
+  remember: z
+    .strictObject({
+      scope: z.enum(['call', 'narrow', 'tool']),
+      seconds: z.int().min(1).max(1e8).optional(),
+      words: z.string().optional(),
+      except: z.array(z.string()).optional(),
+    })
+    .optional(),
+});
+
+const idsIn = (list?: string) => list?.split(',').slice(0, MAX_IDS);
+
+async function narrowWords({ payload }: LiveRequest, args: JsonObject): Promise<string | undefined> {
+  const scope = payload.ask.rememberable ? await narrowScope(args, payload.site) : undefined;
+  return scope && describeScope(scope);
+}
+
+async function viewOf(request: LiveRequest, answerer: Answerer, holders: string[]): Promise<RequestView> {
+  const { id, revision, caller, server, tool, payload } = request;
+  const { ask, reason, card, allowedBy = [] } = payload;
+  const args = argumentsOf(payload);
+  const quorum = {
+    needs: describePanels(ask.panels),
+    allowedBy,
+    allowedByYou: isAmong(answerer.name ?? '', allowedBy),
+    unreachable: whyUnreachable(request, holders),
+  };
+  return {
+    ...{ id, revision, caller, server, tool, reason },
+    description: payload.tool.description && shorten(payload.tool.description, 2000),
+    // In shadow mode the person decides unswayed, or the comparison would mean nothing.
+    card: { ...card, opinion: card.opinion?.shadow ? undefined : card.opinion },
+    argumentsText: stringify(args, 2),
+    inputs: inputsOf(args),
+    declared: blankInputsOf(payload.tool.inputSchema),
+    edited: payload.edited !== undefined,
+    rememberable: ask.rememberable,
+    narrow: await narrowWords(request, args),
+    quorum: ask.panels.length > 0 ? quorum : undefined,
+    objection: objection(request, answerer),
+  };
+}
+
+/** A draft leaves no record, so it shows no file but the one that the call itself names. */
+async function editView(request: LiveRequest, args: JsonObject): Promise<Omit<EditView, 'faults'>> {
+  const { tool, site, card } = request.payload;
+  const { diff, note, file } = await buildCard(tool, args, site);
+  const shown =
+    !file || file.path === card.file?.path ? { diff, note } : { note: 'No diff: the path is edited.' };
+  return { ...shown, narrow: await narrowWords(request, args) };
+}
+
+export function createRequestRoutes(context: InboxContext): Hono<SignedIn> {
+  const { requests } = context;
+  const { store } = requests;
+  const routes = new Hono<SignedIn>();
+
+  routes.get('/', async (c) => {
+    const live = await requests.live(idsIn(c.req.query('ids')));
+    const holders = await keyHolders(store);
+    return c.json(await Promise.all(live.map((request) => viewOf(request, c.var.answerer, holders))));
+  });
+
+  routes.get('/outcomes', async (c) =>
+    c.json(Object.fromEntries(await outcomesOf(store, idsIn(c.req.query('ids')) ?? []))),
+  );
+
+  routes.post('/:id/preview', async (c) => {
+    const { inputs } = z.object({ inputs: inputsSchema }).parse(await c.req.json());
+    const [request] = await requests.live([c.req.param('id')]);
+    if (!request) throw new AnswerError('That request is not waiting.');
+    const { args, faults } = await readEdit(inputs, request, context.config);
+    return c.json({ faults, ...(faults.length === 0 && (await editView(request, args))) } satisfies EditView);
+  });
+
+  routes.post('/:id/answer', async (c) => {
+    const id = c.req.param('id');
+    const { argumentsText, inputs, ...answer } = answerSchema.parse(await c.req.json());
+    const typed = answer.allow ? (inputs ?? argumentsText) : undefined;
+    const [request] = typed === undefined ? [] : await requests.live([id]);
+    const edit = request && typed !== undefined ? await readEdit(typed, request, context.config) : undefined;
+    if (edit?.faults.length) {
+      const faults = edit.faults.map(({ path, text }) =>
+        path.length > 0 ? `${path.join('.')}: ${text}` : text,
+      );
+      throw new AnswerError(`The edit was not sent. ${faults.join(' ')}`);
+    }
+    const status = await answerRequest(store, id, { ...answer, arguments: edit?.args }, c.var.answerer);
+    requests.scrubSoon();
+    return c.json({ status });
+  });
+
+  routes.post('/:id/withdraw', async (c) => {
+    await withdrawApproval(store, c.req.param('id'), c.var.answerer);
+    return c.json({});
+  });
+  return routes;
+}

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { SETTLE_MS } from '../../src/web/page/work.js';
+import { connect } from '../support/client.js';
+import { inboxApi, sandboxWithInbox } from '../support/inbox.js';
+import { PROGRAMS } from '../support/needs.js';
+
+export const ALLOW = 'ControlOrMeta+Enter';
+export const DENY = 'ControlOrMeta+d';
+
+/** The page's pause after a change is a stated time, and nothing tells of its end. */
+export const settle = () => setTimeout(SETTLE_MS + 100);
+
+const QUIET = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+export const ownerLink = (box) => `${box.inbox}/#key=${readFileSync(`${box.state}/inbox.key`, 'utf8')}`;
+
+function controlsOf(page) {
+  const button = (name, within = page) => within.getByRole('button', { name, exact: true }).first();
+  const card = (at) => page.getByRole('article').nth(at);
+  return {
+    page,
+    button,
+    card,
+    keys: page.keyboard,
+    message: page.locator('.message'),
+    /** Resolves once the card has the mark, and keys reach it. */
+    marked: (at) => card(at).and(page.locator('[aria-current=true]')).waitFor().then(settle),
+    /** Set SCREENSHOTS to a folder to keep pictures of the page. */
+    shoot: (name) =>
+      process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` }),
+  };
+}
+
+/** One browser for a suite's tests. */
+export function useBrowser() {
+  const shared = {};
+  beforeAll(async () => {
+    shared.browser = await chromium.launch({ executablePath: PROGRAMS.Chromium, args: QUIET });
+  });
+  afterAll(() => shared.browser?.close());
+
+  /** A profile of its own, unless `context` is another tab's. */
+  async function visit(url, { context = undefined, ...options } = {}) {
+    const profile =
+      context ??
+      (await shared.browser.newContext({
+        viewport: { width: 1280, height: 800 },
+        ...options,
+      }));
+    const page = await profile.newPage();
+    page.setDefaultTimeout(20_000);
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error));
+    onTestFinished(async () => {
+      await profile.close();
+      expect(errors).toEqual([]);
+    });
+    await page.goto(url);
+    return controlsOf(page);
+  }
+
+  /** A proxy, a client with no dialog, and the owner's page. `servers(box)` gives more than the scripted `up`. */
+  async function open({ servers = () => ({}), ...config } = {}, options = {}) {
+    const box = await sandboxWithInbox(config);
+    box.configure({ mcpServers: { up: box.scripted(), ...servers(box) } });
+    const client = await connect(box, { name: 'claude-desktop' });
+    await Promise.all([client.toolNames(), inboxApi(box, 'state')]);
+    const tab = await visit(ownerLink(box), options);
+    await tab.page.getByText('Nothing is waiting').waitFor();
+
+    /** Makes a call, and waits for its card. */
+    async function ask(tool, args = {}) {
+      const ids = () =>
+        tab.page.getByRole('article').evaluateAll((all) => all.map(({ dataset }) => dataset.id));
+      const before = await ids();
+      const result = client.call(tool, args);
+      const fresh = async () => (await ids()).find((id) => !before.includes(id));
+      await expect.poll(fresh).toBeDefined();
+      return { result, id: await fresh() };
+    }
+    const denyElsewhere = (id) => inboxApi(box, `requests/${id}/answer`, { allow: false, revision: 1 });
+    const ran = () => box.runs.map((run) => run.arguments);
+    return { ...tab, box, client, ask, denyElsewhere, ran };
+  }
+  return { visit, open };
+}
+
+export const WITH_FILES = { servers: (box) => ({ fs: box.filesystem() }) };
