@@ -62,7 +62,7 @@ onBothStores((newLocation) => {
     };
     const { find } = await storeWith(Object.entries(calls).flatMap(([id, args]) => allowed(id, args)));
     const searches = {
-      commit: ['git commit -m "fix"', 'fix  git', 'commit ', 'RAN git'],
+      commit: ['git commit -m "fix"', 'fix  git', 'commit ', 'RAN git', 'Allowed by rule 1 git'],
       windows: ['C:\\Users', 'c:\\users\\'],
       german: ['überweisung', 'ÜBERWEISUNG', 'straße', 'u\u0308ber'],
       mac: ['café', 'οδος', 'οδοσ'],

@@ -1,7 +1,7 @@
 import type { Database, HistoryRow } from '../../store/tables.js';
 import { visible } from '../../text/visible.js';
 import { type Entry, toEntry } from '../history.js';
-import { fold, searchTextOf, shownOf } from './shown.js';
+import { grantTextOf, searchTextOf, shownOf } from './shown.js';
 import { addTo, grantIdOf, loadStories, POINTERS, requestOf, type Story, standingOf } from './story.js';
 
 /** Calls wait while a step holds the write lock, so it is short. */
@@ -82,7 +82,7 @@ async function noteGrants(db: Database, entries: Entry[]): Promise<void> {
         id,
         granted_by: grantedBy,
         scope: visible(scope),
-        text: fold(`${id}\n${grantedBy}\n${scope}`),
+        text: grantTextOf({ id, grantedBy, scope }),
       })
       .onConflict((conflict) => conflict.doNothing())
       .execute();

@@ -2,7 +2,7 @@ import { stringify } from '../../json/values.js';
 import type { Database } from '../../store/tables.js';
 import { shorten } from '../../text/visible.js';
 import { presentOf } from './present.js';
-import { fold, type Shown, searchTextOf, shownOf } from './shown.js';
+import { grantTextOf, type Shown, searchTextOf, shownOf } from './shown.js';
 import { type CallState, STATES } from './states.js';
 import { argumentsIn, grantIdOf, type Story } from './story.js';
 
@@ -17,6 +17,8 @@ export interface CallRow extends Shown {
   time: string;
   state: CallState;
   status: string;
+  by?: string;
+  reason?: string;
   durationMs?: number;
   /** The grant that decided it, or with `madeHere` the one that was made from it. */
   grant?: { id: string; madeHere: boolean; grantedBy?: string; scope?: string };
@@ -44,7 +46,7 @@ export async function rowsOf(db: Database, stories: Story[]): Promise<CallRow[]>
       id: requestId ?? first.id,
       seq: first.seq,
       time: first.time,
-      state: standing.state,
+      ...standing,
       status: STATES[standing.state].status,
       durationMs: end?.durationMs,
       grant: grantId ? { id: grantId, madeHere: answer?.grant !== undefined, grantedBy, scope } : undefined,
@@ -56,7 +58,6 @@ export async function rowsOf(db: Database, stories: Story[]): Promise<CallRow[]>
 
 export function showsAll(row: CallRow, words: string[]): boolean {
   if (words.length === 0) return true;
-  const { id = '', grantedBy = '', scope = '' } = row.grant ?? {};
-  const text = `${searchTextOf(row)}\n${fold([STATES[row.state].words, id, grantedBy, scope].join('\n'))}`;
+  const text = [searchTextOf(row), STATES[row.state].words, row.grant && grantTextOf(row.grant)].join('\n');
   return words.every((word) => text.includes(word));
 }

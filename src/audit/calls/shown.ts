@@ -1,6 +1,7 @@
 import { isObject, type JsonObject, stringify } from '../../json/values.js';
 import { shorten, visible } from '../../text/visible.js';
 import { CUT_MARK } from '../detail.js';
+import { STATES } from './states.js';
 import { argumentsIn, type Standing, type Story } from './story.js';
 
 /** A row of format 1 has no cap of its own. */
@@ -19,8 +20,8 @@ export interface Shown {
   caller: string;
   server: string;
   tool: string;
-  by?: string;
-  reason?: string;
+  /** Who decided and why. Empty while nobody has. */
+  decision: string;
   /** The rules that asked. */
   askedBy?: string;
   /** What ran, or would have. */
@@ -45,7 +46,16 @@ function fieldsOf(args: JsonObject): ShownField[] {
   return [...fields.slice(0, MAX_FIELDS), { name: '…', text: `${CUT_MARK}"audit --json" has more values]` }];
 }
 
-export function shownOf(story: Story, { by, reason }: Standing): Shown {
+function decisionOf({ state, by, reason }: Standing, edited: boolean): string {
+  if (!by) return '';
+  const why = reason ? `: ${reason}` : '';
+  // A call that was not run, with no reason, had an approval that nothing used.
+  if (state === 'stopped' && reason) return `Stopped by ${by}${why}`;
+  if (state !== 'stopped' && STATES[state].status === 'denied') return `Denied by ${by}${why}`;
+  return `${edited ? 'Edited and allowed' : 'Allowed'} by ${by}${why}`;
+}
+
+export function shownOf(story: Story, standing: Standing): Shown {
   const { requestId, first, decision } = story;
   const { sent, edited } = argumentsIn(story);
   return {
@@ -53,8 +63,7 @@ export function shownOf(story: Story, { by, reason }: Standing): Shown {
     caller: first.caller,
     server: first.server,
     tool: first.tool,
-    by,
-    reason,
+    decision: decisionOf(standing, edited !== undefined),
     askedBy: decision?.verdict === 'ask' ? decision.rules : undefined,
     fields: fieldsOf(edited ?? sent),
     sentFields: edited && fieldsOf(sent),
@@ -68,17 +77,20 @@ export function fold(text: string): string {
 }
 
 export function searchTextOf(shown: Shown): string {
-  const { requestId, caller, server, tool, by, reason, askedBy, fields, sentFields } = shown;
+  const { requestId, caller, server, tool, decision, askedBy, fields, sentFields } = shown;
   const values = [...fields, ...(sentFields ?? [])].map(({ name, text }) => `${name}: ${text}`);
-  const texts = [
-    `${server}/${tool}`,
-    caller,
-    by,
-    reason,
-    askedBy,
-    requestId,
-    sentFields && 'edited',
-    ...values,
-  ];
+  const texts = [`${server}/${tool}`, caller, decision, askedBy, requestId, ...values];
   return fold(texts.filter(Boolean).join('\n'));
+}
+
+export function grantTextOf({
+  id,
+  grantedBy = '',
+  scope = '',
+}: {
+  id: string;
+  grantedBy?: string;
+  scope?: string;
+}): string {
+  return fold(`grant ${id}, made by ${grantedBy}\n${scope}`);
 }

@@ -17,7 +17,7 @@ const ADVICE: Partial<Record<CallState, string>> = {
 function glimpseOf(fields: ShownField[]): string {
   const texts = fields.slice(0, 10).map(({ name, text }) => `${name}: ${text.slice(0, GLIMPSE_LENGTH)}`);
   return texts
-    .join('  ')
+    .join(' · ')
     .slice(0, GLIMPSE_LENGTH)
     .replace(/[\t\n]/g, ' ');
 }
@@ -77,18 +77,9 @@ function Details({ row, onSearch }: Props) {
   );
 }
 
-function decisionOf({ state, by, reason, grant, sentFields }: CallRow): string | undefined {
-  const isRefusal = STATES[state].status === 'denied' && (state !== 'stopped' || reason);
-  const verb = isRefusal ? 'Denied' : sentFields ? 'Edited and allowed' : 'Allowed';
-  const author = grant?.grantedBy && !grant.madeHere ? `, made by ${grant.grantedBy}` : '';
-  return (
-    by &&
-    `${state === 'stopped' && reason ? 'Stopped' : verb} by ${by}${author}${reason ? `: ${reason}` : ''}`
-  );
-}
-
 export function HistoryRow({ row, onSearch }: Props) {
-  const { state, time, server, tool, fields } = row;
+  const { state, time, server, tool, fields, decision, grant } = row;
+  const author = grant?.grantedBy && !grant.madeHere ? `, made by ${grant.grantedBy}` : '';
   const [open, setOpen] = useState(false);
   return (
     <details class="call" onToggle={(event) => setOpen(event.currentTarget.open)}>
@@ -106,7 +97,7 @@ export function HistoryRow({ row, onSearch }: Props) {
           <Text>{glimpseOf(fields)}</Text>
         </span>
         <span class="call-decision">
-          <Text>{decisionOf(row) ?? ''}</Text>
+          <Text>{decision + author}</Text>
         </span>
       </summary>
       {open && <Details row={row} onSearch={onSearch} />}
