@@ -1,8 +1,8 @@
-import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
+import { generateKeyPair, UnsecuredJWT } from 'jose';
 import { describe, expect, test } from 'vitest';
 import { accept, approvalOf, ScriptedClient, statusOf, textOf } from '../support/client.js';
-import { json, serve } from '../support/http.js';
 import { inboxApi, sandboxWithInbox } from '../support/inbox.js';
+import { startIssuer } from '../support/issuer.js';
 import { Sandbox } from '../support/sandbox.js';
 
 const as = (url, token, options = {}) =>
@@ -12,20 +12,14 @@ const as = (url, token, options = {}) =>
 const tokenOf = async (box, ...args) => (await box.json('token', 'create', ...args)).token;
 
 test('a JWT names its caller; a missing, expired, wrong-audience, foreign or unsigned one is refused', async () => {
-  const [keys, foreign] = await Promise.all([generateKeyPair('ES256'), generateKeyPair('ES256')]);
-  const jwks = { keys: [await exportJWK(keys.publicKey)] };
-  const issuer = await serve((request, response) =>
-    json(response, request.url === '/keys' ? jwks : { issuer, jwks_uri: `${issuer}/keys` }),
-  );
+  const { issuer, claims, sign, auth } = await startIssuer();
+  const foreign = await generateKeyPair('ES256');
   const box = new Sandbox({
-    auth: { jwt: { issuer, audience: 'gateway' } },
+    auth,
     default: 'deny',
     rules: [{ allow: 'echo', callers: 'ana' }],
   });
   const { url } = await box.serveHttp();
-  const claims = { iss: issuer, aud: 'gateway', sub: 'ana', exp: Math.floor(Date.now() / 1000) + 600 };
-  const sign = (changes, key = keys.privateKey) =>
-    new SignJWT({ ...claims, ...changes }).setProtectedHeader({ alg: 'ES256' }).sign(key);
 
   expect(statusOf(await (await as(url, await sign({}))).call('echo'))).toBe('ran');
   expect(statusOf(await (await as(url, await sign({ sub: 'bo' }), { name: 'ana' })).call('echo'))).toBe(

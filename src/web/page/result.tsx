@@ -56,7 +56,7 @@ export function Result({ entry }: { entry: Entry }) {
   return (
     <>
       <code class="brief">
-        <Text code>{glimpse.join('  ')}</Text>
+        <Text code>{glimpse.join(' · ')}</Text>
       </code>
       <div class="result" data-state={state}>
         <span aria-live="polite">
