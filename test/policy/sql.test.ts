@@ -104,6 +104,7 @@ test.each([
   'SELECT INTO copy FROM t',
   'SELECT * FROM pragma_optimize',
   'SELECT 1 IN pragma_optimize',
+  "SELECT * FROM 'pragma_optimize'",
   'SHOW INDEX FROM t WHERE sleep(9)',
   'SELECT sleep #\n(9)',
   "SELECT @lower(');DROP TABLE t;--')",

@@ -37,6 +37,7 @@ const grammar = (folder) => ({
     'SELECT INTO copy FROM t',
     'SELECT * FROM pragma_optimize',
     'SELECT 1 IN pragma_optimize',
+    "SELECT * FROM 'pragma_optimize'",
     'SELECT * FROM t TABLESAMPLE SYSTEM ( <call> )',
     'VALUES ( <call> )',
   ],

@@ -12,6 +12,10 @@ const ACTS_IN_POSTGRESQL = /^(?:['$].*|[^\w#,\]\x80-\uffff]:?|from|join|using|us
 
 const isName = (token?: Token): token is Token => token?.kind === 'word' || token?.kind === 'name';
 
+/** PostgreSQL joins strings that follow each other, and the first one's `E` then holds for all. */
+const continuesEscapes = ({ text }: Token, index: number, all: Token[]) =>
+  text.startsWith("'") && /^e'/i.test(all[index - 1]?.text ?? '');
+
 /** Whether the server is sure to reject the statement. PostgreSQL has no use for a backtick. */
 function isBroken(statement: Token[]): boolean {
   const [first] = statement;
@@ -28,6 +32,7 @@ function actingGroups(statement: Token[], dialect: Dialect): Token[][] {
   statement.forEach((token, index) => {
     const { kind, text } = token;
     if (kind !== 'word' && kind !== 'number') inName = text === '`' || text === '[';
+    if (mayRun && /^.?pragma_/i.test(text)) groups.push([token]);
     if (inName || kind === 'name' || kind === 'unfinished') return;
     const acts = kind !== 'string' && ACTS.test(text);
     if (!acts && !(mayRun && dialect === 'postgresql' && ACTS_IN_POSTGRESQL.test(text))) return;
@@ -40,7 +45,7 @@ function actingGroups(statement: Token[], dialect: Dialect): Token[][] {
 
 /** Whether a server could act on tokens that no dialect among those `parsed` has in the same place. */
 export function mayHideCode(sql: string, tokens: Record<Dialect, Token[]>, parsed: Dialect[]): boolean {
-  if (UNREAD.test(sql)) return true;
+  if (UNREAD.test(sql) || tokens.postgresql.some(continuesEscapes)) return true;
   const seen = parsed.map((dialect) => new Map(tokens[dialect].map(({ start }, place) => [start, place])));
   const end = sql.trimEnd().length - 1;
   return DIALECTS.some((dialect) => {

@@ -3,8 +3,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { Dialect } from './tokens.js';
 
-/** The parser backtracks, and some short texts would keep it busy for hours. */
-const TIME_LIMIT_MS = 3000;
+/** The parser backtracks, so the size of a text does not bound its time. This is far above what a busy machine needs. */
+const TIME_LIMIT_MS = 20_000;
 /** How long a job keeps others waiting before they get a thread of their own. */
 const TURN_MS = 50;
 

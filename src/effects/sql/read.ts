@@ -60,11 +60,7 @@ async function judgeTokens(
   const whole = DIALECTS.filter((name) =>
     readings.every(({ dialect, statement }) => statement || dialect !== name),
   );
-  const statements = new Set(
-    readings.flatMap(({ dialect, statement }) =>
-      statement && (whole.length === 0 || whole.includes(dialect)) ? statement : [],
-    ),
-  );
+  const statements = new Set(readings.flatMap(({ statement }) => statement ?? []));
   if (whole.length === 0)
     statements.add({
       kinds: new Set(readings.some(({ text }) => changesSchema(text)) ? ['schema'] : []),

@@ -17,8 +17,6 @@ const DOLLAR_TAG = `\\$(?:[${LETTER}][\\d${LETTER}]*)?\\$`;
 const quoted = (quote: string) => `${quote}[^${quote}]*(?:${quote}${quote}[^${quote}]*)*${quote}(?!${quote})`;
 const escaped = (quote: string) =>
   `${quote}[^${quote}\\\\]*(?:(?:\\\\[^]|${quote}${quote})[^${quote}\\\\]*)*${quote}(?!${quote})`;
-/** PostgreSQL joins strings that have only a line end between them, and the first one's `E` holds for all. */
-const JOINT = '[ \\t\\f\\v\\r]*(?:--[^\\n]*)?\\n(?:[ \\t\\f\\v\\r\\n]|--[^\\n]*\\n)*';
 /** SQLite's `$name(…)` is one variable, whatever quotes are in its brackets. */
 const VARIABLE = `[$@:#](?:[$\\d${LETTER}]|::)+`;
 
@@ -43,11 +41,7 @@ function lexer({ comment, string, name, unfinished, word }: Patterns): RegExp {
 const LEXERS: Record<Dialect, RegExp> = {
   postgresql: lexer({
     comment: [LINE_COMMENT],
-    string: [
-      `[eE]${escaped("'")}(?:${JOINT}${escaped("'")})*`,
-      quoted("'"),
-      `(?<tag>${DOLLAR_TAG})[^]*?\\k<tag>`,
-    ],
+    string: [`[eE]${escaped("'")}`, quoted("'"), `(?<tag>${DOLLAR_TAG})[^]*?\\k<tag>`],
     name: [quoted('"')],
     unfinished: [`(?:[eE]'|${DOLLAR_TAG})[^]*`],
     word: [/\$\d*/, WORD],
@@ -97,6 +91,8 @@ export const MARKED_STRING = 'm';
 export const SOME_STRING = 's';
 
 function plainToken({ kind, text }: Token, before: string): string {
+  // SQLite takes a string for a table's name, and these tables run a pragma.
+  if (/^'pragma_\w+'$/i.test(text)) return text;
   if (kind === 'string')
     return `'${/^(?:as ?|[benx]|_utf8\w*)$/i.test(before) ? MARKED_STRING : SOME_STRING}'`;
   if (kind === 'name') return text.charAt(0) + text.slice(1, -1).replace(/\W/g, 'é') + text.slice(-1);
