@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { Policy, PolicyRule } from '../policy/policy.js';
+import { Policy } from '../policy/policy.js';
+import { PolicyRule } from '../policy/policy-rule.js';
 import { type RuleOf, strictest } from '../policy/rule.js';
 import { ruleSchema, toolPattern } from '../policy/schema.js';
 

@@ -12,7 +12,8 @@ const globsIn = ({ glob, not }: Conditions): string[] => [...asList(glob), ...(n
 
 function emptyGlobs({ policy }: Config): { index: number; message: string }[] {
   return policy.rules.flatMap(({ rule, label }, index) =>
-    Object.values(rule.when ?? {})
+    [...Object.values(rule.when ?? {}), ...Object.values(rule.does ?? {})]
+      .filter((entry) => entry !== true)
       .flatMap(globsIn)
       .flatMap((glob) => {
         const why = whyMatchesNothing(glob);
@@ -25,7 +26,9 @@ function emptyGlobs({ policy }: Config): { index: number; message: string }[] {
 
 export function warningsOf(config: Config): string[] {
   const { warnings, policy, source } = config;
-  const ofRules = [...findShadows(policy.rules), ...emptyGlobs(config)];
+  const ofRules = [...findShadows(policy.rules), ...emptyGlobs(config)].filter(
+    ({ index }) => index < (config.written.rules?.length ?? 0),
+  );
   return [
     ...warnings,
     ...ofRules.map(({ index, message }) => `${source.where(['rules', index])}: ${message}`),

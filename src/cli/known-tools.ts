@@ -35,6 +35,7 @@ export function siteOf({ servers, written, folder }: Config, server: string, rec
   if (configured) return configured.site;
   const settings = Object.entries(written.mcpServers ?? {}).find(([name]) => name === server)?.[1];
   return {
+    ...recorded,
     local: recorded?.local ?? true,
     baseDir: settings && resolveServer(server, settings, folder).site.baseDir,
     shell: settings?.shell,

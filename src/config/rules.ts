@@ -2,7 +2,9 @@ import type { ApprovalStrategy, Rule } from '../approval/strategy.js';
 import { messageOf, UsageError, UserError } from '../errors.js';
 import { asList, mapValues } from '../json/values.js';
 import { patternMatches, splitPattern } from '../policy/patterns.js';
-import { Policy, type PolicyRule } from '../policy/policy.js';
+import { Policy } from '../policy/policy.js';
+import { PolicyRule } from '../policy/policy-rule.js';
+import { PRESETS } from '../policy/presets/index.js';
 import type { Conditions } from '../policy/rule.js';
 import { LOCAL_SERVER } from '../tools/tool.js';
 import type { Source } from './jsonc.js';
@@ -29,21 +31,35 @@ function expandPaths({ within, glob, not, ...others }: Conditions): Conditions {
 }
 
 async function checkExamples(
-  rule: PolicyRule<unknown>,
+  { rules, descriptions }: Policy<unknown>,
   index: number,
   servers: ServerSpec[],
   source: Source,
 ): Promise<void> {
+  const rule = rules[index];
+  if (!rule?.rule.examples) return;
   const named = servers.find(({ name }) =>
     rule.patterns.some((pattern) => patternMatches(pattern, { ...splitPattern(pattern), server: name })),
+  );
+  const pattern = splitPattern(rule.patterns[0] ?? '*');
+  const tool = { ...pattern, server: named?.name ?? pattern.server, inputSchema: {} };
+  const { callers, annotations, ...forAnyone } = rule.rule;
+  const alone = new Policy(
+    [new PolicyRule({ ...forAnyone, [rule.action]: '*' }, '', rule.configFolder)],
+    undefined,
+    descriptions,
   );
   for (const [key, expected] of [
     ['match', true],
     ['noMatch', false],
   ] as const) {
-    for (const [position, args] of (rule.rule.examples?.[key] ?? []).entries()) {
-      const { matched, note } = await rule.tryArguments(args, {}, named?.site ?? { local: true }, new Map());
-      const cause = `The rule ${expected ? 'does not match' : 'matches'} this example${note ? ` (${note})` : ''}`;
+    for (const [position, args] of (rule.rule.examples[key] ?? []).entries()) {
+      const [{ matched = false, note = '' } = {}] = await alone.try({
+        tool,
+        arguments: args,
+        site: named?.site,
+      });
+      const cause = `The rule ${expected ? 'does not match' : 'matches'} this example${note && ` (${note})`}`;
       if (matched !== expected) throw configError(source, ['rules', index, 'examples', key, position], cause);
     }
   }
@@ -61,26 +77,35 @@ export async function policyOf(
   const inWhen = (index: number, error: unknown) =>
     configError(
       source,
-      ['rules', index, 'when'],
+      ['rules', index, file.rules?.[index]?.when ? 'when' : 'does'],
       messageOf(error),
       error instanceof UserError ? error.hint : undefined,
     );
-  const rules = (file.rules ?? []).map(({ via, when, ...rule }, index): Rule => {
+  const rules = (file.rules ?? []).map(({ via, when, does, ...rule }, index): Rule => {
     const strategy = via === undefined ? undefined : strategies.named(via, ['rules', index, 'via']);
     try {
-      return { ...rule, via: strategy, when: when && mapValues(when, expandPaths) };
+      return {
+        ...rule,
+        via: strategy,
+        when: when && mapValues(when, expandPaths),
+        does: does && mapValues(does, (entry) => entry === true || expandPaths(entry)),
+      };
     } catch (error) {
       throw inWhen(index, error);
     }
   });
 
-  const policy = Policy.from(rules, file.default, folder);
+  const own = Policy.from(rules, file.default, folder).rules;
+  const preset = (file.preset ? PRESETS[file.preset]() : []).map(
+    (rule) => new PolicyRule<ApprovalStrategy>(rule, `the ${file.preset} preset`, folder),
+  );
+  const policy = new Policy([...own, ...preset], file.default, file.tools);
   const names = new Set([
     LOCAL_SERVER,
     ...Object.keys(file.mcpServers ?? {}),
     ...servers.map(({ name }) => name),
   ]);
-  for (const [index, rule] of policy.rules.entries()) {
+  for (const [index, rule] of own.entries()) {
     const bare = rule.patterns.find((pattern) => names.has(pattern));
     if (bare) {
       throw configError(
@@ -90,13 +115,8 @@ export async function policyOf(
         `Write "${bare}/*" for all its tools, or "*/${bare}" for a tool of that name.`,
       );
     }
-    // The SQL parser is slow to load and has no setting that can be wrong, so it waits for its first use.
-    const onlySql = Object.values(rule.rule.when ?? {}).every((entry) =>
-      Object.entries(entry).every(([key, value]) => key === 'sql' || value === undefined),
-    );
-    if (onlySql && !rule.rule.examples) continue;
     await rule.prepare().catch((error) => Promise.reject(inWhen(index, error)));
-    await checkExamples(rule, index, servers, source);
+    await checkExamples(policy, index, servers, source);
   }
   return policy;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { SHELLS } from '../effects/shell/syntax.js';
-import { ruleSchema, toolPattern } from '../policy/schema.js';
+import { PRESET_NAMES } from '../policy/presets/index.js';
+import { descriptionSchema, ruleSchema, toolPattern } from '../policy/schema.js';
 
 const text = z.string().min(1);
 /** Node's timers overflow at 24.8 days. */
@@ -45,6 +46,8 @@ export const strategySchema = z.discriminatedUnion('type', [
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   mcpServers: z.record(z.string(), serverSchema).optional().describe('The upstream servers, by name.'),
+  preset: z.enum(PRESET_NAMES).optional().describe('Ready-made rules, which yours add to.'),
+  tools: z.record(toolPattern, descriptionSchema).optional().describe('What tools do, by pattern.'),
   rules: z
     .array(ruleSchema(text))
     .optional()

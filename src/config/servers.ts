@@ -1,6 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
+import { kindByLaunch } from '../effects/servers/recognise.js';
 import { adviceOf, UsageError } from '../errors.js';
 import { digest } from '../json/digest.js';
 import type { Site } from '../policy/conditions/condition.js';
@@ -107,6 +108,8 @@ export function resolveServer(
       local: 'command' in target,
       baseDir: entry.baseDir && ruleFolder(expand(entry.baseDir), folder),
       shell: entry.shell,
+      known: kindByLaunch('url' in target ? [target.url] : [target.command, ...target.args]),
+      cwd: 'cwd' in target && !entry.baseDir ? target.cwd : undefined,
     };
     const identity =
       'url' in target ? [target.url, target.headers] : [target.command, target.args, target.cwd, target.env];

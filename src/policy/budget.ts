@@ -7,7 +7,7 @@ const SPENT = 'spent';
 
 export class OverBudget extends Error {
   constructor() {
-    super('the call is too large; split it into smaller ones');
+    super('it is too large; split it into smaller ones');
   }
 }
 

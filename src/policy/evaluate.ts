@@ -1,4 +1,5 @@
-import { findingsIn, type Policy, type Subject, type Trial } from './policy.js';
+import { findingsIn, type Policy, type Subject } from './policy.js';
+import type { Trial } from './policy-rule.js';
 import { decide, type Finding, type Verdict } from './verdict.js';
 
 /** The one function behind every verdict: a real call's, `explain`'s and `replay`'s. It changes nothing. */

@@ -17,6 +17,8 @@ export interface Conditions {
   host?: OneOrMore<string>;
   command?: OneOrMore<string>;
   sql?: OneOrMore<SqlKind>;
+  inProject?: boolean;
+  known?: boolean;
   not?: Conditions;
 }
 
@@ -26,6 +28,7 @@ export interface RuleOf<Via> {
   ask?: OneOrMore<string>;
   deny?: OneOrMore<string>;
   when?: Record<string, Conditions>;
+  does?: Record<string, true | Conditions>;
   annotations?: Record<string, boolean | string | number>;
   callers?: OneOrMore<string>;
   reason?: string;

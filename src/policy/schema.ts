@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { EFFECT_KINDS, type EffectKind } from '../effects/effect.js';
 import { isNumeric } from '../json/decimal.js';
 import { asList } from '../json/values.js';
 import { type Conditions, type RuleOf, STRICTEST_FIRST } from './rule.js';
@@ -34,6 +35,8 @@ const conditions: z.ZodType<Conditions> = z
     sql: oneOrMore(z.enum(['read', 'write', 'schema']))
       .optional()
       .describe('Each SQL statement is of these kinds.'),
+    inProject: z.boolean().optional().describe('Whether the path is inside the project.'),
+    known: z.boolean().optional().describe("Whether an effect's destination is one that the user knows."),
     get not() {
       return conditions.optional();
     },
@@ -45,6 +48,21 @@ const conditions: z.ZodType<Conditions> = z
   );
 
 const argumentName = z.string().regex(/^[^.|]+(?:[.|][^.|]+)*$/, 'Write an argument as a, a.b or a|b');
+const effectKinds = z
+  .string()
+  .refine(
+    (kinds) => kinds.split('|').every((kind) => EFFECT_KINDS.some((known) => known === kind)),
+    `An effect is one of ${EFFECT_KINDS.join(', ')}, or several as a|b`,
+  );
+const targets = z.union([argumentName, z.literal(true)]).optional();
+
+export const descriptionSchema = z.strictObject({
+  ...(Object.fromEntries(EFFECT_KINDS.map((kind) => [kind, targets])) as Record<EffectKind, typeof targets>),
+  shell: argumentName.optional().describe('The argument that holds a shell line.'),
+  cwd: argumentName.optional().describe('The argument that holds the folder in which the line runs.'),
+  sql: argumentName.optional().describe('The argument that holds SQL.'),
+});
+
 const exampleCalls = z.array(z.record(z.string(), z.unknown())).optional();
 
 const ONLY_FOR = {
@@ -67,6 +85,17 @@ function checkRule(rule: RuleOf<unknown>, context: z.RefinementCtx): void {
   }
   if (rule.hide && rule.when)
     report('"hide" cannot go with "when": a list of tools has no arguments', 'hide');
+  if (rule.hide && rule.does)
+    report('"hide" cannot go with "does": a list of tools has no arguments', 'hide');
+  if (rule.does && Object.keys(rule.does).length === 0) report('Name at least one effect', 'does');
+  for (const [name, entry] of Object.entries(rule.when ?? {}))
+    if (usesCondition(entry, 'known')) report('"known" works only under "does"', 'when', name);
+  for (const [kinds, entry] of Object.entries(rule.does ?? {})) {
+    const misplaced = (['sql', 'present'] as const).find(
+      (name) => entry !== true && usesCondition(entry, name),
+    );
+    if (misplaced) report(`"${misplaced}" works only under "when"`, 'does', kinds);
+  }
   if (rule.approvers && (rule.quorum ?? 1) > new Set(asList(rule.approvers)).size) {
     report('The quorum is larger than the number of approvers', 'quorum');
   }
@@ -79,6 +108,10 @@ export function ruleSchema<Via>(via: z.ZodType<Via>) {
       ask: oneOrMore(toolPattern).optional().describe('Tools that need approval.'),
       deny: oneOrMore(toolPattern).optional().describe('Tools that never run.'),
       when: z.record(argumentName, conditions).optional().describe('Conditions on arguments. All must hold.'),
+      does: z
+        .record(effectKinds, z.union([z.literal(true), conditions]))
+        .optional()
+        .describe('Effects, each with true or with conditions on its target.'),
       annotations: z
         .record(text, z.union([z.boolean(), z.string(), z.number()]))
         .optional()

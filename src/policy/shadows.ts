@@ -1,6 +1,6 @@
 import { sameJson } from '../json/digest.js';
 import { splitPattern, wildcardMatches } from './patterns.js';
-import type { PolicyRule } from './policy.js';
+import type { PolicyRule } from './policy-rule.js';
 import { STRICTEST_FIRST } from './rule.js';
 
 type AnyRule = PolicyRule<unknown>;
@@ -16,6 +16,7 @@ function asksNoMore({ rule: wide }: AnyRule, { rule: narrow }: AnyRule): boolean
     Object.keys(a).every((key) => sameJson(a[key], b[key]));
   return (
     within(wide.when, narrow.when) &&
+    (!wide.does || (narrow.does !== undefined && within(narrow.does, wide.does))) &&
     within(wide.annotations, narrow.annotations) &&
     (!wide.callers || sameJson(wide.callers, narrow.callers))
   );

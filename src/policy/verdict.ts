@@ -42,6 +42,6 @@ export function labelsOf({ findings }: Verdict<unknown>): string {
 }
 
 export function reasonsOf({ findings }: Verdict<unknown>): string | undefined {
-  const texts = findings.flatMap(({ reason, doubt }) => [reason, doubt && `The argument ${doubt}.`]);
+  const texts = findings.flatMap(({ reason, doubt }) => [reason, doubt && `${doubt}.`]);
   return [...new Set(texts)].filter(Boolean).join(' ') || undefined;
 }

@@ -1,25 +1,10 @@
 import { messageOf } from '../errors.js';
 import type { JsonObject } from '../json/values.js';
 import { type Found, findArgument } from './arguments.js';
-import { type Memo, spend } from './budget.js';
-import {
-  allOf,
-  anyOf,
-  type Condition,
-  Doubt,
-  type Outcome,
-  type Reading,
-  remembered,
-} from './conditions/condition.js';
-import { CONDITION_NAMES, makeCondition } from './conditions/index.js';
+import type { Memo } from './budget.js';
+import { allOf, anyOf, Doubt, type Outcome, type Reading, remembered } from './conditions/condition.js';
+import { compileEntry, conditionsIn, type Entry, judgeItem } from './entry.js';
 import type { Conditions } from './rule.js';
-
-/** The conditions on one argument, ready to judge. */
-interface Entry {
-  conditions: Condition[];
-  present?: boolean;
-  not?: Entry;
-}
 
 export type When = (args: JsonObject, inputSchema: JsonObject, reading: Reading) => Promise<WhenResult>;
 
@@ -29,45 +14,12 @@ export interface WhenResult {
   note?: string;
 }
 
-async function compileEntry(settings: Conditions, configFolder: string): Promise<Entry> {
-  const conditions: Condition[] = [];
-  for (const name of CONDITION_NAMES) {
-    const setting = settings[name];
-    if (setting !== undefined) conditions.push(await makeCondition(name, setting, configFolder));
-  }
-  return {
-    conditions,
-    present: settings.present,
-    not: settings.not && (await compileEntry(settings.not, configFolder)),
-  };
-}
-
-const negate = (outcome: Outcome): Outcome => (outcome instanceof Doubt ? outcome : !outcome);
-const judgesValues = (entry: Entry): boolean =>
-  entry.conditions.length > 0 || (!!entry.not && judgesValues(entry.not));
-
-function splitterOf(entry: Entry): Condition | undefined {
-  return entry.conditions.find((condition) => condition.split) ?? (entry.not && splitterOf(entry.not));
-}
-
-function judgeItem(entry: Entry, value: unknown, part: unknown, reading: Reading): Outcome {
-  spend(reading, 5);
-  const outcomes = entry.conditions.map((condition) => {
-    const item = condition.split ? part : value;
-    return item instanceof Doubt ? item : condition.test(item, reading);
-  });
-  if (entry.present !== undefined) outcomes.push(entry.present);
-  if (entry.not)
-    outcomes.push(negate(judgeItem(entry.not, value, part, { ...reading, certain: !reading.certain })));
-  return allOf(outcomes);
-}
-
 function judgePresence(entry: Entry, present: boolean): boolean {
   return (entry.present ?? present) === present && !(entry.not && judgePresence(entry.not, present));
 }
 
 function judgeWithoutItems(entry: Entry, { present, omitted }: Found): Outcome {
-  if (!judgesValues(entry)) return judgePresence(entry, present);
+  if (conditionsIn(entry).length === 0) return judgePresence(entry, present);
   if (entry.present === false) return !present;
   // The server fills in a value of its own, and "anything but" cannot vouch for it.
   if (entry.not && omitted && !present && !entry.present) return new Doubt('give it explicitly');
@@ -75,7 +27,7 @@ function judgeWithoutItems(entry: Entry, { present, omitted }: Found): Outcome {
 }
 
 async function judgeEntry(entry: Entry, found: Found, reading: Reading): Promise<Outcome> {
-  const splitter = splitterOf(entry);
+  const splitter = conditionsIn(entry).find(({ split }) => split);
   const outcomes: Outcome[] = [];
   for (const value of found.values) {
     if (value instanceof Doubt) {
@@ -120,7 +72,7 @@ export async function compileWhen(when: Record<string, Conditions>, configFolder
       if (outcome instanceof Doubt)
         result = {
           matched: !reading.certain,
-          note: `"${givenOf(argument, args, inputSchema, memo)}" cannot be judged: ${outcome.advice}`,
+          note: `The argument "${givenOf(argument, args, inputSchema, memo)}" cannot be judged: ${outcome.advice}`,
         };
       if (!result.matched) break;
     }

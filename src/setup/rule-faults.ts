@@ -1,6 +1,6 @@
 import { asList, asObject } from '../json/values.js';
 import { patternMatches, splitPattern, wildcardMatches } from '../policy/patterns.js';
-import type { PolicyRule } from '../policy/policy.js';
+import type { PolicyRule } from '../policy/policy-rule.js';
 import { schemasAt } from '../policy/schemas.js';
 import { didYouMean } from '../text/nearest.js';
 import { labelOf, type ToolDefinition } from '../tools/tool.js';

@@ -178,7 +178,7 @@ describe('a deny rule that only might match', () => {
   test('includes every rule with conditions once a call is past its budget, in any order', async () => {
     const many = Array(200_000).fill(1);
     const rules = [{ allow: '*', when: { x: { max: 5 } } }, deny];
-    const tooLarge = 'The argument "x" cannot be judged: the call is too large; split it into smaller ones.';
+    const tooLarge = 'The call cannot be judged: it is too large; split it into smaller ones.';
     expect(await verdictOf(rules, many)).toEqual(['deny', tooLarge, false]);
     expect(await verdictOf(rules.toReversed(), many)).toEqual(['deny', tooLarge, false]);
     expect(await verdictOf(rules, many.slice(0, 10_000), 'ask')).toEqual(['allow', undefined, false]);

@@ -24,6 +24,11 @@ const SPECIAL_VARIABLES = names(`
 /** zsh ties these to the upper-case lists that say where programs are found. */
 const SEARCH_PATHS = names('cdpath fpath manpath path');
 
+/** Not an assignment in another shell, a job, a zsh modifier, or a Windows path that lost its backslashes. */
+const PROGRAM = /^(?:[^=:%!{-][^=:]*|:|[a-z]:[\\/][^=:]*)$/is;
+
+export const isProgramName = (word: string) => PROGRAM.test(word);
+
 export function isSpecialVariable(name: string, value: string | undefined): boolean {
   return (SPECIAL_VARIABLES.has(name) || /^(?:BASH|ZSH_|ZLE_)/.test(name)) && !/^\d+$/.test(value ?? '');
 }

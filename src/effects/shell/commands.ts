@@ -1,11 +1,9 @@
-import { isLoopVariable, isSpecialVariable } from './builtins.js';
+import { isLoopVariable, isProgramName, isSpecialVariable } from './builtins.js';
 import { MAX_LINE_LENGTH, parseLine, shellsOf } from './parse.js';
 import { type Command, fixedValue, type Redirect, type Script, type Shell, type Word } from './syntax.js';
 import { type ShellWord, wrappedBy } from './wrappers.js';
 
 const MAX_WRAPPERS = 8;
-/** Not an assignment in another shell, a job, a zsh modifier, or a Windows path that lost its backslashes. */
-const PROGRAM = /^(?:[^=:%!{-][^=:]*|:|[a-z]:[\\/][^=:]*)$/is;
 
 export interface ShellCommand {
   /** Empty for an effect with no command, such as a lone assignment. */
@@ -35,7 +33,7 @@ function writesOrConnects({ kind, target }: Redirect): boolean {
 }
 
 function commandOf(words: ShellWord[], altered: boolean, walk: Walk): ShellCommand {
-  if (walk.depth > MAX_WRAPPERS || !PROGRAM.test(words[0] ?? '')) return UNKNOWN;
+  if (walk.depth > MAX_WRAPPERS || !isProgramName(words[0] ?? '')) return UNKNOWN;
   const inner = wrappedBy(words).map((wrapped) => {
     if (wrapped === 'unknown') return { at: words.length, commands: [UNKNOWN] };
     const deeper = { ...walk, depth: walk.depth + 1 };
@@ -75,7 +73,7 @@ function commandsOfScript(script: Script, walk: Walk): ShellCommand[] {
       : (command.each?.values ?? []);
     const parts = [...words, ...command.redirects.map(({ target }) => target)].flat();
     const scripts = [
-      ...parts.flatMap((part) => (part.kind === 'output' ? [part.script] : [])),
+      ...parts.flatMap((part) => ('script' in part ? [part.script] : [])),
       ...(isSimple ? [] : command.scripts),
     ];
     return [

@@ -48,8 +48,11 @@ function readExpansion(context: WordContext, quoted: boolean): Part {
   if (scanner.take(OPENS_SUBSTITUTION)) return { kind: 'output', script: context.substitution(), quoted };
   const name = scanner.take(PARAMETER)?.slice(1) ?? scanner.take(BRACED_NAME)?.slice(2, -1);
   if (name) return { kind: 'variable', name, quoted };
-  if (scanner.take(BRACED_OTHER) || scanner.take(ARITHMETIC) || (!quoted && scanner.take(ANSI_QUOTED)))
-    return UNKNOWN_PART;
+  const braced = scanner.take(BRACED_OTHER);
+  if (braced)
+    return { kind: 'unknown', quoted: quoted && !braced.includes('@'), name: /\w+/.exec(braced)?.[0] };
+  if (scanner.take(ARITHMETIC) || (!quoted && scanner.take(ANSI_QUOTED)))
+    return { kind: 'unknown', quoted: true };
   return text(scanner.take(quoted ? LONE_DOLLAR_IN_QUOTES : LONE_DOLLAR) ?? scanner.refuse());
 }
 
@@ -109,7 +112,7 @@ export function readWord(context: WordContext): Word {
   const { scanner } = context;
   if (context.extended && scanner.take(/(?<=[ \t])[<>]\((?!\(|\\\n)/y)) {
     const script = context.substitution();
-    return scanner.sees(WORD_END) ? [{ kind: 'output', script, quoted: true }] : scanner.refuse();
+    return scanner.sees(WORD_END) ? [{ kind: 'pipe', script }] : scanner.refuse();
   }
   if (scanner.sees(WORD_END) || scanner.next === '#') scanner.refuse();
   return readRest(context, readStart(context));

@@ -80,10 +80,11 @@ class PosixParser implements WordContext {
       !((joint === ';' || joint === '&') && scanner.sees(CLOSES_SCRIPT));
       this.#skipLines()
     ) {
-      if (joint !== '|' && !scanner.take(/![ \t]+/y)) scanner.take(TIMED);
+      const negated = joint !== '|' && scanner.take(/![ \t]+/y) !== undefined;
+      if (joint !== '|' && !negated) scanner.take(TIMED);
       const command = this.#command();
       joint = this.#joint();
-      script.push({ command, joint });
+      script.push({ command, joint, negated });
     }
     this.depth--;
     return script;
@@ -208,7 +209,7 @@ class PosixParser implements WordContext {
       });
     } else {
       const kind = operator === '<' ? 'read' : operator === '<<<' ? 'text' : 'write';
-      redirects.push({ kind, target: readWord(this) });
+      redirects.push({ kind, target: readWord(this), silences: written === '2>' });
     }
     return true;
   }

@@ -3,7 +3,10 @@ import type { ParsedLine, Script, SimpleCommand } from './syntax.js';
 /** Shells use some of these as marks of their own, and a lone surrogate has no bytes. */
 const CONTROL = /[^\P{Cc}\t\n]|\p{Cs}/u;
 
-export const MAX_TOKENS = 20_000;
+const MAX_TOKENS = 20_000;
+
+/** In the points of a call's budget. */
+export const costOfParsing = ({ length }: string) => 100 + length + Math.min(length, MAX_TOKENS) * 10;
 
 class OutsideGrammar extends Error {}
 

@@ -9,8 +9,10 @@ export type Part =
   | { kind: 'home' }
   | { kind: 'variable'; name: string; quoted: boolean }
   | { kind: 'output'; script: Script; quoted: boolean }
-  /** It runs nothing, but its value is not worked out, or differs between shells. */
-  | { kind: 'unknown' };
+  /** `<(…)` or `>(…)`. */
+  | { kind: 'pipe'; script: Script }
+  /** It runs nothing, but its value is not worked out, or differs between shells. It may use a variable. */
+  | { kind: 'unknown'; quoted?: boolean; name?: string };
 
 export type Word = Part[];
 
@@ -18,6 +20,8 @@ export interface Redirect {
   /** `text` is a here-document or here-string, and `copy` joins or closes descriptors. */
   kind: 'read' | 'write' | 'text' | 'copy';
   target: Word;
+  /** It concerns only the command's error messages. */
+  silences?: boolean;
 }
 
 export interface SimpleCommand {
@@ -40,7 +44,7 @@ export interface CompoundCommand {
 export type Command = SimpleCommand | CompoundCommand;
 export type Joint = ';' | '&' | '&&' | '||' | '|';
 /** Each command, with the operator that follows it. */
-export type Script = { command: Command; joint: Joint }[];
+export type Script = { command: Command; joint: Joint; negated?: boolean }[];
 
 export interface ParsedLine {
   script: Script;

@@ -1,6 +1,6 @@
 import { commandsIn, type ShellCommand } from '../../effects/shell/commands.js';
 import { parseLine } from '../../effects/shell/parse.js';
-import { MAX_TOKENS } from '../../effects/shell/scanner.js';
+import { costOfParsing } from '../../effects/shell/scanner.js';
 import { fixedValue, type Shell } from '../../effects/shell/syntax.js';
 import { programName } from '../../effects/shell/wrappers.js';
 import { allOf, anyOf, type Condition, Doubt, type Outcome, remembered, spend } from './condition.js';
@@ -85,7 +85,7 @@ export function command(typed: string[]): Condition<ShellCommand> {
     split(value, reading) {
       if (typeof value !== 'string') return new Doubt('give it as one shell line in a string');
       return remembered(reading, `shell:${value}`, () => {
-        spend(reading, 100 + value.length * 2 + Math.min(value.length, MAX_TOKENS) * 12);
+        spend(reading, costOfParsing(value));
         return commandsIn(value, reading.site.shell);
       });
     },

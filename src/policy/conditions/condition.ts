@@ -1,3 +1,4 @@
+import type { ServerKind } from '../../effects/servers/recognise.js';
 import type { Shell } from '../../effects/shell/syntax.js';
 import type { Memo } from '../budget.js';
 
@@ -19,6 +20,12 @@ export interface Site {
   baseDir?: string;
   /** The shell that runs its lines, where the config names one. */
   shell?: Shell;
+  /** The well-known server that it is started as. */
+  known?: ServerKind;
+  /** The folder that its commands run in. */
+  cwd?: string;
+  /** The folder in which the conversation began. */
+  project?: string;
 }
 
 export interface Reading {
@@ -29,15 +36,21 @@ export interface Reading {
    */
   certain: boolean;
   memo: Memo;
+  /** For the target of an effect: it is a destination that the user has reason to know. */
+  isKnown?: boolean;
 }
 
 export interface Condition<Part = unknown> {
   /** Cuts a value into the commands or statements that are judged one by one. */
   split?(value: unknown, reading: Reading): Part[] | Doubt | Promise<Part[] | Doubt>;
+  /** Of two files under one folder that have none of these texts below it, it holds for both or for neither. */
+  clues?: string[];
+  /** Where it holds for a folder, it holds for all in it. */
+  coversFolders?: boolean;
   test(item: Part, reading: Reading): Outcome;
 }
 
-export function remembered<T>({ memo }: Reading, key: string, compute: () => T): T {
+export function remembered<T>({ memo }: { memo: Memo }, key: string, compute: () => T): T {
   if (!memo.has(key)) memo.set(key, compute());
   return memo.get(key) as T;
 }

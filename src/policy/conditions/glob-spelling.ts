@@ -39,3 +39,18 @@ export function whyMatchesNothing(glob: string): string | undefined {
   if (/^(?:\$\w|%\w+%)/.test(glob)) return `write a variable as \${NAME}`;
   return glob === glob.trim() ? undefined : 'it starts or ends with a space';
 }
+
+/** Text that every match has in the last of its names that the glob speaks of. It may be empty. */
+export function clueOf(glob: string): string {
+  const spoken = withForwardSlashes(glob)
+    .normalize()
+    .replace(/(?:\/\*{0,2})+$/, '');
+  const last = `/${spoken
+    .replace(/[{[(].*[}\])]/s, '*')
+    .split('/')
+    .at(-1)}`;
+  const runs = last
+    .split(/[*?\\{}[\]()!@+|]/)
+    .filter((run) => run !== '/' && !/^\/(?:~|\.{1,2})$/.test(spoken === last.slice(1) ? run : ''));
+  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), '');
+}

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import { anyOf, type Condition, type Outcome, type Reading, spend } from './condition.js';
-import { withForwardSlashes, withNamesEscaped } from './glob-spelling.js';
+import { clueOf, withForwardSlashes, withNamesEscaped } from './glob-spelling.js';
 import { judgePath, ruleFolder } from './places.js';
 
 /** picomatch misses names that hold a line break, so those become an ordinary character. */
@@ -51,5 +51,9 @@ function compile(typed: string, configFolder: string): (item: unknown, reading: 
 
 export function glob(patterns: string[], configFolder: string): Condition {
   const tests = patterns.map((pattern) => compile(pattern, configFolder));
-  return { test: (item, reading) => anyOf(tests.map((test) => test(item, reading))) };
+  const clues = patterns.map(clueOf);
+  return {
+    clues: clues.includes('') ? undefined : clues,
+    test: (item, reading) => anyOf(tests.map((test) => test(item, reading))),
+  };
 }

@@ -2,6 +2,8 @@ import { asList } from '../../json/values.js';
 import type { Conditions } from '../rule.js';
 import type { Condition } from './condition.js';
 import { host } from './host.js';
+import { inProject } from './in-project.js';
+import { known } from './known.js';
 import { oneOf } from './one-of.js';
 import { max, min } from './range.js';
 import { within } from './within.js';
@@ -21,6 +23,8 @@ const CONDITIONS: Makers = {
   oneOf,
   min,
   max,
+  inProject,
+  known,
   host: (patterns) => host(asList(patterns)),
   within: (folders, configFolder) => within(asList(folders), configFolder),
   glob: async (patterns, configFolder) => (await import('./glob.js')).glob(asList(patterns), configFolder),

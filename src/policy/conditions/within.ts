@@ -1,3 +1,5 @@
+import path from 'node:path';
+import { realPath } from '../../effects/project.js';
 import { anyOf, type Condition } from './condition.js';
 import { judgePath, ruleFolder } from './places.js';
 
@@ -7,6 +9,10 @@ export function within(typed: string[], configFolder: string): Condition {
     return ruleFolder(folder, configFolder);
   });
   return {
+    get clues() {
+      return folders.flatMap((folder) => [folder, realPath(folder)]).map((folder) => path.basename(folder));
+    },
+    coversFolders: true,
     test: (item, reading) => anyOf(folders.map((folder) => judgePath(item, folder, reading, () => true))),
   };
 }

@@ -1,0 +1,177 @@
+import { asList, asObject, type JsonObject } from '../json/values.js';
+import { findArgument } from '../policy/arguments.js';
+import { type Memo, spend } from '../policy/budget.js';
+import { Doubt, type Site } from '../policy/conditions/condition.js';
+import { projectOf } from '../policy/conditions/in-project.js';
+import { placesOf } from '../policy/conditions/places.js';
+import { patternMatches } from '../policy/patterns.js';
+import { textsIn } from '../policy/texts.js';
+import type { ToolDefinition } from '../tools/tool.js';
+import {
+  EFFECT_KINDS,
+  type Effect,
+  type EffectKind,
+  type Reach,
+  type Scene,
+  takesPath,
+  unjudged,
+} from './effect.js';
+import { located, pathsIn } from './paths.js';
+import type { KnownTool, ToolDescription, ToolUse } from './servers/description.js';
+import { knownTool } from './servers/index.js';
+
+/** The config's `tools`: descriptions by pattern. */
+export type Descriptions = Record<string, ToolDescription>;
+
+export interface Described {
+  tool: ToolDefinition;
+  arguments: JsonObject;
+  site: Site;
+  memo: Memo;
+}
+
+const MAX_MENTIONS = 200;
+const listed = (names: string | true | undefined) => (typeof names === 'string' ? names.split(/[| ]/) : []);
+
+/** The arguments that hold targets, a line or a query. */
+export function targetArguments(description: ToolDescription): string[] {
+  const names = [...EFFECT_KINDS, 'shell', 'cwd', 'sql'] as const;
+  return names.flatMap((key) => listed(description[key])).map((name) => name.split('.')[0] ?? name);
+}
+
+/** The user's own descriptions of a tool replace the product's. There are none for a tool that is not described. */
+export function descriptionsOf(tool: ToolDefinition, site: Site, own: Descriptions): KnownTool[] {
+  const given = Object.entries(own).flatMap(([pattern, description]) =>
+    patternMatches(pattern, tool) ? description : [],
+  );
+  return given.length > 0 ? given : asList(knownTool(tool, site)?.tool);
+}
+
+class CallReader implements ToolUse {
+  readonly effects: Effect[] = [];
+  readonly args: JsonObject;
+  readonly scene: Scene;
+  /** What a relative path starts from. */
+  readonly #base?: string;
+
+  constructor(private readonly call: Described) {
+    const { tool, site } = call;
+    this.args = call.arguments;
+    this.scene = { site, project: projectOf(call), spend: (points) => spend(call, points) };
+    this.#base = site.baseDir ?? (knownTool(tool, site)?.server.relativeToCwd ? site.cwd : undefined);
+  }
+
+  readonly add = (effect: Effect): void => {
+    this.effects.push(effect);
+  };
+
+  readonly path = (kind: EffectKind, value: unknown, reach?: Reach): void => {
+    const { site, memo } = this.call;
+    const isRelative =
+      typeof value === 'string' && !/^(?:~|file:|[a-z][\w+.-]+:\/\/|$)/i.test(value) && !site.baseDir;
+    const written = (isRelative && located(value, this.#base, site)) || value;
+    const places = value instanceof Doubt ? value : placesOf(written, { site, memo, certain: true });
+    if (places instanceof Doubt) this.add({ kind, doubt: places.advice });
+    else this.add({ kind, target: places.written, written: String(written), reach });
+  };
+
+  #values(name: string): unknown[] {
+    return findArgument(name, this.args, this.call.tool.inputSchema, this.call.memo).values;
+  }
+
+  /** The texts under a name. Anything else that is there, and nothing at all, is noted as a doubt. */
+  #texts(name: string, kind: EffectKind): string[] {
+    const values = this.#values(name).filter((value) => value !== null);
+    const odd =
+      values.length === 0 ? new Doubt('it is missing') : values.find((value) => typeof value !== 'string');
+    if (odd !== undefined)
+      this.add({ kind, doubt: `for "${name}", ${odd instanceof Doubt ? odd.advice : 'give text'}` });
+    return values.filter((value) => typeof value === 'string');
+  }
+
+  #targets(kind: EffectKind, name: string | true): void {
+    if (name === true || !(takesPath(kind) || kind === 'fetch' || kind === 'send')) this.add({ kind });
+    else if (takesPath(kind)) for (const value of this.#texts(name, kind)) this.path(kind, value);
+    else for (const target of this.#texts(name, kind)) this.add({ kind, target });
+  }
+
+  #folder(name: string | undefined): string | undefined {
+    const { site } = this.call;
+    const usual = site.cwd ?? site.baseDir;
+    const [given, ...others] = name
+      ? this.#values(name).filter((value) => value !== null && value !== '')
+      : [];
+    if (given === undefined) return usual;
+    return typeof given === 'string' && others.length === 0 && !given.startsWith('~')
+      ? located(given, usual, site)
+      : undefined;
+  }
+
+  async #shell(name: string, cwd: string | undefined): Promise<void> {
+    // A list is the words of one command, and not several lines.
+    if (listed(name).some((key) => Array.isArray(this.args[key])))
+      this.add(unjudged(`give "${name}" as one shell line`));
+    const { effectsOfLine } = await import('./shell/line.js');
+    for (const line of this.#texts(name, 'other'))
+      effectsOfLine(line, this.#folder(cwd), this.scene).forEach(this.add);
+  }
+
+  async apply(description: KnownTool): Promise<void> {
+    const { shell, cwd, sql } = description;
+    for (const kind of EFFECT_KINDS) if (description[kind]) this.#targets(kind, description[kind]);
+    if (shell) await this.#shell(shell, cwd);
+    if (sql) {
+      const { effectsOfSql } = await import('./sql/effects.js');
+      for (const query of this.#texts(sql, 'other'))
+        (await effectsOfSql(query, this.scene.spend)).forEach(this.add);
+    }
+    description.more?.(this);
+  }
+
+  /** For what is not described, of which any text may be a path. */
+  other(value: unknown, what: string): void {
+    const mentions: string[] = [];
+    for (const text of textsIn(value)) {
+      spend(this.call, 5);
+      if (text.length < 4096 && !text.includes('\n'))
+        mentions.push(...pathsIn(text, this.#base, this.call.site));
+      if (mentions.length > MAX_MENTIONS) break;
+    }
+    this.add({ kind: 'other', what, mentions });
+  }
+}
+
+function strayArguments(
+  { tool, arguments: args }: Described,
+  descriptions: KnownTool[],
+  isOwn: boolean,
+): string[] {
+  const named = descriptions.flatMap((known) => [
+    ...targetArguments(known),
+    ...listed(known.free),
+    ...listed(known.uses),
+  ]);
+  const declared = Object.keys(asObject(tool.inputSchema.properties));
+  if (isOwn && declared.length === 0) return [];
+  return Object.keys(args).filter((name) => !named.includes(name) && !(isOwn && declared.includes(name)));
+}
+
+/** What a call does, each effect once. */
+export async function effectsOf(call: Described, own: Descriptions): Promise<Effect[]> {
+  const descriptions = descriptionsOf(call.tool, call.site, own);
+  const reader = new CallReader(call);
+  if (descriptions.length === 0) reader.other(call.arguments, 'a tool that is not described');
+  for (const description of descriptions) await reader.apply(description);
+  const isOwn = Object.keys(own).some((pattern) => patternMatches(pattern, call.tool));
+  for (const name of descriptions.length > 0 ? strayArguments(call, descriptions, isOwn) : [])
+    reader.other(call.arguments[name], `the unknown argument "${name.slice(0, 60)}"`);
+  return withoutRepeats(reader.effects, call);
+}
+
+function withoutRepeats(effects: Effect[], call: Described): Effect[] {
+  const keyOf = ({ command, source, ...rest }: Effect) => {
+    spend(call, 20 + (command?.length ?? 0) + (source?.length ?? 0) / 16);
+    return JSON.stringify([rest, command, source]);
+  };
+  return [...new Map(effects.map((effect) => [keyOf(effect), effect])).values()];
+}

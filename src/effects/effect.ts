@@ -1,0 +1,69 @@
+import type { Site } from '../policy/conditions/condition.js';
+import type { Project } from './project.js';
+
+export const EFFECT_KINDS = [
+  'read',
+  'write',
+  'delete',
+  'discard',
+  'run',
+  'fetch',
+  'send',
+  'system',
+  'other',
+] as const;
+export type EffectKind = (typeof EFFECT_KINDS)[number];
+
+/** Which files under a folder an effect extends to. With nothing set, all of them. */
+export interface Reach {
+  skipsHidden?: boolean;
+  /** It leaves out what git ignores. */
+  skipsIgnored?: boolean;
+  followsLinks?: boolean;
+  /** Globs, of which a file's name must match one. */
+  names?: string[];
+  /** Globs for the names of files and folders that it leaves out. */
+  except?: string[];
+  /** For a copy or a move: the files are those of this folder, under the same names. */
+  from?: string;
+}
+
+/** One thing that a call does. */
+export interface Effect {
+  kind: EffectKind;
+  /** A path, a URL or a destination. */
+  target?: string;
+  /** The target before `..` was taken out of it, which matters where it passes a link. */
+  written?: string;
+  reach?: Reach;
+  /** The words that the condition `command` tests. Each unknown option or task has a command of its own. */
+  command?: (string | undefined)[];
+  /** The part of the shell line that causes it, as written. */
+  source?: string;
+  /** Why it cannot be judged, as advice for the model. With the kind `other`, it may then be any effect. */
+  doubt?: string;
+  /** Paths that it may read, and with the kind `other` may write. They count for ask and deny rules only. */
+  mentions?: string[];
+  /** How many words of `command` make a prefix that is narrow enough to remember. */
+  prefix?: number;
+  /** The destination is the project's own remote or forge. */
+  known?: boolean;
+  /** For a person: what is lost or done, such as "uncommitted changes". */
+  what?: string;
+  /** The body of the package script that it runs. */
+  script?: string;
+}
+
+/** What is known of the place where a call runs. */
+export interface Scene {
+  site: Site;
+  project?: Project;
+  /** Pays for work out of the call's budget. */
+  spend(points: number): void;
+}
+
+export const takesPath = (kind: EffectKind) =>
+  kind === 'read' || kind === 'write' || kind === 'delete' || kind === 'run';
+
+/** Shorthand for a call, or a part of one, that may do anything. */
+export const unjudged = (doubt: string, source?: string): Effect => ({ kind: 'other', doubt, source });

@@ -1,0 +1,60 @@
+import type { Arg } from '../shell/arg.js';
+import { evaluatesText, isProgramName } from '../shell/builtins.js';
+import { programName } from '../shell/wrappers.js';
+import { lookUp } from '../tables.js';
+import { describeBy } from './describe.js';
+import { PORTABLE, POSIX, WINDOWS } from './posix/index.js';
+import type { Program, Programs } from './program.js';
+import { RUNNERS } from './runners/index.js';
+import { SERVICES } from './services/index.js';
+import type { Surroundings } from './use.js';
+import { WRAPPERS } from './wrappers.js';
+
+/** Programs that are the same in every shell. */
+const TOOLS: Programs[] = [WRAPPERS, ...PORTABLE, ...SERVICES, ...RUNNERS];
+
+const MAX_WRAPPERS = 8;
+/** A program that is named by one of these folders is the one that its name says. */
+const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
+
+/** A team's own program. Its first word is taken for a command where it looks like one. */
+const UNKNOWN_PROGRAM: Program = {
+  syntax: 'none',
+  operands: 'text',
+  more(use) {
+    const [first] = use.args;
+    const isScript = /[\\/]/.test(use.name[0] ?? '');
+    const named = first && /^[a-z][\w:-]*$/i.test(first.value ?? '') ? 1 : isScript ? 0 : use.args.length;
+    use.other(use.args, named > 0 || isScript, named);
+  },
+};
+
+export function describeProgram(args: Arg[], around: Surroundings, depth = 0): Arg | undefined {
+  const [program, ...rest] = args;
+  const written = program?.value;
+  if (written === undefined || program?.reach || !isProgramName(written) || depth > MAX_WRAPPERS) {
+    around.add({ kind: 'other', doubt: 'name its program with a literal word' });
+    return undefined;
+  }
+  if (depth > 0 && evaluatesText(args.map(({ value }) => value)))
+    around.add({ kind: 'other', doubt: `write it without "${written}", which can run text` });
+  const isWindows = around.shell === 'powershell' || around.shell === 'cmd';
+  const name = isWindows
+    ? written.toLowerCase().replace(/\.(?:exe|cmd)$/, '')
+    : written.replace(SYSTEM_FOLDER, '');
+  const find = (key: string) =>
+    [...(isWindows ? WINDOWS : POSIX), ...TOOLS].map((family) => lookUp(family, key)).find(Boolean);
+  const run = (inner: Arg[], changed: Surroundings) => describeProgram(inner, changed, depth + 1);
+  const known = find(name);
+  if (known) return describeBy(known, [name], rest, around, run);
+
+  // Under another folder or letter case it is probably the known program, and may be any other.
+  const likely = find(programName(written).replace(/(?<=^python\d)\.\d+$/, ''));
+  if (!likely) return describeBy(UNKNOWN_PROGRAM, [written], rest, around, run);
+  around.add({
+    kind: 'other',
+    command: [written, ...rest.map(({ value }) => value)],
+    prefix: rest.length + 1,
+  });
+  return describeBy(likely, [written], rest, around, run);
+}

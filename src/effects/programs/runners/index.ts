@@ -1,0 +1,3 @@
+import type { Programs } from '../program.js';
+
+export const RUNNERS: Programs[] = [];

@@ -1,0 +1,141 @@
+import type { Effect, EffectKind, Reach, Scene } from '../effect.js';
+import { effectOn, isDevice, located, pathsIn } from '../paths.js';
+import { isDisposable } from '../project.js';
+import { type Arg, literal } from '../shell/arg.js';
+import type { Shell } from '../shell/syntax.js';
+import type { Invocation, Option } from './options.js';
+import type { Program } from './program.js';
+
+/** What the shell lends to the description of one command. */
+export interface Surroundings {
+  scene: Scene;
+  shell: Shell;
+  folder?: string;
+  /** What is piped or redirected into it, where that is known. */
+  input?: Arg;
+  add(effect: Effect): void;
+  /** Notes a variable that is set for a program. */
+  set(name: string, value: string | undefined): void;
+  /** What another line would do, such as a script's body. */
+  effectsOf(line: string, folder: string | undefined, shell: Shell): Effect[];
+}
+
+export interface Nested {
+  /** Describes the command that a wrapper runs, and gives its output. */
+  run(args: Arg[], changes?: Partial<Surroundings>): Arg | undefined;
+  /** Describes the rest of the words by another entry, as the command of this one that `name` names. */
+  continueAs(program: Program, args: Arg[], name?: string[]): void;
+}
+
+/** One command, with its options read, and the means to say what it does. */
+export class Use {
+  /** What it prints, for a substitution or the next command of a pipe. */
+  output?: Arg;
+  folder?: string;
+
+  constructor(
+    /** The program and its commands, as in `['git', 'stash', 'drop']`. */
+    readonly name: string[],
+    /** The words after the name. */
+    readonly args: Arg[],
+    readonly invocation: Invocation,
+    readonly around: Surroundings,
+    readonly nested: Nested,
+  ) {
+    this.folder = around.folder;
+  }
+
+  get operands(): Arg[] {
+    return this.invocation.operands;
+  }
+
+  /** The options with one of these names, which have spaces between them. */
+  options(names: string): Option[] {
+    const wanted = names.split(' ');
+    return this.invocation.options.filter(({ name }) => wanted.includes(name));
+  }
+
+  has(names: string): boolean {
+    return this.options(names).length > 0;
+  }
+
+  values(names: string): Arg[] {
+    return this.options(names).flatMap(({ value }) => value ?? []);
+  }
+
+  add(effect: Effect): void {
+    const command = [...this.name, ...this.args.map(({ value }) => value)];
+    this.around.add({ command, prefix: this.name.length, ...effect });
+  }
+
+  /** The absolute form of a path that the command names. */
+  locate({ value }: Arg): string | undefined {
+    return value === undefined ? undefined : located(value, this.folder, this.around.scene.site);
+  }
+
+  path(kind: EffectKind, arg: Arg, reach: Reach | undefined = arg.reach): void {
+    const { value } = arg;
+    if (value !== undefined && kind !== 'delete' && (isDevice(value) || (value === '-' && kind === 'read')))
+      return;
+    this.add(effectOn(kind, value, { folder: this.folder, site: this.around.scene.site, reach }));
+    if (kind === 'delete' && arg.reach) this.discardUnlessDisposable(arg);
+  }
+
+  /** An effect on the folder that the command works in. */
+  here(kind: EffectKind, more?: Partial<Effect>): void {
+    this.add({ ...effectOn(kind, '.', { folder: this.folder, site: this.around.scene.site }), ...more });
+  }
+
+  discard(what: string): void {
+    this.add({ kind: 'discard', what, prefix: undefined });
+  }
+
+  /** For a folder that goes with all in it. */
+  discardUnlessDisposable(arg: Arg): void {
+    const { site, project } = this.around.scene;
+    const file = this.locate(arg);
+    if (!(file && site.local && isDisposable(file, project)))
+      this.discard(`all that is in ${arg.value ?? 'a folder'}`);
+  }
+
+  /** A read of these words where they are paths, which counts for ask and deny rules only. */
+  mention(args: Arg[]): void {
+    if (args.length > 0) this.here('read', { mentions: this.#pathsIn(args) });
+  }
+
+  /**
+   * Something that is not known, named by `words` after the command's name. Unless `remembered` is false,
+   * "always allow" may name the first `named` of those words, so they must pin down what runs.
+   */
+  other(words: Arg[], remembered = true, named = words.length): void {
+    const command = [...this.name, ...words.map(({ value }) => value)];
+    const mentions = this.#pathsIn([literal(this.name[0] ?? ''), ...this.args]);
+    this.add({ kind: 'other', command, mentions, prefix: remembered ? this.name.length + named : undefined });
+    if (this.args.some(({ value, reach }) => value === undefined || reach))
+      this.doubt('give it literal words');
+  }
+
+  /** A script that an interpreter runs. With none, or with one that is piped in, the code is inline. */
+  script(file: Arg | undefined): void {
+    if (file?.value === undefined || file.value === '-' || /^\/(?:dev|proc)\//.test(file.value))
+      this.inlineCode();
+    else this.other([file]);
+  }
+
+  inlineCode(): void {
+    this.doubt('it runs inline code; use plain commands, or a script of the project');
+  }
+
+  doubt(advice: string): void {
+    this.add({ kind: 'other', doubt: advice, prefix: undefined });
+  }
+
+  #pathsIn(args: Arg[]): string[] {
+    const { scene } = this.around;
+    const paths = args.flatMap(({ value }) =>
+      value === undefined ? [] : pathsIn(value, this.folder, scene.site),
+    );
+    scene.spend(paths.length * 20);
+    return paths;
+  }
+}

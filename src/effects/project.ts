@@ -1,0 +1,116 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import path from 'node:path';
+
+/** The work tree in which a conversation began. */
+export interface Project {
+  root: string;
+  /** The root, and the other work trees of its repository. */
+  folders: string[];
+  /** The addresses of its remotes. */
+  remotes: string[];
+}
+
+const BUILD_OUTPUT = new Set(
+  `node_modules dist build out target coverage tmp __pycache__ .venv .cache .next .nuxt .svelte-kit .turbo .parcel-cache
+  .pytest_cache .mypy_cache .ruff_cache .tox .gradle .nyc_output`.split(/\s+/),
+);
+
+function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+const textOf = (file: string) => orNothing(() => readFileSync(file, 'utf8').trim());
+const entryAt = (file: string) => orNothing(() => statSync(file, { throwIfNoEntry: false }));
+export const realPath = (file: string) => orNothing(() => realpathSync.native(file)) ?? file;
+
+export const isFolder = (file: string) => entryAt(file)?.isDirectory() === true;
+
+export function isWithin(folder: string, file: string): boolean {
+  const rest = path.relative(folder, file);
+  return rest !== '..' && !rest.startsWith(`..${path.sep}`) && !path.isAbsolute(rest);
+}
+
+const holdsHome = (folder: string) =>
+  isWithin(folder, homedir()) || isWithin(realPath(folder), realPath(homedir()));
+
+/** The nearest folder, from this one up, that has a `.git`. */
+export function workTreeOf(folder: string): string | undefined {
+  for (let at = folder; at !== path.dirname(at); at = path.dirname(at))
+    if (entryAt(path.join(at, '.git'))) return at;
+  return undefined;
+}
+
+function repositoryOf(root: string): string {
+  const own = path.join(root, '.git');
+  const linked = /^gitdir: (.*)/.exec(textOf(own) ?? '')?.[1];
+  const folder = linked ? path.resolve(root, linked) : own;
+  return path.resolve(folder, textOf(path.join(folder, 'commondir')) ?? '');
+}
+
+function workTreesOf(repository: string): string[] {
+  const listed = path.join(repository, 'worktrees');
+  const pointers = (orNothing(() => readdirSync(listed)) ?? []).flatMap((name) => {
+    const pointer = textOf(path.join(listed, name, 'gitdir'));
+    return pointer ? path.resolve(listed, name, pointer) : [];
+  });
+  // A work tree counts only if it points back, so that one planted file does not widen the project.
+  return [repository, ...pointers]
+    .map((file) => path.dirname(file))
+    .filter((tree) => realPath(repositoryOf(tree)) === realPath(repository));
+}
+
+/** There is none at the home folder or above it. */
+export function projectAt(start: string, local: boolean): Project | undefined {
+  if (!local)
+    return /^(?:[a-z]:)?[\\/]*$/i.test(start) ? undefined : { root: start, folders: [start], remotes: [] };
+  const folder = path.resolve(start);
+  const tree = workTreeOf(folder);
+  const root = tree && !holdsHome(tree) ? tree : folder;
+  if (holdsHome(root) || root === path.dirname(root)) return undefined;
+  if (root !== tree) return { root, folders: [root], remotes: [] };
+  const repository = repositoryOf(root);
+  const config = textOf(path.join(repository, 'config')) ?? '';
+  return {
+    root,
+    folders: [...new Set([root, ...workTreesOf(repository).filter((other) => !holdsHome(other))])],
+    remotes: [...config.matchAll(/^\s*(?:push)?url\s*=\s*(\S+)/gim)].map(([, url]) => url ?? ''),
+  };
+}
+
+export function temporaryFolders(): string[] {
+  return [...new Set([tmpdir(), ...(process.platform === 'win32' ? [] : ['/tmp'])])];
+}
+
+/** Where a path leads, also if its end does not exist yet. */
+function destinationOf(file: string): string {
+  const parent = path.dirname(file);
+  return (
+    orNothing(() => realpathSync.native(file)) ??
+    (parent === file ? file : path.join(destinationOf(parent), path.basename(file)))
+  );
+}
+
+/** Whether nothing of value is lost with this path: it is scratch, or the project's build output. */
+export function isDisposable(written: string, project?: Project): boolean {
+  const file = destinationOf(written);
+  const trees = (project?.folders ?? []).map(destinationOf);
+  const tree = trees.find((folder) => isWithin(folder, file));
+  if (tree) {
+    const names = path.relative(tree, file).split(path.sep);
+    return (
+      names
+        .slice(0, names.includes('src') ? names.indexOf('src') : undefined)
+        .some((name) => BUILD_OUTPUT.has(name)) || names.includes('__pycache__')
+    );
+  }
+  const overlaps = (folder: string) => isWithin(folder, file) || isWithin(file, folder);
+  const inTemporary = temporaryFolders()
+    .map(realPath)
+    .some((folder) => folder !== file && isWithin(folder, file));
+  return inTemporary && ![...trees, realPath(homedir())].some(overlaps);
+}

@@ -1,0 +1,92 @@
+import type { Dirent } from 'node:fs';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import picomatch from 'picomatch';
+import type { Reach } from './effect.js';
+import { workTreeOf } from './project.js';
+
+const MAX_REACHED = 100_000;
+
+interface Filter {
+  folder: string;
+  rules: Ignore;
+}
+
+const nothing = () => undefined;
+
+async function filterIn(folder: string): Promise<Filter[]> {
+  const text = await readFile(path.join(folder, '.gitignore'), 'utf8').catch(nothing);
+  return text ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
+}
+
+/** Those above the folder, outermost first. Outside a repository nothing is ignored. */
+async function filtersAbove(folder: string): Promise<Filter[] | undefined> {
+  const tree = workTreeOf(folder);
+  if (!tree) return undefined;
+  const filters: Filter[] = [];
+  for (let at = folder; at !== tree; at = path.dirname(at))
+    filters.unshift(...(await filterIn(path.dirname(at))));
+  // A folder that is named is searched even if it is ignored.
+  return filters.some((filter) => isIgnored([filter], folder, true)) ? [] : filters;
+}
+
+function isIgnored(filters: Filter[], file: string, isFolder: boolean): boolean {
+  return filters.reduce((soFar, { folder, rules }) => {
+    const { ignored, unignored } = rules.test(
+      file.slice(folder.length + 1).replaceAll(path.sep, '/') + (isFolder ? '/' : ''),
+    );
+    return ignored || (soFar && !unignored);
+  }, false);
+}
+
+/** The files that an effect on this folder extends to, by their real paths. There are none past the limit. */
+export async function filesReached(
+  target: string,
+  reach: Reach,
+): Promise<{ root: string; files: string[] } | undefined> {
+  const source = await realpath(reach.from ?? target).catch(nothing);
+  if (!source) return { root: target, files: [] };
+  const named = reach.names ? picomatch(reach.names, { dot: true, nocase: true }) : () => true;
+  const excepted = reach.except?.length ? picomatch(reach.except, { dot: true }) : () => false;
+  const files: string[] = [];
+  const visited = new Set([source]);
+  const ahead = [{ folder: source, above: reach.skipsIgnored ? await filtersAbove(source) : undefined }];
+  let seen = 0;
+  for (const { folder, above } of ahead) {
+    const entries: Dirent[] = await readdir(folder, { withFileTypes: true }).catch(() => []);
+    seen += entries.length;
+    if (seen > MAX_REACHED) return undefined;
+    const has = (name: string) => entries.some((entry) => entry.name === name);
+    // These can bring back what git ignores, and a nested repository starts afresh.
+    const overrides = has('.ignore') || has('.rgignore');
+    const filters =
+      above && !overrides
+        ? [...(has('.git') ? [] : above), ...(has('.gitignore') ? await filterIn(folder) : [])]
+        : undefined;
+    for (const entry of entries) {
+      let [file, isFolder] = [
+        folder + (folder.endsWith(path.sep) ? '' : path.sep) + entry.name,
+        entry.isDirectory(),
+      ];
+      if (excepted(entry.name) || (filters && isIgnored(filters, file, isFolder))) continue;
+      if (
+        reach.skipsHidden &&
+        !overrides &&
+        entry.name.startsWith('.') &&
+        !filters?.some(({ rules }) => rules.test(entry.name).unignored)
+      )
+        continue;
+      if (entry.isSymbolicLink()) {
+        if (!reach.followsLinks) continue;
+        file = await realpath(file).catch(() => file);
+        isFolder = (await stat(file).catch(nothing))?.isDirectory() ?? false;
+      }
+      if (!isFolder && named(entry.name)) files.push(file);
+      if (isFolder && visited.size < visited.add(file).size) ahead.push({ folder: file, above: filters });
+    }
+  }
+  if (!reach.from) return { root: source, files };
+  const root = path.resolve(target);
+  return { root, files: files.map((file) => path.join(root, path.relative(source, file))) };
+}

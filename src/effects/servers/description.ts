@@ -1,0 +1,35 @@
+import type { JsonObject } from '../../json/values.js';
+import type { Effect, EffectKind, Reach, Scene } from '../effect.js';
+
+/** What a tool does. A text names the arguments that hold the targets, as `when` would: `a`, `a.b` or `a|b`. */
+export type ToolDescription = Partial<Record<EffectKind, string | true>> & {
+  /** The argument that holds a shell line, and the one that holds the folder it runs in. */
+  shell?: string;
+  cwd?: string;
+  sql?: string;
+};
+
+/** One call of a known server's tool, and the means to say what it does. */
+export interface ToolUse {
+  args: JsonObject;
+  scene: Scene;
+  add(effect: Effect): void;
+  /** An effect on the path that an argument's value names. */
+  path(kind: EffectKind, value: unknown, reach?: Reach): void;
+}
+
+export interface KnownTool extends ToolDescription {
+  /** Its other arguments, which change nothing of what it does. Any argument that is not named adds `other`. */
+  free?: string;
+  /** Arguments that `more` reads. A grant holds them to what was approved. */
+  uses?: string;
+  /** For what a table cannot say. */
+  more?(use: ToolUse): void;
+}
+
+export interface KnownServer {
+  /** A key may list several tools with spaces between them. */
+  tools: Record<string, KnownTool>;
+  /** It resolves a relative path against its working folder. */
+  relativeToCwd?: boolean;
+}

@@ -1,0 +1,23 @@
+import type { Reach } from '../effect.js';
+
+/** A word as a program gets it. */
+export interface Arg {
+  /** There is none if the line alone does not say. */
+  value?: string;
+  /** What it is known to start with. */
+  start: string;
+  /** It may turn into any number of words. */
+  splits?: boolean;
+  /** It stands for each of the files under the folder that `value` names, as `{}` does for `find`. */
+  reach?: Reach;
+}
+
+export const literal = (value: string): Arg => ({ value, start: value });
+export const UNKNOWN_ARG: Arg = { start: '', splits: true };
+/** One word that is no option and has no blank in it, such as a branch's name. */
+export const SOME_NAME: Arg = { start: 'x' };
+/** Stands for a word whose value is not known but cannot matter, such as a commit's hash or the time. */
+export const STAND_IN = literal('XXXXXX');
+
+export const mayBeOption = ({ value, start, splits }: Arg) =>
+  value === undefined && (splits === true || start === '' || start.startsWith('-'));

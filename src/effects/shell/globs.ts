@@ -1,0 +1,105 @@
+import { lstatSync, readdirSync } from 'node:fs';
+import picomatch from 'picomatch';
+import type { Scene } from '../effect.js';
+import { located } from '../paths.js';
+
+const MAX_WORDS = 500;
+const WILD = /(?<!\\)[*?[]/;
+
+/** Marks quoted text, so that it stays text in a pattern. */
+export const escapeGlob = (text: string) => text.replace(/[\\*?[{}]/g, '\\$&');
+const unescaped = (pattern: string) => pattern.replace(/\\(.)/gs, '$1');
+
+function choicesIn(braces: string): string[] {
+  const [, from, to] = /^(\d{1,3})\.\.(\d{1,3})$/.exec(braces) ?? [];
+  if (from === undefined || to === undefined) return braces.split(',');
+  const width = /^0\d/.test(from) || /^0\d/.test(to) ? Math.max(from.length, to.length) : 0;
+  const step = Number(from) <= Number(to) ? 1 : -1;
+  return Array.from({ length: Math.abs(Number(to) - Number(from)) + 1 }, (_, index) =>
+    String(Number(from) + index * step).padStart(width, '0'),
+  );
+}
+
+function withBracesExpanded(pattern: string): string[] | undefined {
+  let words = [''];
+  for (const [index, piece] of pattern.split(/(?<!\\)\{([^{}]*(?:,|\.\.)[^{}]*)\}/).entries()) {
+    const choices = index % 2 === 0 ? [piece] : choicesIn(piece);
+    if (words.length * choices.length > MAX_WORDS || (index % 2 === 1 && choices.length === 1))
+      return undefined;
+    words = words.flatMap((word) => choices.map((choice) => word + choice));
+  }
+  return words;
+}
+
+function namesIn(folder: string, scene: Scene): string[] {
+  let names: string[] = [];
+  try {
+    names = readdirSync(folder);
+  } catch {
+    // The shell finds nothing there either.
+  }
+  scene.spend(200 + names.length * 10);
+  return names;
+}
+
+function exists(file: string): boolean {
+  try {
+    return lstatSync(file) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+function matcherOf(segment: string): (name: string) => boolean {
+  // Brackets are taken for any one character, since shells and locales differ on ranges.
+  const glob = segment.replace(/\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|[^*?\w]/gs, (piece) =>
+    piece.length === 1 ? `\\${piece}` : piece.startsWith('[') ? '?' : piece,
+  );
+  const matches = picomatch(glob, { dot: true, windows: false, nocase: process.platform !== 'linux' });
+  return (name) =>
+    (!name.startsWith('.') || /^\\?\./.test(segment)) && matches(name.replace(/[\n\r\u2028\u2029]/g, '_'));
+}
+
+function filesMatching(pattern: string, folder: string, scene: Scene): string[] | undefined {
+  const at = (file: string) => located(file || '.', folder, scene.site) ?? file;
+  let found = [''];
+  for (const segment of pattern.split(/(?<=\/)/)) {
+    const [name, slash] = segment.endsWith('/') ? [segment.slice(0, -1), '/'] : [segment, ''];
+    if (!WILD.test(name)) {
+      found = found.map((start) => start + unescaped(segment));
+      continue;
+    }
+    if ((name.match(/\*/g)?.length ?? 0) > 4) return undefined;
+    const matches = matcherOf(name);
+    const inside = (start: string) =>
+      [...namesIn(at(start), scene), '.', '..'].filter(matches).map((entry) => start + entry + slash);
+    if (name === '**' && slash) {
+      // In zsh it stands for any number of folders.
+      for (const start of found)
+        if (found.length <= MAX_WORDS) found.push(...inside(start).filter((file) => exists(at(file))));
+    } else found = found.flatMap(inside);
+    if (found.length > MAX_WORDS) return undefined;
+  }
+  return found.filter((file) => exists(at(file))).sort();
+}
+
+/** The words that a pattern turns into, by the files that are there now. There are none if that cannot be told. */
+export function expandPattern(
+  pattern: string,
+  folder: string | undefined,
+  scene: Scene,
+): string[] | undefined {
+  const words: string[] = [];
+  for (const word of withBracesExpanded(pattern) ?? [undefined]) {
+    if (word === undefined) return undefined;
+    if (!WILD.test(word)) {
+      words.push(unescaped(word));
+      continue;
+    }
+    const base = folder ?? (word.startsWith('/') ? '/' : undefined);
+    const files = scene.site.local && base !== undefined ? filesMatching(word, base, scene) : undefined;
+    if (!files || words.length + files.length > MAX_WORDS) return undefined;
+    words.push(...(files.length > 0 ? files : [unescaped(word)]));
+  }
+  return words;
+}

@@ -1,0 +1,21 @@
+import { type Project, projectAt } from '../../effects/project.js';
+import { anyOf, type Condition, Doubt, type Reading, remembered } from './condition.js';
+import { judgePath } from './places.js';
+
+export function projectOf({ site, memo }: Omit<Reading, 'certain'>): Project | undefined {
+  const start = site.project ?? site.baseDir;
+  return remembered({ memo }, 'project', () => (start ? projectAt(start, site.local) : undefined));
+}
+
+export function inProject(wanted: boolean): Condition {
+  return {
+    clues: [],
+    coversFolders: wanted,
+    test(item, reading) {
+      const inside = { ...reading, certain: reading.certain === wanted };
+      const folders = projectOf(reading)?.folders ?? [];
+      const outcome = anyOf(folders.map((folder) => judgePath(item, folder, inside, () => true)));
+      return outcome instanceof Doubt ? outcome : outcome === wanted;
+    },
+  };
+}

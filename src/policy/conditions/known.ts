@@ -1,0 +1,5 @@
+import type { Condition } from './condition.js';
+
+export function known(wanted: boolean): Condition {
+  return { clues: [], test: (_item, { isKnown = false }) => isKnown === wanted };
+}

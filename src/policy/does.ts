@@ -1,0 +1,118 @@
+import { type Effect, type EffectKind, takesPath } from '../effects/effect.js';
+import { messageOf } from '../errors.js';
+import { spend } from './budget.js';
+import { allOf, anyOf, Doubt, type Outcome, type Reading, remembered } from './conditions/condition.js';
+import { compileEntry, conditionsIn, type Entry, judgeItem } from './entry.js';
+import type { Conditions } from './rule.js';
+
+/** What one key of `does` asks of some kinds of effect. */
+interface Clause {
+  kinds: string[];
+  entry: Entry;
+  /** Whether it has any condition but `command`. */
+  needsTarget: boolean;
+}
+
+/** With `certain`, whether the rule covers the effect. Without, whether the effect is enough for it. */
+export type Does = (effect: Effect, reading: Reading) => Promise<Outcome>;
+
+const TOO_MANY_FILES = new Doubt('it reaches too many files to check; name a smaller folder');
+
+/**
+ * Of the files that an effect reaches, enough to stand for them all: those with one of the conditions' clues,
+ * those that a link leads out to, and the shallowest and deepest of the rest.
+ */
+function standingFor(files: string[], root: string, entry: Entry): string[] {
+  const clues = conditionsIn(entry).map((condition) => (condition.split ? [] : condition.clues));
+  if (clues.includes(undefined)) return files;
+  const texts = clues.flatMap((some) => some ?? []).map((text) => text.replace(/[^\w\s]/g, '\\$&'));
+  const clue = new RegExp(texts.join('|') || '(?!)', 'i');
+  const standsOut = (file: string) =>
+    !file.startsWith(root) || clue.test(file.slice(root.length).normalize().replaceAll('\\', '/'));
+  const rest = files.filter((file) => !standsOut(file));
+  return [...files.filter(standsOut), ...rest.slice(0, 1), ...rest.slice(-1)];
+}
+
+async function judgeReach(
+  { target, written, reach }: Effect,
+  entry: Entry,
+  reading: Reading,
+  judge: (file: string) => Outcome,
+): Promise<Outcome> {
+  const { site, certain } = reading;
+  // A folder that is inside another has all its files there too.
+  const isSettled =
+    certain &&
+    !entry.not &&
+    !reach?.followsLinks &&
+    conditionsIn(entry).every(({ coversFolders, split }) => coversFolders || split);
+  if (!reach || target === undefined || isSettled) return certain;
+  if (!site.local)
+    return new Doubt('the files that it reaches are not on this machine; name them one by one');
+  const { filesReached } = await import('../effects/reach.js');
+  const reached = await remembered(reading, `reach:${JSON.stringify([written ?? target, reach])}`, () => {
+    spend(reading, 2000);
+    return filesReached(written ?? target, reach);
+  });
+  if (!reached) return TOO_MANY_FILES;
+  spend(reading, reached.files.length / 2);
+  const outcomes: Outcome[] = [];
+  for (const file of standingFor(reached.files, reached.root, entry)) {
+    outcomes.push(judge(file));
+    if (outcomes.at(-1) === !certain) break;
+  }
+  return certain ? allOf(outcomes) : anyOf(outcomes);
+}
+
+async function judgeClause(
+  { kinds, entry, needsTarget }: Clause,
+  effect: Effect,
+  reading: Reading,
+): Promise<Outcome> {
+  const { kind, target, written, doubt, mentions = [], command = [] } = effect;
+  const part = { words: command, altered: false, inner: [] };
+  const judge = (value: unknown) => judgeItem(entry, value, part, { ...reading, isKnown: effect.known });
+  const isNamed = kinds.includes(kind);
+  if (reading.certain) {
+    if (!isNamed || doubt || (needsTarget && target === undefined)) return false;
+    const outcome = judge(written ?? target);
+    return outcome === true && needsTarget ? judgeReach(effect, entry, reading, judge) : outcome;
+  }
+
+  const outcomes: Outcome[] = [];
+  if (isNamed && (!needsTarget || target !== undefined || doubt)) {
+    const outcome = judge(target === undefined && doubt ? new Doubt(doubt) : (written ?? target));
+    // A remote's name is no URL and no path, and nothing is hidden by it.
+    outcomes.push(outcome instanceof Doubt && effect.known && !doubt ? false : outcome);
+    if (needsTarget && outcome !== true && takesPath(kind))
+      outcomes.push(await judgeReach(effect, entry, reading, judge));
+  }
+  const mayAlsoBe: EffectKind[] = kind === 'other' ? ['read', 'write'] : ['read'];
+  // Most words are no path at all, so one that cannot be read as a path is passed over.
+  if (mayAlsoBe.some((other) => kinds.includes(other)))
+    outcomes.push(mentions.some((file) => judge(file) === true));
+  if (kind === 'other' && doubt) outcomes.push(new Doubt(doubt));
+  return anyOf(outcomes);
+}
+
+export async function compileDoes(
+  does: Record<string, true | Conditions>,
+  configFolder: string,
+): Promise<Does> {
+  const clauses: Clause[] = [];
+  for (const [kinds, settings] of Object.entries(does)) {
+    const entry = await compileEntry(settings === true ? {} : settings, configFolder).catch((error) => {
+      throw new Error(`The condition on "${kinds}" is not usable: ${messageOf(error)}`);
+    });
+    clauses.push({
+      kinds: kinds.split('|'),
+      entry,
+      needsTarget: conditionsIn(entry).some(({ split }) => !split),
+    });
+  }
+  return async (effect, reading) => {
+    const outcomes: Outcome[] = [];
+    for (const clause of clauses) outcomes.push(await judgeClause(clause, effect, reading));
+    return anyOf(outcomes);
+  };
+}

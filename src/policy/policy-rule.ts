@@ -1,0 +1,138 @@
+import type { Effect } from '../effects/effect.js';
+import { digest } from '../json/digest.js';
+import { asList, type JsonObject, mapValues } from '../json/values.js';
+import type { ToolDefinition } from '../tools/tool.js';
+import type { Memo } from './budget.js';
+import { Doubt, type Outcome, type Site } from './conditions/condition.js';
+import { compileDoes, type Does } from './does.js';
+import { patternMatches, wildcardMatches } from './patterns.js';
+import { type Action, actionOf, type RuleOf } from './rule.js';
+import { compileWhen, type When } from './when.js';
+
+/** A call, as one rule is tried on it. */
+export interface Tried {
+  tool: ToolDefinition;
+  arguments: JsonObject;
+  site: Site;
+  memo: Memo;
+  effects(): Promise<Effect[]>;
+}
+
+/** How one rule that names the tool came out. */
+export interface Trial<Via> {
+  rule: PolicyRule<Via>;
+  matched: boolean;
+  /** Why it did not match, or why it matched in doubt. */
+  note?: string;
+  /** The effects that it covers, or that made it match. */
+  effects?: Effect[];
+}
+
+/** The values that the MCP schema gives to hints that a tool leaves out or garbles. */
+function hintsOf({ annotations = {} }: ToolDefinition): JsonObject {
+  const readOnlyHint = annotations.readOnlyHint === true;
+  const defaults = {
+    readOnlyHint,
+    destructiveHint: !readOnlyHint,
+    idempotentHint: false,
+    openWorldHint: true,
+  };
+  const hints = mapValues(defaults, (value, name) =>
+    typeof annotations[name] === 'boolean' ? annotations[name] : value,
+  );
+  return { ...annotations, ...hints };
+}
+
+export class PolicyRule<Via> {
+  readonly action: Action;
+  readonly patterns: string[];
+  readonly label: string;
+  /** Whether its conditions, if it has any, are compiled. */
+  ready: boolean;
+  /** Whether it is only for some callers or hints. Rules differ in shape, which makes reading their keys slow. */
+  readonly #selective: boolean;
+  #id?: string;
+  #when?: When;
+  #does?: Does;
+
+  constructor(
+    readonly rule: RuleOf<Via>,
+    name: string,
+    readonly configFolder: string,
+  ) {
+    this.action = actionOf(rule);
+    this.patterns = asList(rule[this.action]);
+    this.ready = !rule.when && !rule.does;
+    this.#selective = rule.callers !== undefined || rule.annotations !== undefined;
+    const more = this.patterns.length > 3 ? ', …' : '';
+    const effects = rule.does ? ` to ${Object.keys(rule.does).join('|')}` : '';
+    this.label = `${name} (${this.action} ${this.patterns.slice(0, 3).join(', ')}${more}${effects})`;
+  }
+
+  /** A digest of what it matches, so that grants and counts outlast a reordering of the rules. */
+  get id(): string {
+    const { when, annotations, callers, limit, does } = this.rule;
+    this.#id ??= digest([
+      this.action,
+      this.patterns,
+      when,
+      annotations,
+      callers,
+      limit,
+      ...asList(does),
+    ]).slice(0, 16);
+    return this.#id;
+  }
+
+  async prepare(): Promise<void> {
+    if (this.rule.when) this.#when ??= await compileWhen(this.rule.when, this.configFolder);
+    if (this.rule.does) this.#does ??= await compileDoes(this.rule.does, this.configFolder);
+    this.ready = true;
+  }
+
+  names(tool: ToolDefinition): boolean {
+    return this.patterns.some((pattern) => patternMatches(pattern, tool));
+  }
+
+  /** Why the rule is not for this tool's hints or this caller, if it is not. */
+  excludes(tool: ToolDefinition, caller?: string): string | undefined {
+    if (!this.#selective) return undefined;
+    const { annotations, callers } = this.rule;
+    if (callers && !asList(callers).some((pattern) => wildcardMatches(pattern, caller ?? ''))) {
+      return 'it is for other callers';
+    }
+    const hint =
+      annotations && Object.keys(annotations).find((key) => hintsOf(tool)[key] !== annotations[key]);
+    return hint && `the tool's ${hint} is not ${annotations?.[hint]}`;
+  }
+
+  /** An allow rule with `does` only says which effects it covers. Whether it matches depends on the others too. */
+  async try(call: Tried): Promise<Trial<Via>> {
+    if (!this.ready) await this.prepare();
+    const reading = { site: call.site, memo: call.memo, certain: this.action === 'allow' };
+    const { matched, note } = (await this.#when?.(call.arguments, call.tool.inputSchema, reading)) ?? {
+      matched: true,
+    };
+    if (!matched || !this.#does) return { rule: this, matched, note };
+    const effects = await call.effects();
+    const outcomes: Outcome[] = [];
+    for (const effect of effects) outcomes.push(await this.#does(effect, reading));
+    const met = effects.filter((_, index) => outcomes[index] === true);
+    if (reading.certain || met.length > 0) return { rule: this, matched: true, note, effects: met };
+    const doubt = outcomes.find((outcome) => outcome instanceof Doubt);
+    if (!doubt) return { rule: this, matched: false, note: 'the call has no such effect' };
+    const doubted = effects.filter((_, index) => outcomes[index] instanceof Doubt);
+    return {
+      rule: this,
+      matched: true,
+      note: `What the call does cannot be judged: ${doubt.advice}`,
+      effects: doubted,
+    };
+  }
+
+  /** How it comes out when the call's arguments cannot be judged at all. */
+  inDoubt(advice: string): Trial<Via> {
+    if (!this.rule.when && !this.rule.does) return { rule: this, matched: true };
+    return { rule: this, matched: this.action !== 'allow', note: `The call cannot be judged: ${advice}` };
+  }
+}

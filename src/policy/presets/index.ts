@@ -1,0 +1,45 @@
+import { homedir } from 'node:os';
+import { isWithin, temporaryFolders } from '../../effects/project.js';
+import type { Conditions, RuleOf } from '../rule.js';
+import { SECRET_FILES, SELF_STARTING_FILES } from './files.js';
+
+type Rules = RuleOf<never>[];
+
+const READ_ONLY: Rules = [
+  { allow: '*', does: { read: true } },
+  {
+    ask: '*',
+    does: { 'read|write|delete': SECRET_FILES },
+    reason: 'It touches a file that may hold secrets.',
+  },
+  {
+    ask: '*',
+    does: { read: { command: 'printenv' } },
+    reason: 'It reads variables or tokens that may be secret.',
+  },
+  {
+    ask: '*',
+    does: { 'write|delete': SELF_STARTING_FILES },
+    reason: 'It changes a file that runs later by itself.',
+  },
+];
+
+function inTemporaryFolder(): Conditions {
+  const within = temporaryFolders();
+  return within.some((folder) => isWithin(folder, homedir()))
+    ? { within, not: { within: homedir() } }
+    : { within };
+}
+
+export const PRESETS = {
+  'read-only': (): Rules => READ_ONLY,
+  coding: (): Rules => [
+    ...READ_ONLY,
+    { allow: '*', does: { 'write|delete|run': { inProject: true } } },
+    { allow: '*', does: { 'write|delete|run': inTemporaryFolder() } },
+    { allow: '*', does: { fetch: { command: ['git', 'gh'], known: true } } },
+  ],
+};
+
+export type PresetName = keyof typeof PRESETS;
+export const PRESET_NAMES = Object.keys(PRESETS) as [PresetName, ...PresetName[]];
