@@ -75,7 +75,10 @@ export function detailText(detail: JsonObject, typed = false): string {
   }
 
   const parts: JsonObject = {};
-  for (const name in detail) if (detail[name] !== undefined) parts[name] = bounded(detail[name]);
+  for (const name in detail) {
+    const part = detail[name];
+    if (part !== undefined) parts[name] = typeof part === 'object' ? bounded(part) : part;
+  }
   const masked = maskSecrets(parts, (text) => cutText(text));
   const { reason } = detail;
   return stringify(

@@ -14,7 +14,7 @@ import { loadStories, POINTERS } from './story.js';
 const PAGE = 50;
 const MAX_WORDS = 100;
 /** Rows of the record for each query. One of SQLite holds up the process's calls, so it is short. */
-const STRETCH = { sqlite: 10_000, postgres: 400_000 };
+const STRETCH = { sqlite: 5000, postgres: 400_000 };
 const BACKLOG_WAIT_MS = 1000;
 
 export interface CallFilter {

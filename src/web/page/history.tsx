@@ -5,7 +5,7 @@ import { Text } from './text.js';
 import { useHistory } from './use-history.js';
 
 /** `search` is what the search box starts with, such as a grant's id. */
-export function History({ search = '' }: { search?: string; onError?(message: string): void }) {
+export function History({ search = '' }: { search?: string }) {
   const [filter, setFilter] = useState({ search, kind: '' });
   const [pages, setPages] = useState(1);
   const { found, error } = useHistory(
