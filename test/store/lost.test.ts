@@ -19,7 +19,7 @@ const replaceWith = (file, write) => {
 
 test.each([
   ['the file is deleted', 'was deleted', 0, ({ file }) => rmSync(file)],
-  ['the file is emptied', 'was replaced', 0, ({ file }) => writeFileSync(file, '')],
+  ['the file is emptied', 'was replaced', 2, ({ file }) => writeFileSync(file, '')],
   ['the state folder is deleted', 'was deleted', 0, ({ box }) => rmSync(box.state, { recursive: true })],
   ['the log is deleted', 'lost its log file', 2, ({ file }) => rmSync(`${file}-wal`)],
   [
