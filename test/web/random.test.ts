@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../faults/random.mjs';
 import { statusOf } from '../support/client.js';
@@ -108,13 +109,15 @@ describe.skipIf(lacks('Chromium'))('random typing, clicks, scrolling, arrivals a
     for (const { id, result } of calls.filter((call) => !departed.includes(call.id))) {
       const ended = await result;
       const allow = statusOf(ended) === 'ran';
-      answers.push({ id, allow, args: allow ? JSON.parse(ended.content[0].text) : expect.anything() });
+      answers.push({ id, allow, args: allow ? JSON.parse(ended.content[0].text) : undefined });
     }
-    for (const answer of answers) expect(meant).toContainEqual(answer);
-    expect(answers.filter(({ allow }) => allow).length).toBeGreaterThanOrEqual(3);
-    if (process.env.PAGE_STEPS)
-      console.log(
-        `${calls.length} calls, ${answers.length} answered, ${answers.filter(({ allow }) => allow).length} run`,
+    const wasMeant = ({ id, allow, args }) =>
+      meant.some(
+        (one) => one.id === id && one.allow === allow && (!allow || isDeepStrictEqual(one.args, args)),
       );
+    expect(answers.filter((answer) => !wasMeant(answer))).toEqual([]);
+    const runs = answers.filter(({ allow }) => allow).length;
+    expect(runs).toBeGreaterThanOrEqual(3);
+    if (process.env.PAGE_STEPS) console.log(`${calls.length} calls, ${answers.length} answered, ${runs} run`);
   });
 });
