@@ -1,10 +1,10 @@
 import type { ApprovalStrategy } from './approval/strategy.js';
 import { type Config, loadConfig, type Overrides } from './config/load.js';
 import { ensureStateFolder } from './config/state.js';
-import { serveStdio } from './downstream/stdio.js';
-import { serveTransport, type Transport } from './downstream/transport.js';
 import { messageOf } from './errors.js';
 import { createLog } from './log.js';
+import { serveStdio } from './mcp/downstream/stdio.js';
+import { serveTransport, type Transport } from './mcp/downstream/transport.js';
 import { keepReloading } from './reload.js';
 import { Runtime } from './runtime.js';
 import { openStore, StoreError } from './store/store.js';
@@ -89,7 +89,7 @@ export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalP
       await proxy.close();
     },
     async serveHttp(address) {
-      const { serveHttp } = await import('./downstream/http/server.js');
+      const { serveHttp } = await import('./mcp/downstream/http/server.js');
       const { url, stopped } = await serveHttp(runtime, address, caller);
       track(stopped);
       log.info(`Serving MCP at ${url}`);

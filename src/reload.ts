@@ -1,10 +1,10 @@
 import type { Config } from './config/load.js';
 import { watchConfig } from './config/watch.js';
 import { adviceOf, messageOf } from './errors.js';
-import { setNotice } from './inbox/notices.js';
-import { rejudge } from './inbox/rejudge.js';
-import type { LiveRequest } from './inbox/request.js';
+import { rejudge } from './requests/rejudge.js';
+import type { LiveRequest } from './requests/request.js';
 import type { Runtime } from './runtime.js';
+import { setNotice } from './store/notices.js';
 import { maskText } from './text/secrets.js';
 import { visibleLine } from './text/visible.js';
 import { LOCAL_SERVER } from './tools/tool.js';

@@ -2,11 +2,11 @@ import type { Tracer } from '@opentelemetry/api';
 import type { Counter, Histogram, Registry } from 'prom-client';
 import { PROGRAM, VERSION } from './about.js';
 import type { Decision } from './approval/decision.js';
-import type { Requests } from './inbox/requests.js';
 import type { JsonObject } from './json/values.js';
-import { metaOf } from './rpc/protocol.js';
+import { metaOf } from './mcp/rpc/protocol.js';
+import type { Upstream } from './mcp/upstream/upstream.js';
+import type { Requests } from './requests/requests.js';
 import type { ToolDefinition, ToolResult } from './tools/tool.js';
-import type { Upstream } from './upstream/upstream.js';
 
 /** Where the OpenTelemetry API keeps the provider that a program registered. */
 const OTEL_GLOBAL = Symbol.for('opentelemetry.js.api.1');

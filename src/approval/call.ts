@@ -1,4 +1,4 @@
-import type { Card } from '../inbox/card.js';
+import type { Card } from '../card/card.js';
 import type { JsonObject } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import type { Ask } from './ask.js';

@@ -1,4 +1,4 @@
-import type { FileStamp } from '../inbox/card.js';
+import type { FileStamp } from '../card/card.js';
 import { isObject, type JsonObject } from '../json/values.js';
 import type { Ask } from './ask.js';
 

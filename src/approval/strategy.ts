@@ -1,6 +1,6 @@
+import { buildCard, hasChanged } from '../card/card.js';
+import { previewOf } from '../card/preview.js';
 import { messageOf } from '../errors.js';
-import { buildCard, hasChanged } from '../inbox/card.js';
-import { previewOf } from '../inbox/preview.js';
 import { sameJson } from '../json/digest.js';
 import { cloneJson } from '../json/parse.js';
 import { isLargerThan } from '../json/size.js';

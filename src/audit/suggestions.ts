@@ -1,10 +1,10 @@
-import { narrowScope, type Scope } from '../inbox/scopes.js';
 import { canonical } from '../json/digest.js';
 import { type JsonObject, mapValues } from '../json/values.js';
 import { evaluate } from '../policy/evaluate.js';
 import { Policy, type Subject } from '../policy/policy.js';
 import type { Conditions } from '../policy/rule.js';
 import type { Finding } from '../policy/verdict.js';
+import { narrowScope, type Scope } from '../requests/grants/scopes.js';
 import { labelOf } from '../tools/tool.js';
 import { isIntact } from './past.js';
 

@@ -1,7 +1,7 @@
 import { DEMAND } from '../approval/ask.js';
 import { UserError } from '../errors.js';
-import { type Answerer, AT_THE_TERMINAL, answerRequest, refuseRequest } from '../inbox/answers.js';
-import { loadRequest } from '../inbox/request.js';
+import { type Answerer, AT_THE_TERMINAL, answerRequest, refuseRequest } from '../requests/answers.js';
+import { loadRequest } from '../requests/request.js';
 import { findCredential } from '../store/credentials.js';
 import type { Store } from '../store/store.js';
 import { type CommonOptions, withStore } from './context.js';

@@ -1,8 +1,8 @@
 import { chooseStrategy } from '../approval/route.js';
 import { messageOf, UsageError } from '../errors.js';
-import { pinFinding } from '../inbox/pins.js';
 import { parseJson } from '../json/parse.js';
 import { isObject, type JsonObject } from '../json/values.js';
+import { pinFinding } from '../pins/pins.js';
 import { evaluate } from '../policy/evaluate.js';
 import { splitPattern } from '../policy/patterns.js';
 import { labelsOf, reasonsOf } from '../policy/verdict.js';

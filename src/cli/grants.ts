@@ -1,6 +1,6 @@
 import { UserError } from '../errors.js';
-import { AT_THE_TERMINAL } from '../inbox/answers.js';
-import { listGrants, revokeGrant } from '../inbox/grants.js';
+import { AT_THE_TERMINAL } from '../requests/answers.js';
+import { listGrants, revokeGrant } from '../requests/grants/grants.js';
 import { type CommonOptions, withStore } from './context.js';
 import { localTime, print, printJson, printTable } from './output.js';
 

@@ -1,6 +1,6 @@
 import { UserError } from '../errors.js';
-import { Requests } from '../inbox/requests.js';
 import { createLog } from '../log.js';
+import { Requests } from '../requests/requests.js';
 import { settlesWithin, untilAborted } from '../time.js';
 import { findHolder, localUrlOf, openInbox } from '../web/address.js';
 import { hostInbox } from '../web/host.js';

@@ -1,7 +1,7 @@
 import type { Config } from '../config/load.js';
 import { resolveServer } from '../config/servers.js';
-import { definitionFrom } from '../gateway/catalog.js';
-import { lastSeenTools } from '../inbox/pins.js';
+import { definitionFrom } from '../mcp/session/catalog.js';
+import { lastSeenTools } from '../pins/pins.js';
 import type { Site } from '../policy/conditions/condition.js';
 import type { Store } from '../store/store.js';
 import { labelOf, type ToolDefinition } from '../tools/tool.js';

@@ -1,8 +1,8 @@
 import type { Config } from '../config/load.js';
 import { messageOf, UsageError, UserError } from '../errors.js';
+import { deleteSignIn, saveSignIn } from '../mcp/upstream/sign-ins.js';
 import { openInBrowser } from '../system/browser.js';
 import { didYouMean } from '../text/nearest.js';
-import { deleteSignIn, saveSignIn } from '../upstream/sign-ins.js';
 import { type CommonOptions, withStore } from './context.js';
 import { print } from './output.js';
 
@@ -32,7 +32,7 @@ function urlOf(server: string, { servers }: Config): string {
 export function login(server: string, options: LoginOptions): Promise<void> {
   return withStore(options, async (store, config) => {
     const url = urlOf(server, config);
-    const oauth = await import('../upstream/oauth.js');
+    const oauth = await import('../mcp/upstream/oauth.js');
     const signIn = await oauth
       .login(url, {
         client: options.clientId

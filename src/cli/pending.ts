@@ -1,6 +1,6 @@
-import { argumentsOf } from '../inbox/request.js';
-import { Requests } from '../inbox/requests.js';
 import { stringify } from '../json/values.js';
+import { argumentsOf } from '../requests/request.js';
+import { Requests } from '../requests/requests.js';
 import { shorten } from '../text/visible.js';
 import { type CommonOptions, withStore } from './context.js';
 import { print, printJson, printTable } from './output.js';

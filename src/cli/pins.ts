@@ -1,6 +1,6 @@
 import { UserError } from '../errors.js';
-import { AT_THE_TERMINAL } from '../inbox/answers.js';
-import { acceptChanges, type ChangedTool, countPins, listChanges } from '../inbox/pins.js';
+import { acceptChanges, type ChangedTool, countPins, listChanges } from '../pins/pins.js';
+import { AT_THE_TERMINAL } from '../requests/answers.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, withStore } from './context.js';
 import { print, printDiff, printJson } from './output.js';

@@ -1,5 +1,5 @@
 import { UsageError, UserError } from '../errors.js';
-import { revokeApprover } from '../inbox/approvers.js';
+import { revokeApprover } from '../requests/approvers.js';
 import { createCredential, deleteCredentials, listCredentials } from '../store/credentials.js';
 import { plural } from '../text/visible.js';
 import { inboxUrlOf } from '../web/address.js';

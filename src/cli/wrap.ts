@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { diffOf } from '../card/card.js';
 import { replaceFile } from '../config/edit.js';
 import { readText } from '../config/jsonc.js';
 import { loadConfig } from '../config/load.js';
 import { ensureStateFolder } from '../config/state.js';
 import { UsageError, UserError } from '../errors.js';
-import { diffOf } from '../inbox/card.js';
 import type { JsonObject } from '../json/values.js';
 import { clientNamed, existingFiles, type McpClient } from '../setup/clients.js';
 import { type ClientEntry, entriesIn, withEntries } from '../setup/document.js';

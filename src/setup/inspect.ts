@@ -1,15 +1,15 @@
 import type { ServerSpec } from '../config/servers.js';
 import { messageOf } from '../errors.js';
-import { definitionFrom } from '../gateway/catalog.js';
-import { listAll } from '../gateway/lists.js';
 import { createLog } from '../log.js';
-import { rpcError } from '../rpc/messages.js';
-import { LATEST_LEGACY_VERSION } from '../rpc/protocol.js';
+import { rpcError } from '../mcp/rpc/messages.js';
+import { LATEST_LEGACY_VERSION } from '../mcp/rpc/protocol.js';
+import { definitionFrom } from '../mcp/session/catalog.js';
+import { listAll } from '../mcp/session/lists.js';
+import { Upstream } from '../mcp/upstream/upstream.js';
 import type { Store } from '../store/store.js';
 import { maskerFor } from '../text/secrets.js';
 import { unlessAborted } from '../time.js';
 import type { ToolDefinition } from '../tools/tool.js';
-import { Upstream } from '../upstream/upstream.js';
 
 /** Long enough for npx to download a server. */
 const START_SECONDS = 60;

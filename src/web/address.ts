@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { InboxSettings } from '../config/load.js';
 import { codeOf } from '../errors.js';
-import { issueHandle } from '../inbox/handles.js';
 import { asObject } from '../json/values.js';
+import { issueHandle } from '../store/handles.js';
 import type { Store } from '../store/store.js';
 import { openInBrowser } from '../system/browser.js';
 import { ownerKey, proof, sameSecret } from './key.js';

@@ -1,12 +1,12 @@
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
-import { AnswerError } from '../inbox/answers.js';
-import { keyHolders } from '../inbox/approvers.js';
-import { listGrants, revokeGrant } from '../inbox/grants.js';
-import { listNotices } from '../inbox/notices.js';
-import { acceptChanges, listChanges, refuseChanges } from '../inbox/pins.js';
 import { digest } from '../json/digest.js';
+import { acceptChanges, listChanges, refuseChanges } from '../pins/pins.js';
+import { AnswerError } from '../requests/answers.js';
+import { keyHolders } from '../requests/approvers.js';
+import { listGrants, revokeGrant } from '../requests/grants/grants.js';
+import { listNotices } from '../store/notices.js';
 import { createHistoryRoutes } from './history-routes.js';
 import type { InboxContext } from './host.js';
 import { createRequestRoutes, type SignedIn } from './request-routes.js';

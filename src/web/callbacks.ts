@@ -3,11 +3,11 @@ import { bodyLimit } from 'hono/body-limit';
 import { AiApproval } from '../approval/strategies/ai.js';
 import { WebhookApproval } from '../approval/strategies/webhook.js';
 import type { ApprovalStrategy } from '../approval/strategy.js';
-import { MAX_ANSWER_BYTES } from '../approval/webhook-wire.js';
+import { AS_FIRST_SENT, THE_SERVICE } from '../channels/service.js';
+import { MAX_ANSWER_BYTES } from '../channels/webhook-wire.js';
 import type { Config } from '../config/load.js';
 import { messageOf } from '../errors.js';
-import { answerRequest } from '../inbox/answers.js';
-import { AS_FIRST_SENT, THE_SERVICE } from '../inbox/service.js';
+import { answerRequest } from '../requests/answers.js';
 import type { InboxContext } from './host.js';
 
 function servicesOf({ strategy, strategies, policy }: Config): WebhookApproval[] {

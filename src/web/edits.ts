@@ -1,12 +1,12 @@
 import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/server/validators/cf-worker';
 import type { Config } from '../config/load.js';
 import { messageOf } from '../errors.js';
-import { AnswerError } from '../inbox/answers.js';
-import { denies, verdictOn } from '../inbox/rejudge.js';
-import type { LiveRequest } from '../inbox/request.js';
 import { parseJson } from '../json/parse.js';
 import { isObject, type JsonObject, stringify } from '../json/values.js';
 import { labelsOf, reasonsOf } from '../policy/verdict.js';
+import { AnswerError } from '../requests/answers.js';
+import { denies, verdictOn } from '../requests/rejudge.js';
+import type { LiveRequest } from '../requests/request.js';
 import { builtInRulesFor } from '../runtime.js';
 import { argumentsFrom } from './inputs.js';
 import type { Faults, Input } from './views.js';

@@ -2,8 +2,8 @@ import { createServer, type RequestListener } from 'node:http';
 import { connect, type Socket } from 'node:net';
 import type { Config } from '../config/load.js';
 import { codeOf, messageOf } from '../errors.js';
-import type { Requests } from '../inbox/requests.js';
 import type { Log } from '../log.js';
+import type { Requests } from '../requests/requests.js';
 import { localUrlOf } from './address.js';
 
 const MAX_PAUSE_MS = 5000;

@@ -1,13 +1,19 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { outcomesOf } from '../audit/outcomes.js';
-import { AnswerError, type Answerer, answerRequest, objection, withdrawApproval } from '../inbox/answers.js';
-import { keyHolders } from '../inbox/approvers.js';
-import { buildCard } from '../inbox/card.js';
-import { describePanels, isAmong, whyUnreachable } from '../inbox/quorum.js';
-import { argumentsOf, type LiveRequest } from '../inbox/request.js';
-import { describeScope, narrowScope } from '../inbox/scopes.js';
+import { buildCard } from '../card/card.js';
 import { type JsonObject, stringify } from '../json/values.js';
+import {
+  AnswerError,
+  type Answerer,
+  answerRequest,
+  objection,
+  withdrawApproval,
+} from '../requests/answers.js';
+import { keyHolders } from '../requests/approvers.js';
+import { describeScope, narrowScope } from '../requests/grants/scopes.js';
+import { describePanels, isAmong, whyUnreachable } from '../requests/quorum.js';
+import { argumentsOf, type LiveRequest } from '../requests/request.js';
 import { shorten } from '../text/visible.js';
 import { readEdit } from './edits.js';
 import type { InboxContext } from './host.js';

@@ -1,6 +1,6 @@
-import type { Card } from '../inbox/card.js';
-import type { Grant } from '../inbox/grants.js';
-import type { ChangedTool } from '../inbox/pins.js';
+import type { Card } from '../card/card.js';
+import type { ChangedTool } from '../pins/pins.js';
+import type { Grant } from '../requests/grants/grants.js';
 
 // What the page is sent. Arguments travel as text, since the page's JSON.parse would round large numbers.
 

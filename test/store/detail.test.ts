@@ -3,10 +3,10 @@ import { detailText } from '../../src/audit/detail.js';
 import { readEntries } from '../../src/audit/history.js';
 import { isIntact } from '../../src/audit/past.js';
 import { AuditRecorder } from '../../src/audit/recorder.js';
-import { settle } from '../../src/inbox/answers.js';
-import { decisionFrom } from '../../src/inbox/hold.js';
-import { Requests } from '../../src/inbox/requests.js';
 import { ExactNumber } from '../../src/json/values.js';
+import { settle } from '../../src/requests/answers.js';
+import { decisionFrom } from '../../src/requests/hold.js';
+import { Requests } from '../../src/requests/requests.js';
 import { openStore } from '../../src/store/store.js';
 import { tempFolder } from '../support/sandbox.js';
 

@@ -3,10 +3,10 @@ import { sameJson } from '../../json/digest.js';
 import { stringify } from '../../json/values.js';
 import { maskerFor, maskSecrets } from '../../text/secrets.js';
 import { shorten, visibleLine } from '../../text/visible.js';
+import type { ModelSettings, Question } from '../ask-model.js';
 import type { ApprovalRequest } from '../call.js';
 import type { Decision, Opinion } from '../decision.js';
 import type { Rules } from '../host.js';
-import type { ModelSettings, Question } from '../model-judge.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
 import { ElicitationApproval } from './elicitation.js';
 
@@ -82,7 +82,7 @@ export class AiApproval extends ApprovalStrategy {
     if (!sameJson(maskSecrets(args), args))
       return opinion('escalate', 'Not asked: the arguments hold a secret.');
     try {
-      const { askModel } = await import('../model-judge.js');
+      const { askModel } = await import('../ask-model.js');
       const { decision, reason } = await askModel(this.#options, question);
       return opinion(decision, reason);
     } catch (error) {

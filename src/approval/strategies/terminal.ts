@@ -1,8 +1,8 @@
+import { askYesOrNo, hasTerminal, withTerminal } from '../../channels/terminal.js';
 import { DEMAND } from '../ask.js';
 import type { ApprovalRequest } from '../call.js';
 import { type Decision, denied } from '../decision.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
-import { askYesOrNo, hasTerminal, withTerminal } from '../terminal-prompt.js';
 
 /** Asks `y/n` on the controlling terminal, never on the standard streams that MCP may be using. */
 export class TerminalApproval extends ApprovalStrategy {

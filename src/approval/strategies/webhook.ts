@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
+import type { ServiceAnswer } from '../../channels/webhook-wire.js';
 import { messageOf } from '../../errors.js';
 import { digest } from '../../json/digest.js';
 import { maskSecrets } from '../../text/secrets.js';
 import type { ApprovalRequest } from '../call.js';
 import { type Decision, denied } from '../decision.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
-import type { ServiceAnswer } from '../webhook-wire.js';
 
 const RETRY_SECONDS = [1, 3, 9, 27, 81];
 
@@ -42,7 +42,7 @@ export class WebhookApproval extends ApprovalStrategy {
     return host.waitInInbox(request, {
       service: this.serviceId,
       onOpened: async (opened) => {
-        const { Unreached } = await import('../webhook-wire.js');
+        const { Unreached } = await import('../../channels/webhook-wire.js');
         for (const wait of [...RETRY_SECONDS, undefined]) {
           try {
             const answer = await this.#post(request, opened);
@@ -71,7 +71,7 @@ export class WebhookApproval extends ApprovalStrategy {
       expiresAt: expiresAt && new Date(expiresAt).toISOString(),
       callbackUrl,
     };
-    const { post } = await import('../webhook-wire.js');
+    const { post } = await import('../../channels/webhook-wire.js');
     return post(this.#url, this.#secret, id, {
       type: 'approval.requested',
       timestamp: new Date().toISOString(),
@@ -81,6 +81,6 @@ export class WebhookApproval extends ApprovalStrategy {
 
   /** @internal */
   async readCallback(id: string, body: string, headers: Record<string, string>): Promise<ServiceAnswer> {
-    return (await import('../webhook-wire.js')).readCallback(this.#secret, id, body, headers);
+    return (await import('../../channels/webhook-wire.js')).readCallback(this.#secret, id, body, headers);
   }
 }

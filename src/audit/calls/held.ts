@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import type { Payload } from '../../inbox/request.js';
 import { parseStored } from '../../json/parse.js';
+import type { Payload } from '../../requests/request.js';
 import type { Database } from '../../store/tables.js';
 import { toRow } from '../chain.js';
 import { CUT_MARK } from '../detail.js';

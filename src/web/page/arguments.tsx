@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import type { Card, Field } from '../../inbox/card.js';
+import type { Card, Field } from '../../card/card.js';
 import { plural } from '../../text/visible.js';
 import { Diff } from './diff.js';
 import { Fold, linesWithin } from './fold.js';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { messageOf } from '../../errors.js';
-import type { ChangedTool } from '../../inbox/pins.js';
+import type { ChangedTool } from '../../pins/pins.js';
 import { plural } from '../../text/visible.js';
 import { Diff } from './diff.js';
 import { post } from './server.js';

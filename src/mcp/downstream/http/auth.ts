@@ -1,0 +1,102 @@
+import type { JWTVerifyGetKey } from 'jose';
+import type { Config } from '../../../config/load.js';
+import { messageOf } from '../../../errors.js';
+import { asObject, asString } from '../../../json/values.js';
+import { findCredential } from '../../../store/credentials.js';
+import type { Store } from '../../../store/store.js';
+import { visibleLine } from '../../../text/visible.js';
+import { HttpRefusal } from './reply.js';
+
+type Auth = NonNullable<Config['auth']>;
+type Jwt = NonNullable<Auth['jwt']>;
+
+export const METADATA_PATH = '/.well-known/oauth-protected-resource';
+/** Public-key algorithms only: `none` proves nothing, and a shared secret is not what a JWKS holds. */
+const ALGORITHMS = [
+  'RS256',
+  'RS384',
+  'RS512',
+  'PS256',
+  'PS384',
+  'PS512',
+  'ES256',
+  'ES384',
+  'ES512',
+  'EdDSA',
+  'Ed25519',
+];
+
+async function discoverKeys(issuer: string): Promise<string> {
+  const { origin, pathname } = new URL(issuer);
+  const path = pathname.replace(/\/$/, '');
+  for (const url of [
+    `${origin}/.well-known/oauth-authorization-server${path}`,
+    `${origin}${path}/.well-known/openid-configuration`,
+  ]) {
+    const response = await fetch(url, { signal: AbortSignal.timeout(5000) });
+    const metadata = asObject(await response.json().catch(() => undefined));
+    if (metadata.issuer === issuer && typeof metadata.jwks_uri === 'string') return metadata.jwks_uri;
+  }
+  throw new Error('its metadata names no jwks_uri');
+}
+
+/** Finds out who a bearer token belongs to. */
+export class Authenticator {
+  readonly #keys = new Map<string, Promise<JWTVerifyGetKey>>();
+
+  constructor(private readonly store: Store) {}
+
+  async callerOf(header: string | undefined, auth: Auth, resource: string): Promise<string> {
+    const token = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
+    const isJwt = token?.includes('.');
+    let caller: string | undefined;
+    try {
+      if (token && isJwt && auth.jwt) caller = await this.#verify(token, auth.jwt);
+      else if (token && auth.tokens) caller = await findCredential(this.store, 'caller', token);
+    } catch (error) {
+      throw new HttpRefusal(503, `Nothing ran: the token cannot be checked, as ${messageOf(error)}`, {
+        'retry-after': '1',
+      });
+    }
+    if (caller) return caller;
+    const { origin, pathname } = new URL(resource);
+    const challenge = `Bearer ${token ? 'error="invalid_token", ' : ''}resource_metadata="${origin}${METADATA_PATH}${pathname}"`;
+    throw new HttpRefusal(401, token ? 'The token is not valid here.' : 'The request needs a bearer token.', {
+      'www-authenticate': challenge,
+    });
+  }
+
+  async #verify(
+    token: string,
+    { issuer, audience, jwksUrl, claim = 'sub' }: Jwt,
+  ): Promise<string | undefined> {
+    const { createRemoteJWKSet, errors, jwtVerify } = await import('jose');
+    const source = jwksUrl ?? issuer;
+    const keys =
+      this.#keys.get(source) ??
+      (async () => createRemoteJWKSet(new URL(jwksUrl ?? (await discoverKeys(issuer)))))();
+    this.#keys.set(source, keys);
+    try {
+      const { payload } = await jwtVerify(token, await keys, {
+        issuer,
+        audience,
+        algorithms: ALGORITHMS,
+        requiredClaims: ['exp'],
+        clockTolerance: 5,
+      });
+      const name = asString(payload[claim]);
+      return name && visibleLine(name);
+    } catch (error) {
+      const tokenFault =
+        error instanceof errors.JOSEError &&
+        !/^ERR_(?:JOSE_GENERIC|JWKS_TIMEOUT|JWKS_INVALID)$/.test(error.code);
+      if (tokenFault) return undefined;
+      this.#keys.delete(source);
+      throw new Error(`the issuer's keys are not available: ${messageOf(error)}`);
+    }
+  }
+}
+
+export function resourceMetadata({ jwt }: Auth, resource: string) {
+  return { resource, authorization_servers: jwt && [jwt.issuer], bearer_methods_supported: ['header'] };
+}

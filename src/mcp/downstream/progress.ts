@@ -1,0 +1,34 @@
+import type { JsonObject } from '../../json/values.js';
+import { notification } from '../rpc/messages.js';
+import { metaOf } from '../rpc/protocol.js';
+import type { Outlet } from './outlet.js';
+
+/** One request's progress. It must always rise, so a server's count starts above that of the hold. */
+export class Progress {
+  readonly #token: unknown;
+  #held = 0;
+
+  constructor(
+    params: JsonObject | undefined,
+    private readonly outlet: Outlet,
+    private readonly inboxUrl: string | undefined,
+  ) {
+    this.#token = metaOf(params).progressToken;
+  }
+
+  stillWaiting(message: string): void {
+    const where = this.inboxUrl ? `at ${this.inboxUrl}` : 'with "mcp-approval-proxy review" in a terminal';
+    this.#send({ progress: this.#held++, message: `${message}. Answer ${where}` });
+  }
+
+  forward(params: JsonObject): void {
+    const raised = (name: string) =>
+      typeof params[name] === 'number' && { [name]: params[name] + this.#held };
+    this.#send({ ...params, ...raised('progress'), ...raised('total') });
+  }
+
+  #send(params: JsonObject): void {
+    if (this.#token !== undefined)
+      this.outlet.send(notification('notifications/progress', { ...params, progressToken: this.#token }));
+  }
+}

@@ -1,0 +1,14 @@
+import type { JsonObject } from '../../json/values.js';
+import type { ClientInfo } from '../rpc/exchange.js';
+
+/** The client of one session, and how to reach it outside any request. */
+export interface Client extends ClientInfo {
+  caller: string;
+  /** The caller proved their name, and so is not taken to be on this machine. */
+  authenticated: boolean;
+  /** Several modern HTTP clients that describe themselves alike use the one session. */
+  shared: boolean;
+  notify(method: string, params?: JsonObject): void;
+  /** Only a legacy client can be asked outside a request. */
+  ask?(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject>;
+}

@@ -1,0 +1,59 @@
+import type { JsonObject } from '../../json/values.js';
+import { unlessAborted } from '../../time.js';
+import type { Exchange } from '../rpc/exchange.js';
+import { rpcError } from '../rpc/messages.js';
+import { canAnswer, LOG_LEVELS, MAY_ASK } from '../rpc/protocol.js';
+import type { Client } from './client.js';
+
+/** Carries what a server says or asks unprompted to the client that it is for, and to no other. */
+export class Relay {
+  /** Questions for roots that came while a modern client had no request open. */
+  #waitingForRoots: ((answer: Promise<JsonObject>) => void)[] = [];
+
+  constructor(private readonly client: Client) {}
+
+  /** With clients that cannot be told apart, a message that may belong to several requests belongs to none. */
+  #parent(suspects: Exchange[]): Exchange | undefined {
+    return this.client.shared && suspects.length > 1 ? undefined : suspects.at(-1);
+  }
+
+  notification(method: string, params: JsonObject | undefined, suspects: Exchange[]): void {
+    const parent = this.#parent(suspects);
+    const aboutRequest = method === 'notifications/message' || method === 'notifications/progress';
+    if (this.client.era === 'legacy') (parent ?? this.client).notify(method, params);
+    else if (!aboutRequest) this.client.notify(method, params);
+    else if (
+      parent?.client.logLevel &&
+      LOG_LEVELS.indexOf(String(params?.level)) >= LOG_LEVELS.indexOf(parent.client.logLevel)
+    )
+      parent.notify(method, params);
+  }
+
+  async question(
+    method: string,
+    params: JsonObject | undefined,
+    suspects: Exchange[],
+    signal: AbortSignal,
+  ): Promise<JsonObject> {
+    const { client } = this;
+    if (client.ask) return suspects.at(-1)?.ask(method, params, signal) ?? client.ask(method, params, signal);
+    const parent = this.#parent(suspects);
+    if (!canAnswer((parent?.client ?? client).capabilities, method))
+      throw rpcError('unknownMethod', `The client does not support ${method}.`);
+    if (parent && MAY_ASK.has(parent.method)) return parent.ask(method, params, signal);
+    if (method !== 'roots/list')
+      throw rpcError('internal', 'The client can be asked only during one call of its own.');
+    return unlessAborted(new Promise((resolve) => this.#waitingForRoots.push(resolve)), signal);
+  }
+
+  get wantsRoots(): boolean {
+    return this.#waitingForRoots.length > 0;
+  }
+
+  /** Puts the waiting question to the client, before this request of its own goes on. */
+  async askForRoots(exchange: Exchange): Promise<void> {
+    const answer = exchange.ask('roots/list', undefined, exchange.signal);
+    for (const resolve of this.#waitingForRoots.splice(0)) resolve(answer);
+    await answer.catch(() => {});
+  }
+}

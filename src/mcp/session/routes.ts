@@ -1,0 +1,78 @@
+import { asObject, type JsonObject } from '../../json/values.js';
+import type { Exchange } from '../rpc/exchange.js';
+import { hasCode, rpcError } from '../rpc/messages.js';
+import { LOG_LEVELS } from '../rpc/protocol.js';
+import { callTool } from './call.js';
+import { LISTS, type ListMethod } from './lists.js';
+import type { Session } from './session.js';
+
+type Route = (session: Session, exchange: Exchange) => Promise<JsonObject>;
+
+async function complete({ prompts, resources }: Session, exchange: Exchange): Promise<JsonObject> {
+  const { method, params } = exchange;
+  const ref = asObject(params?.ref);
+  if (ref.type !== 'ref/prompt')
+    return resources.withOwner(ref.uri, (upstream) => upstream.request(method, params, exchange));
+  const { upstream, name } = await prompts.ownerOf(ref.name);
+  return upstream.offers('completions')
+    ? upstream.request(method, { ...params, ref: { ...ref, name } }, exchange)
+    : { completion: { values: [] } };
+}
+
+/** What the proxy answers itself, however many upstreams there are. */
+const OWN: Record<string, Route> = {
+  'tools/call': callTool,
+  'tools/list': ({ catalog }) => catalog.list(),
+  'resources/subscribe': ({ resources }, { params }) => resources.subscribe(params),
+  'resources/unsubscribe': ({ resources }, { params }) => resources.unsubscribe(params),
+  async 'logging/setLevel'({ upstreams }, { params }) {
+    if (!LOG_LEVELS.includes(String(params?.level))) throw rpcError('invalidParams', 'Unknown log level.');
+    await Promise.allSettled(upstreams.map((upstream) => upstream.setLogLevel(String(params?.level))));
+    return {};
+  },
+};
+
+/** What has to be merged, or routed to its owner, when one upstream cannot simply be asked. */
+const MERGED: Record<string, Route> = {
+  'prompts/list': ({ prompts }, exchange) => prompts.list(exchange),
+  'resources/list': ({ resources }, exchange) => resources.list('resources/list', exchange),
+  'resources/templates/list': ({ resources }, exchange) =>
+    resources.list('resources/templates/list', exchange),
+  'resources/read': ({ resources }, exchange) =>
+    resources.withOwner(exchange.params?.uri, (upstream) =>
+      upstream.request(exchange.method, exchange.params, exchange),
+    ),
+  'completion/complete': complete,
+  async 'prompts/get'({ prompts }, exchange) {
+    const { upstream, name } = await prompts.ownerOf(exchange.params?.name);
+    return upstream.request(exchange.method, { ...exchange.params, name }, exchange);
+  },
+};
+
+/** A lenient server might take any of these for `tools/call`. */
+const resemblesToolCall = (method: string) =>
+  /^tools?[a-z]{0,8}$|calltool|tools?call/.test(
+    method
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^a-z]/g, ''),
+  ) || method.startsWith('tools/');
+
+export async function route(session: Session, exchange: Exchange): Promise<JsonObject> {
+  const { method, params } = exchange;
+  if (Object.hasOwn(OWN, method)) return (OWN[method] as Route)(session, exchange);
+  if (method.startsWith('tasks/') && !resemblesToolCall(method))
+    return session.tasks.handle(exchange, session.client.shared);
+  const [only, other] = session.upstreams;
+  const merged = Object.hasOwn(MERGED, method) ? MERGED[method] : undefined;
+  if (merged && (!only || other || only.spec.prefix)) return merged(session, exchange);
+  if (!only || other || resemblesToolCall(method)) throw rpcError('unknownMethod', 'Method not found');
+  return only.request(method, params, exchange).catch((error) => {
+    // On a first run the client was promised every list, before the server had said which it has.
+    const list = Object.hasOwn(LISTS, method) ? LISTS[method as ListMethod] : undefined;
+    const promised =
+      list && session.described?.capabilities[list.capability] && !only.offers(list.capability);
+    if (promised && hasCode(error, 'unknownMethod')) return { [list.field]: [] };
+    throw error;
+  });
+}

@@ -1,0 +1,101 @@
+import { messageOf } from '../../errors.js';
+import { type JsonObject, stringify } from '../../json/values.js';
+import { type ChangedTool, checkPins } from '../../pins/pins.js';
+import type { Store } from '../../store/store.js';
+import { settlesWithin } from '../../time.js';
+import { UpstreamError } from '../upstream/link.js';
+import type { Upstream } from '../upstream/upstream.js';
+import { LIST_WAIT_MS, listAll } from './lists.js';
+
+/** With a list from last time to fall back on, a slow server is worth less of a wait. */
+const CACHED_WAIT_MS = 1500;
+/** A server that announces a change during every listing must not keep its callers waiting for ever. */
+const MAX_RELISTS = 3;
+
+/** One upstream's tools: the last known list, whether it is current, and which definitions have changed. */
+export class ToolSource {
+  tools?: JsonObject[];
+  rest: JsonObject = {};
+  /** The list comes from the server that is running now, and it has announced no change since. */
+  fresh = false;
+  /** Unknown until the pins have been checked. */
+  changes?: Map<string, ChangedTool>;
+  #version = 0;
+  #refreshing?: Promise<void>;
+  #checking?: Promise<Map<string, ChangedTool>>;
+  #warned = false;
+
+  constructor(
+    readonly upstream: Upstream,
+    private readonly store: Store,
+    private readonly onChange: () => void,
+  ) {
+    this.tools = upstream.memory.known.tools;
+  }
+
+  outdate(): void {
+    this.fresh = false;
+    this.#version++;
+  }
+
+  refresh(): Promise<void> {
+    this.#refreshing ??= this.#relist().finally(() => {
+      this.#refreshing = undefined;
+    });
+    return this.#refreshing;
+  }
+
+  async #relist(): Promise<void> {
+    await this.upstream.supervisor.ready();
+    for (let attempt = 1; ; attempt++) {
+      const version = this.#version;
+      const { items, rest } = await listAll(this.upstream, 'tools/list').catch((error) => {
+        // Whatever became of the listing, the call that waits for it was not sent.
+        const cause = new UpstreamError(`it did not list its tools: ${messageOf(error)}`, 'not sent');
+        this.upstream.log.warn(cause.message);
+        throw cause;
+      });
+      if (version !== this.#version && attempt < MAX_RELISTS) continue;
+      this.fresh = true;
+      this.rest = rest;
+      if (stringify(items) === stringify(this.tools)) return;
+      this.tools = items;
+      this.forgetPins();
+      this.upstream.memory.keep({ tools: items });
+      return this.onChange();
+    }
+  }
+
+  /** Refreshes, but waits only so long: a slow server goes on starting, and its tools are announced later. */
+  async refreshInTime(): Promise<void> {
+    const { supervisor, createdAt, log } = this.upstream;
+    const limit = this.tools ? CACHED_WAIT_MS : LIST_WAIT_MS;
+    const inTime = await settlesWithin(
+      this.refresh(),
+      supervisor.live ? limit : createdAt + limit - Date.now(),
+    );
+    if (inTime || this.#warned) return;
+    this.#warned = true;
+    log.warn(
+      `It has not answered yet, and is left to finish. ${this.tools ? 'Its last known tools are listed.' : 'Its tools are left out until then.'}`,
+    );
+  }
+
+  forgetPins(): void {
+    this.changes = undefined;
+    this.#checking = undefined;
+  }
+
+  pins(): Promise<Map<string, ChangedTool>> {
+    if (this.#checking) return this.#checking;
+    const checking = checkPins(this.store, this.upstream.spec.name, this.tools ?? []);
+    this.#checking = checking;
+    checking.then(
+      (changes) => {
+        if (this.#checking === checking) this.changes = changes;
+      },
+      () => this.#checking === checking && this.forgetPins(),
+    );
+    return checking;
+  }
+}

@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { ServerSpec } from '../../config/servers.js';
+import { stateFolder } from '../../config/state.js';
+import { digest } from '../../json/digest.js';
+import { parseStored } from '../../json/parse.js';
+import { isObject, type JsonObject, stringify } from '../../json/values.js';
+import type { ClientInfo } from '../rpc/exchange.js';
+import type { Greeting } from './handshake.js';
+
+interface Remembered {
+  greeting?: Greeting;
+  tools?: JsonObject[];
+}
+
+/** What a server last told a client like this one, to answer with while it starts. Losing it costs only time. */
+export class Memory {
+  /** Resolves when all that was kept is on disk. */
+  saved: Promise<void> = Promise.resolve();
+  readonly #file: string;
+  #known: Remembered = {};
+  #text = '';
+
+  constructor(spec: ServerSpec, { era, capabilities }: ClientInfo) {
+    this.#file = path.join(
+      stateFolder(),
+      'cache',
+      `${digest([spec.id, spec.protocol, era, capabilities]).slice(0, 32)}.json`,
+    );
+    try {
+      this.#text = readFileSync(this.#file, 'utf8');
+      const { greeting, tools } = parseStored<Remembered>(this.#text);
+      const sound =
+        isObject(greeting?.capabilities) && (tools ?? []).every(({ name }) => typeof name === 'string');
+      if (sound) this.#known = { greeting, tools };
+    } catch {
+      // A first run.
+    }
+  }
+
+  get known(): Remembered {
+    return this.#known;
+  }
+
+  keep(news: Remembered): void {
+    this.#known = { ...this.#known, ...news };
+    const text = stringify(this.#known);
+    if (text === this.#text) return;
+    this.#text = text;
+    this.saved = this.saved.then(() => this.#write(text)).catch(() => {});
+  }
+
+  /** Not with `atomically`, whose signal handlers would end the process before it has drained. */
+  async #write(text: string): Promise<void> {
+    const draft = `${this.#file}.${randomUUID()}`;
+    await mkdir(path.dirname(draft), { recursive: true, mode: 0o700 });
+    await writeFile(draft, text, { mode: 0o600 });
+    await rename(draft, this.#file);
+  }
+}

@@ -1,0 +1,128 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { auth, extractWWWAuthenticateParams, type OAuthClientProvider } from '@modelcontextprotocol/client';
+import { IMPLEMENTATION, PROGRAM } from '../../about.js';
+import { UserError } from '../../errors.js';
+import { unlessAborted } from '../../time.js';
+import { LATEST_LEGACY_VERSION } from '../rpc/protocol.js';
+import type { SignIn } from './sign-ins.js';
+
+const LOGIN_MS = 5 * 60_000;
+
+/** Keeps what the SDK's flow learns in `signIn`. */
+function providerFor(
+  signIn: SignIn,
+  state: string,
+  redirect: (url: URL) => void | Promise<void>,
+): OAuthClientProvider {
+  let verifier = '';
+  return {
+    redirectUrl: signIn.redirectUrl,
+    clientMetadata: {
+      client_name: PROGRAM,
+      redirect_uris: [signIn.redirectUrl],
+      grant_types: ['authorization_code', 'refresh_token'],
+      response_types: ['code'],
+      token_endpoint_auth_method: 'none',
+    },
+    state: () => state,
+    clientInformation: () => signIn.client,
+    saveClientInformation: (client) => void Object.assign(signIn, { client }),
+    tokens: () => signIn.tokens,
+    saveTokens: (tokens) => void Object.assign(signIn, { tokens }),
+    discoveryState: () => signIn.discovery,
+    saveDiscoveryState: (discovery) => void Object.assign(signIn, { discovery }),
+    codeVerifier: () => verifier,
+    saveCodeVerifier(value) {
+      verifier = value;
+    },
+    invalidateCredentials(scope) {
+      for (const part of ['client', 'tokens', 'discovery'] as const)
+        if (scope === 'all' || scope === part) signIn[part] = undefined;
+    },
+    redirectToAuthorization: redirect,
+  };
+}
+
+/** Renews the tokens in `signIn`. False when that needs the user, or the authorization server is away. */
+export async function refresh(serverUrl: string, signIn: SignIn, signal: AbortSignal): Promise<boolean> {
+  if (!signIn.tokens?.refresh_token) return false;
+  const fetchFn = (url: string | URL, init?: RequestInit) => fetch(url, { ...init, signal });
+  return (
+    (await auth(
+      providerFor(signIn, '', () => {}),
+      { serverUrl, fetchFn },
+    ).catch(() => undefined)) === 'AUTHORIZED'
+  );
+}
+
+/** The server's 401 says where its metadata is and which scopes it wants. */
+async function challengeOf(url: string) {
+  const params = { protocolVersion: LATEST_LEGACY_VERSION, capabilities: {}, clientInfo: IMPLEMENTATION };
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
+    body: JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'initialize', params }),
+    signal: AbortSignal.timeout(30_000),
+  });
+  await response.body?.cancel();
+  return extractWWWAuthenticateParams(response);
+}
+
+export interface LoginOptions {
+  /** For an authorization server that does not register clients by itself. */
+  client?: { client_id: string; client_secret?: string };
+  port?: number;
+  scope?: string;
+  show(url: URL): Promise<void>;
+}
+
+export async function login(
+  serverUrl: string,
+  { client, port = 0, scope, show }: LoginOptions,
+): Promise<SignIn> {
+  const state = randomBytes(16).toString('hex');
+  const server = createServer();
+  const returned = new Promise<URLSearchParams>((resolve) => {
+    server.on('request', (request, response) => {
+      const query = URL.parse(request.url ?? '', 'http://127.0.0.1')?.searchParams;
+      const ours = query?.get('state') === state;
+      response.writeHead(ours ? 200 : 400, { 'content-type': 'text/plain; charset=utf-8' });
+      response.end(
+        ours
+          ? 'You can close this tab and go back to the terminal.'
+          : 'This is not the sign-in that was started.',
+      );
+      if (ours) resolve(query);
+    });
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  try {
+    const signIn: SignIn = {
+      client,
+      redirectUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/callback`,
+    };
+    const provider = providerFor(signIn, state, (url) => {
+      // Another scheme would have the system start whatever program the server names.
+      if (!/^https?:$/.test(url.protocol)) throw new UserError('The sign-in address is not a web page.');
+      return show(url);
+    });
+    const challenge = await challengeOf(serverUrl);
+    const options = {
+      serverUrl,
+      resourceMetadataUrl: challenge.resourceMetadataUrl,
+      scope: scope ?? challenge.scope,
+    };
+    await auth(provider, options);
+    const query = await unlessAborted(returned, AbortSignal.timeout(LOGIN_MS));
+    const authorizationCode = query.get('code');
+    if (!authorizationCode)
+      throw new UserError(`The sign-in was refused: ${query.get('error_description') ?? query.get('error')}`);
+    await auth(provider, { ...options, authorizationCode, iss: query.get('iss') ?? undefined });
+    return signIn;
+  } finally {
+    server.close().closeAllConnections();
+  }
+}

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type {
+  OAuthClientInformationMixed,
+  OAuthDiscoveryState,
+  OAuthTokens,
+} from '@modelcontextprotocol/client';
+import { PROGRAM } from '../../about.js';
+import type { Store } from '../../store/store.js';
+import type { Credentials } from './http-client.js';
+
+const LEASE_MS = 30_000;
+
+/** All that OAuth needs to keep about one server. */
+export interface SignIn {
+  redirectUrl: string;
+  client?: OAuthClientInformationMixed;
+  tokens?: OAuthTokens;
+  discovery?: OAuthDiscoveryState;
+}
+
+async function loadSignIn(store: Store, url: string): Promise<SignIn | undefined> {
+  const row = await store.read((db) =>
+    db.selectFrom('sign_ins').select('state').where('url', '=', new URL(url).href).executeTakeFirst(),
+  );
+  return row && JSON.parse(row.state);
+}
+
+export async function saveSignIn(store: Store, url: string, signIn: SignIn): Promise<void> {
+  const values = { state: JSON.stringify(signIn), locked_until: 0 };
+  await store.write((db) =>
+    db
+      .insertInto('sign_ins')
+      .values({ url: new URL(url).href, ...values })
+      .onConflict((conflict) => conflict.column('url').doUpdateSet(values))
+      .execute(),
+  );
+}
+
+export async function deleteSignIn(store: Store, url: string): Promise<boolean> {
+  const rows = await store.write((db) =>
+    db.deleteFrom('sign_ins').where('url', '=', new URL(url).href).returning('url').execute(),
+  );
+  await store.scrub().catch(() => {});
+  return rows.length > 0;
+}
+
+/** A refresh token may be good for one use, so one process renews while the others wait for its result. */
+async function renew(store: Store, url: string, rejected: string): Promise<string | undefined> {
+  const key = new URL(url).href;
+  for (;;) {
+    const turn = await store.write(async (db) => {
+      const row = await db.selectFrom('sign_ins').selectAll().where('url', '=', key).executeTakeFirst();
+      const signIn: SignIn | undefined = row && JSON.parse(row.state);
+      if (!row || !signIn?.tokens || signIn.tokens.access_token !== rejected)
+        return { token: signIn?.tokens?.access_token };
+      if (row.locked_until > Date.now()) return 'wait';
+      await db
+        .updateTable('sign_ins')
+        .set({ locked_until: Date.now() + LEASE_MS })
+        .where('url', '=', key)
+        .execute();
+      return { signIn };
+    });
+    if (turn === 'wait') await sleep(100);
+    else if (!turn.signIn) return turn.token;
+    else {
+      const { signIn } = turn;
+      const renewed = await (await import('./oauth.js')).refresh(
+        url,
+        signIn,
+        AbortSignal.timeout(LEASE_MS / 2),
+      );
+      // An update, so that a logout in the meantime stands.
+      await store.write((db) =>
+        db
+          .updateTable('sign_ins')
+          .set({ state: JSON.stringify(signIn), locked_until: 0 })
+          .where('url', '=', key)
+          .execute(),
+      );
+      return renewed ? signIn.tokens?.access_token : undefined;
+    }
+  }
+}
+
+export function credentialsFor(store: Store, name: string, url: string): Credentials {
+  const { origin, pathname, search } = new URL(url);
+  return {
+    // The address works for a wrapped server too, which no config names. A query may hold a secret.
+    advice: `it needs you to sign in. Run: ${PROGRAM} login ${search ? name : origin + pathname}`,
+    token: async (rejected) =>
+      rejected === undefined
+        ? (await loadSignIn(store, url))?.tokens?.access_token
+        : renew(store, url, rejected),
+  };
+}

@@ -1,0 +1,212 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ServerSpec } from '../../config/servers.js';
+import { type JsonObject, omit } from '../../json/values.js';
+import type { Log } from '../../log.js';
+import type { Store } from '../../store/store.js';
+import { maskerFor } from '../../text/secrets.js';
+import { settlesWithin, unlessAborted } from '../../time.js';
+import type { ClientInfo, Exchange } from '../rpc/exchange.js';
+import { CODES, hasCode, notification, RpcError } from '../rpc/messages.js';
+import { META, withoutMeta } from '../rpc/protocol.js';
+import type { ConnectionEvents } from './connection.js';
+import { legacyResult, modernRequest } from './eras.js';
+import type { Greeting } from './handshake.js';
+import { SessionLost, UpstreamError } from './link.js';
+import { Memory } from './memory.js';
+import { labelled, questionsIn, withLabels } from './questions.js';
+import { Listening } from './subscriptions.js';
+import { type Live, Supervisor } from './supervisor.js';
+
+const MAX_INPUT_ROUNDS = 100;
+
+export class ServerFailure extends Error {}
+
+export interface UpstreamOptions extends Omit<ConnectionEvents, 'closed'> {
+  spec: ServerSpec;
+  client: ClientInfo;
+  shared: boolean;
+  log: Log;
+  store: Store;
+  /** What it said before may no longer hold. */
+  onStale(): void;
+  onConnected(greeting: Greeting, before?: Greeting): void;
+}
+
+/** One server as one client sees it, in the client's own era. */
+export class Upstream {
+  readonly spec: ServerSpec;
+  readonly createdAt = Date.now();
+  readonly memory: Memory;
+  readonly log: Log;
+  readonly supervisor: Supervisor;
+  readonly #mask: (text: string) => string;
+  readonly #subscribed = new Set<string>();
+  #listening?: Listening;
+  #logLevel?: string;
+
+  constructor(private readonly options: UpstreamOptions) {
+    this.spec = options.spec;
+    this.memory = new Memory(options.spec, options.client);
+    this.#mask = maskerFor(options.spec.secrets);
+    const log = options.log.child({ server: options.spec.name });
+    const masked = (level: 'debug' | 'info' | 'warn' | 'error') => (message: string) =>
+      log[level](this.#mask(message));
+    this.log = {
+      debug: masked('debug'),
+      info: masked('info'),
+      warn: masked('warn'),
+      error: masked('error'),
+      child: (fields) => log.child(fields),
+    };
+    this.supervisor = new Supervisor({
+      ...options,
+      memory: this.memory,
+      log: this.log,
+      onLost: options.onStale,
+      onConnected: (live) => this.#restore(live),
+      question: (method, params, suspects, signal) =>
+        options.question(method, labelled(this.spec.name, { method, params }), suspects, signal),
+      notification: (method, params, suspects) => {
+        if (method === 'notifications/subscriptions/acknowledged') this.#listening?.acknowledge();
+        else options.notification(method, params && withoutMeta(params, META.subscription), suspects);
+      },
+    });
+  }
+
+  /** The present one, or the last that is known. */
+  get greeting(): Greeting | undefined {
+    return this.memory.known.greeting;
+  }
+
+  offers(capability: string): boolean {
+    return this.greeting?.capabilities[capability] !== undefined;
+  }
+
+  /** Puts a failure into words for the client, with no secret in them. Other errors pass as they are. */
+  failure(error: unknown): unknown {
+    if (!(error instanceof UpstreamError)) return error;
+    const server = `server "${this.spec.name}"`;
+    const what =
+      error.delivery === 'not sent'
+        ? `Nothing ran: the ${server} is not available`
+        : `The request may have run, and was not sent again: check its effect before you repeat it. The ${server} failed`;
+    return new ServerFailure(`${what}: ${this.#mask(error.message)}`);
+  }
+
+  /** Gives a server that started again what the client had set up. */
+  async #restore({ connection, greeting }: Live): Promise<void> {
+    const before = this.greeting;
+    this.memory.keep({ greeting });
+    this.#listening = undefined;
+    if (greeting.era === 'modern') {
+      this.#listening = new Listening(connection, this.options.client, greeting.capabilities, () => {
+        this.options.notification('notifications/tools/list_changed', undefined, []);
+      });
+      await this.#listening.open([...this.#subscribed]);
+    } else {
+      const requests = [...this.#subscribed].map((uri) => connection.request('resources/subscribe', { uri }));
+      if (this.#logLevel && this.offers('logging'))
+        requests.push(connection.request('logging/setLevel', { level: this.#logLevel }));
+      if (requests.length > 0) await settlesWithin(Promise.allSettled(requests), 2000);
+    }
+    this.options.onConnected(greeting, before);
+  }
+
+  /** `inputSchema` says which arguments of a tool call go into headers. */
+  async request(
+    method: string,
+    params: JsonObject | undefined,
+    exchange?: Exchange,
+    inputSchema?: unknown,
+  ): Promise<JsonObject> {
+    for (let renewed = false; ; renewed = true) {
+      let { live } = this.supervisor;
+      try {
+        live ??= await unlessAborted(this.supervisor.ready(), exchange?.signal);
+        const result = await (live.greeting.era === 'modern'
+          ? this.#modern(live, method, params, exchange, inputSchema)
+          : this.#legacy(live, method, params, exchange));
+        if (exchange) this.supervisor.proved();
+        return result;
+      } catch (error) {
+        if (!live || !(error instanceof SessionLost) || renewed) throw exchange ? this.failure(error) : error;
+        this.supervisor.retire(live.connection);
+      }
+    }
+  }
+
+  async #legacy(
+    { connection }: Live,
+    method: string,
+    params: JsonObject | undefined,
+    exchange?: Exchange,
+  ): Promise<JsonObject> {
+    const options = { exchange, timeoutSeconds: this.spec.timeoutSeconds };
+    if (exchange?.client.era !== 'modern') return connection.request(method, params, options);
+    // A modern client names a level in each request. The server tells all, and each request hears its share.
+    if (exchange.client.logLevel && !this.#logLevel) await this.setLogLevel('debug').catch(() => {});
+    return connection
+      .request(method, params && omit(params, 'inputResponses', 'requestState'), options)
+      .then((result) => withLabels(this.spec.name, result))
+      .catch((error) => {
+        throw hasCode(error, 'legacyNotFound')
+          ? new RpcError({ ...error.body, code: CODES.invalidParams })
+          : error;
+      });
+  }
+
+  async #modern(
+    { connection }: Live,
+    method: string,
+    first: JsonObject | undefined,
+    exchange?: Exchange,
+    inputSchema?: unknown,
+  ): Promise<JsonObject> {
+    const own = exchange?.client ?? this.options.client;
+    const client = own.era === 'legacy' ? { ...own, logLevel: this.#logLevel ?? 'debug' } : own;
+    let next = first;
+    for (let round = 0; round < MAX_INPUT_ROUNDS; round++) {
+      const { params, headers } = modernRequest(method, next, client, inputSchema);
+      const result = await connection.request(method, params, {
+        exchange,
+        headers,
+        timeoutSeconds: this.spec.timeoutSeconds,
+      });
+      if (client.era === 'modern') return withLabels(this.spec.name, result);
+      if (result.resultType !== 'input_required' || !exchange) return legacyResult(result);
+
+      const answers: [string, JsonObject][] = [];
+      for (const [key, question] of Object.entries(questionsIn(this.spec.name, result)))
+        answers.push([key, await exchange.ask(question.method, question.params, exchange.signal)]);
+      if (answers.length === 0) await sleep(250, undefined, { signal: exchange.signal });
+      next = {
+        ...first,
+        requestState: result.requestState,
+        inputResponses: answers.length > 0 ? Object.fromEntries(answers) : undefined,
+      };
+    }
+    throw new UpstreamError(`it still wanted input after ${MAX_INPUT_ROUNDS} rounds`, 'unknown');
+  }
+
+  notify(method: string, params?: JsonObject): void {
+    const { live } = this.supervisor;
+    if (live?.greeting.era === 'legacy') live.connection.send(notification(method, params));
+  }
+
+  async setLogLevel(level: string): Promise<void> {
+    this.#logLevel = level;
+    if (this.supervisor.live?.greeting.era === 'legacy' && this.offers('logging'))
+      await this.request('logging/setLevel', { level });
+  }
+
+  async setSubscribed(params: JsonObject & { uri: string }, subscribed: boolean): Promise<JsonObject> {
+    const { greeting } = await this.supervisor.ready();
+    const result =
+      greeting.era === 'legacy'
+        ? await this.request(subscribed ? 'resources/subscribe' : 'resources/unsubscribe', params)
+        : {};
+    this.#subscribed[subscribed ? 'add' : 'delete'](params.uri);
+    await this.#listening?.open([...this.#subscribed]);
+    return result;
+  }
+}

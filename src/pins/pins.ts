@@ -1,0 +1,161 @@
+import { PIN_PREFIX } from '../approval/ask.js';
+import { diffOf } from '../card/diff.js';
+import { canonical, sha256 } from '../json/digest.js';
+import { parseStored } from '../json/parse.js';
+import { type JsonObject, stringify } from '../json/values.js';
+import type { Finding } from '../policy/verdict.js';
+import type { Store } from '../store/store.js';
+import type { Database, PinRow } from '../store/tables.js';
+import { visibleLine } from '../text/visible.js';
+import { currentOf, offeredIn, refusalMark, rowsOfChangedTools } from './pin-rows.js';
+
+export { acceptChanges, refuseChanges } from './updates.js';
+
+const ROWS_PER_INSERT = 200;
+
+export interface ChangedTool {
+  server: string;
+  tool: string;
+  digest: string;
+  /** The accepted definition against the new one. */
+  diff: string;
+  refused?: boolean;
+}
+
+/** All that a model reads or a rule may match. Icons and `_meta` change too often to be worth a question. */
+function pinned({ name, title, description, inputSchema, outputSchema, annotations }: JsonObject): string {
+  return canonical({ name, title, description, inputSchema, outputSchema, annotations });
+}
+
+async function changeOf(rows: PinRow[], { server, tool, digest, definition }: PinRow): Promise<ChangedTool> {
+  const [accepted] = rows
+    .filter((row) => row.server === server && row.tool === tool && row.accepted_at)
+    .sort((a, b) => (b.accepted_at ?? 0) - (a.accepted_at ?? 0));
+  const [before = '', after = ''] = [accepted?.definition ?? '{}', definition].map(
+    (text) => `${stringify(parseStored(text), 2)}\n`,
+  );
+  return { server, tool, digest, diff: (await diffOf(before, after)) ?? after };
+}
+
+const rowsOf = (db: Database, server: string) =>
+  db.selectFrom('pins').selectAll().where('server', '=', server).execute();
+
+/** A list counts as news once, or two processes with different versions of a tool would take turns for ever. */
+const notedLists = new WeakSet<JsonObject[]>();
+
+/** Pins each definition at first sight. Returns, by tool name, those that differ from every accepted one. */
+export async function checkPins(
+  store: Store,
+  server: string,
+  tools: JsonObject[],
+): Promise<Map<string, ChangedTool>> {
+  const seen = tools.map((listed) => {
+    const definition = pinned(listed);
+    return {
+      name: String(listed.name),
+      tool: visibleLine(String(listed.name)),
+      definition,
+      digest: sha256(definition),
+    };
+  });
+  const missingFrom = (rows: PinRow[]) => {
+    const digests = new Set(rows.map(({ digest }) => digest));
+    return seen.filter(({ digest }) => !digests.has(digest));
+  };
+  let rows = await store.read((db) => rowsOf(db, server));
+  if (missingFrom(notedLists.has(tools) ? rows : currentOf(rows)).length > 0) {
+    rows = await store.change(async (db) => {
+      const known = await rowsOf(db, server);
+      const names = new Set(known.map(({ tool }) => tool));
+      const now = known.reduce((time, { seen_at }) => Math.max(time, seen_at + 1), Date.now());
+      for (const { digest } of missingFrom(currentOf(known)).filter(({ tool }) => names.has(tool)))
+        await db
+          .updateTable('pins')
+          .set({ seen_at: now })
+          .where('server', '=', server)
+          .where('digest', '=', digest)
+          .execute();
+      const fresh = missingFrom(known).map(({ tool, definition, digest }) => ({
+        server,
+        tool,
+        digest,
+        definition,
+        accepted_at: names.has(tool) ? null : now,
+        seen_at: now,
+      }));
+      for (let start = 0; start < fresh.length; start += ROWS_PER_INSERT) {
+        await db
+          .insertInto('pins')
+          .values(fresh.slice(start, start + ROWS_PER_INSERT))
+          .execute();
+      }
+      return [...known, ...fresh];
+    });
+  }
+  notedLists.add(tools);
+  const changed = new Map<string, ChangedTool>();
+  for (const row of rows.filter(({ accepted_at }) => accepted_at === null)) {
+    const name = seen.find(({ digest }) => digest === row.digest)?.name;
+    if (name !== undefined) changed.set(name, await changeOf(rows, row));
+  }
+  return changed;
+}
+
+export function pinFinding(mode: 'ask' | 'block', changed?: ChangedTool): Finding<never> {
+  return {
+    id: PIN_PREFIX + changed?.digest,
+    action: mode === 'block' ? 'deny' : 'ask',
+    label: 'a changed pin',
+    reason:
+      "The tool's definition has changed since it was first seen, and the user has not accepted the update.",
+    needsPerson: true,
+    change: changed?.diff,
+  };
+}
+
+export async function isAccepted(store: Store, { server, digest }: ChangedTool): Promise<boolean> {
+  const row = await store.read((db) =>
+    db
+      .selectFrom('pins')
+      .select('accepted_at')
+      .where('server', '=', server)
+      .where('digest', '=', digest)
+      .executeTakeFirst(),
+  );
+  return typeof row?.accepted_at === 'number';
+}
+
+export async function listChanges(store: Store): Promise<ChangedTool[]> {
+  const rows = await store.read(rowsOfChangedTools);
+  const marks = await store.read((db) => db.selectFrom('marks').select('name').execute());
+  const changes: ChangedTool[] = [];
+  for (const row of offeredIn(rows))
+    changes.push({
+      ...(await changeOf(rows, row)),
+      refused: marks.some(({ name }) => name === refusalMark(row)),
+    });
+  return changes;
+}
+
+export function countPins(store: Store): Promise<{ server: string; tools: number }[]> {
+  return store.read((db) =>
+    db
+      .selectFrom('pins')
+      .select(({ fn }) => ['server', fn.count<number>('tool').distinct().as('tools')])
+      .groupBy('server')
+      .orderBy('server')
+      .execute(),
+  );
+}
+
+/** The definition that was last seen of each tool, for commands that start no server. */
+export async function lastSeenTools(
+  store: Store,
+): Promise<{ server: string; listed: JsonObject; accepted: boolean }[]> {
+  const rows = await store.read((db) => db.selectFrom('pins').selectAll().execute());
+  return currentOf(rows).map(({ server, definition, accepted_at }) => ({
+    server,
+    listed: parseStored(definition),
+    accepted: accepted_at !== null,
+  }));
+}

@@ -1,0 +1,155 @@
+import type { Ask } from '../../approval/ask.js';
+import { appendEntry } from '../../audit/chain.js';
+import { detailText } from '../../audit/detail.js';
+import { digest } from '../../json/digest.js';
+import { parseStored } from '../../json/parse.js';
+import { type JsonObject, mapValues, stringify } from '../../json/values.js';
+import type { Site } from '../../policy/conditions/condition.js';
+import type { Store } from '../../store/store.js';
+import type { Database, GrantRow } from '../../store/tables.js';
+import { shorten } from '../../text/visible.js';
+import { fromRow, type LiveRequest, reopenRequest } from '../request.js';
+import { newId } from '../requests.js';
+import { describeScope, type Scope, scopeCovers } from './scopes.js';
+
+/** How far a grant reaches. With neither `argumentsDigest` nor `scope` it is for any arguments. */
+export interface Terms {
+  demand: number;
+  ruleIds: string[];
+  argumentsDigest?: string;
+  /** The start of those arguments, masked, to tell the grant from others. */
+  call?: string;
+  scope?: Scope;
+}
+
+export interface Grant {
+  id: string;
+  caller: string;
+  server: string;
+  tool: string;
+  scope: string;
+  call?: string;
+  grantedBy: string;
+  createdAt: string;
+  expiresAt: string | null;
+}
+
+export interface Asked {
+  ask: Ask;
+  args: JsonObject;
+  inputSchema: JsonObject;
+  site: Site;
+}
+
+export function exactly(args: JsonObject): Pick<Terms, 'argumentsDigest' | 'call'> {
+  const masked = parseStored<{ args: JsonObject }>(detailText({ args })).args;
+  const short = mapValues(masked, (value) => (typeof value === 'string' ? shorten(value, 200) : value));
+  return { argumentsDigest: digest(args), call: shorten(stringify(short), 600) };
+}
+
+/** A grant stands in for the ask that it answered, and for no other. */
+export async function termsCover(terms: Terms, { ask, args, inputSchema, site }: Asked): Promise<boolean> {
+  if (
+    !ask.rememberable ||
+    ask.demand > terms.demand ||
+    !ask.ruleIds.every((id) => terms.ruleIds.includes(id))
+  )
+    return false;
+  if (terms.argumentsDigest) return terms.argumentsDigest === digest(args);
+  return !terms.scope || scopeCovers(terms.scope, args, inputSchema, site);
+}
+
+function standing(db: Database) {
+  return db
+    .selectFrom('grants')
+    .selectAll()
+    .where((is) => is('expires_at', 'is', null).or('expires_at', '>', Date.now()));
+}
+
+function toGrant({ id, caller, server, tool, terms, granted_by, created_at, expires_at }: GrantRow): Grant {
+  const { argumentsDigest, call, scope } = parseStored<Terms>(terms);
+  return {
+    id,
+    caller,
+    server,
+    tool,
+    scope: argumentsDigest ? 'one exact call' : scope ? describeScope(scope) : 'any arguments',
+    call,
+    grantedBy: granted_by,
+    createdAt: new Date(created_at).toISOString(),
+    expiresAt: expires_at === null ? null : new Date(expires_at).toISOString(),
+  };
+}
+
+export async function findGrant(store: Store, target: string, asked: Asked): Promise<Grant | undefined> {
+  for (const row of await store.read((db) => standing(db).where('target', '=', target).execute())) {
+    if (await termsCover(parseStored(row.terms), asked)) return toGrant(row);
+  }
+  return undefined;
+}
+
+export async function listGrants(store: Store): Promise<Grant[]> {
+  return (await store.read((db) => standing(db).orderBy('created_at').execute())).map(toGrant);
+}
+
+/** With no `seconds` it stands until it is revoked. */
+export async function insertGrant(
+  db: Database,
+  request: LiveRequest,
+  terms: Terms,
+  by: string,
+  seconds?: number,
+): Promise<Grant> {
+  const { target, caller, server, tool } = request;
+  const now = Date.now();
+  const times = { created_at: now, expires_at: seconds === undefined ? null : now + seconds * 1000 };
+  const row = {
+    id: newId(),
+    target,
+    caller,
+    server,
+    tool,
+    terms: stringify(terms),
+    granted_by: by,
+    ...times,
+  };
+  await db.deleteFrom('grants').where('expires_at', '<', now).execute();
+  await db.insertInto('grants').values(row).execute();
+  return toGrant(row);
+}
+
+/** Also takes back the approvals that the grant gave and no call has used. */
+async function deleteGrant(db: Database, id: string, by: string): Promise<boolean> {
+  const row = await db.deleteFrom('grants').where('id', '=', id).returningAll().executeTakeFirst();
+  if (!row) return false;
+  const unused = await db
+    .selectFrom('requests')
+    .selectAll()
+    .where('status', '=', 'approved')
+    .where('target', '=', row.target)
+    .execute();
+  for (const request of unused.map(fromRow).filter(({ answer }) => answer?.grantId === id)) {
+    await reopenRequest(db, request);
+  }
+  const { caller, server, tool } = row;
+  await appendEntry(db, {
+    kind: 'admin',
+    id,
+    caller,
+    server,
+    tool,
+    status: 'revoked',
+    detail: { by, reason: 'A grant was revoked.' },
+  });
+  return true;
+}
+
+export async function deleteGrantsOf(db: Database, grantedBy: string, by: string): Promise<number> {
+  const rows = await db.selectFrom('grants').select('id').where('granted_by', '=', grantedBy).execute();
+  for (const { id } of rows) await deleteGrant(db, id, by);
+  return rows.length;
+}
+
+export function revokeGrant(store: Store, id: string, by: string): Promise<boolean> {
+  return store.change((db) => deleteGrant(db, id, by));
+}

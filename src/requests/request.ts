@@ -1,0 +1,129 @@
+import type { Ask } from '../approval/ask.js';
+import { appendEntry } from '../audit/chain.js';
+import type { Card } from '../card/card.js';
+import { digest } from '../json/digest.js';
+import { parseStored } from '../json/parse.js';
+import { type JsonObject, stringify } from '../json/values.js';
+import type { Site } from '../policy/conditions/condition.js';
+import type { Database, RequestRow } from '../store/tables.js';
+import type { ToolDefinition } from '../tools/tool.js';
+
+/** The real arguments and all that was made from them. Dropped as soon as nothing can run any more. */
+export interface Payload {
+  tool: ToolDefinition;
+  serverId: string;
+  /** The config file whose rules asked, so that only its reload judges the request again. */
+  config?: string;
+  /** The approval service that was sent it. */
+  service?: string;
+  site: Site;
+  original: JsonObject;
+  /** Set once an approver changed them. */
+  edited?: JsonObject;
+  reason: string;
+  card: Card;
+  ask: Ask;
+  expireSeconds: number;
+  /** Who has allowed it so far, where several must. */
+  allowedBy?: string[];
+}
+
+export interface StoredAnswer {
+  by: string;
+  demand: number;
+  reason?: string;
+  grantId?: string;
+  waitedMs?: number;
+}
+
+export interface InboxRequest extends Omit<RequestRow, 'payload' | 'answer'> {
+  payload?: Payload;
+  answer?: StoredAnswer;
+}
+
+export type LiveRequest = InboxRequest & { payload: Payload };
+
+export function targetOf(caller: string, serverId: string, tool: string): string {
+  return digest([caller, serverId, tool]);
+}
+
+export function keyOf(target: string, args: JsonObject): string {
+  return digest([target, args]);
+}
+
+export function argumentsOf({ original, edited }: Payload): JsonObject {
+  return edited ?? original;
+}
+
+export function fromRow({ payload, answer, ...row }: RequestRow): InboxRequest {
+  return {
+    ...row,
+    payload: payload === null ? undefined : parseStored(payload),
+    answer: answer === null ? undefined : parseStored(answer),
+  };
+}
+
+export function isLive(request: InboxRequest | undefined): request is LiveRequest {
+  return request?.payload !== undefined && request.expires_at > Date.now();
+}
+
+export async function loadRequest(db: Database, id: string): Promise<InboxRequest | undefined> {
+  const row = await db
+    .selectFrom('requests')
+    .selectAll()
+    .where('id', '=', id.replaceAll('\0', ''))
+    .executeTakeFirst();
+  return row && fromRow(row);
+}
+
+type Changes = Partial<Omit<RequestRow, 'payload' | 'answer'>> & {
+  payload?: Payload | null;
+  answer?: StoredAnswer | null;
+};
+
+export async function updateRequest(
+  db: Database,
+  id: string,
+  { payload, answer, ...changes }: Changes,
+): Promise<void> {
+  const json = { payload: payload && stringify(payload), answer: answer && stringify(answer) };
+  await db
+    .updateTable('requests')
+    .set({ ...changes, ...json })
+    .where('id', '=', id)
+    .execute();
+}
+
+/** Takes its answer back. The new revision voids any answer to what was shown before. */
+export function reopenRequest(
+  db: Database,
+  { id, revision }: InboxRequest,
+  payload?: Payload,
+): Promise<void> {
+  return updateRequest(db, id, { status: 'open', answer: null, payload, revision: revision + 1 });
+}
+
+export function recordAnswer(
+  db: Database,
+  request: InboxRequest,
+  status: string,
+  detail: JsonObject,
+): Promise<void> {
+  const { id, caller, server, tool, payload } = request;
+  const seen = {
+    arguments: payload?.original,
+    edited: payload?.edited,
+    site: payload?.site,
+    opinion: payload?.card.opinion,
+  };
+  return appendEntry(db, {
+    kind: 'answer',
+    id,
+    caller,
+    server,
+    tool,
+    status,
+    detail: { ...seen, ...detail },
+    typed: detail.person === true,
+  });
+}

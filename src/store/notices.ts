@@ -1,0 +1,23 @@
+import type { Store } from './store.js';
+
+const PREFIX = 'notice:';
+
+/** Sets, or with no text clears, what the inbox says about a config file. */
+export async function setNotice(store: Store, about: string, text?: string): Promise<void> {
+  const name = PREFIX + about;
+  const existing = await store.read((db) =>
+    db.selectFrom('marks').select('text').where('name', '=', name).executeTakeFirst(),
+  );
+  if (existing?.text === text) return;
+  await store.change(async (db) => {
+    await db.deleteFrom('marks').where('name', '=', name).execute();
+    if (text) await db.insertInto('marks').values({ name, time: Date.now(), text }).execute();
+  });
+}
+
+export async function listNotices(store: Store): Promise<string[]> {
+  const rows = await store.read((db) =>
+    db.selectFrom('marks').select('text').where('name', 'like', `${PREFIX}%`).execute(),
+  );
+  return rows.map(({ text }) => text);
+}
