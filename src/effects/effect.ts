@@ -19,6 +19,8 @@ export interface Reach {
   skipsHidden?: boolean;
   /** It leaves out what git ignores. */
   skipsIgnored?: boolean;
+  /** It leaves out what git already tracks. */
+  skipsTracked?: boolean;
   followsLinks?: boolean;
   /** Globs, of which a file's name must match one. */
   names?: string[];

@@ -45,10 +45,14 @@ export function workTreeOf(folder: string): string | undefined {
   return undefined;
 }
 
-function repositoryOf(root: string): string {
+export function gitFolderOf(root: string): string {
   const own = path.join(root, '.git');
   const linked = /^gitdir: (.*)/.exec(textOf(own) ?? '')?.[1];
-  const folder = linked ? path.resolve(root, linked) : own;
+  return linked ? path.resolve(root, linked) : own;
+}
+
+function repositoryOf(root: string): string {
+  const folder = gitFolderOf(root);
   return path.resolve(folder, textOf(path.join(folder, 'commondir')) ?? '');
 }
 

@@ -5,6 +5,7 @@ import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
 import type { Reach } from './effect.js';
 import { workTreeOf } from './project.js';
+import { trackedFiles } from './tracked.js';
 
 const MAX_REACHED = 100_000;
 
@@ -49,6 +50,7 @@ export async function filesReached(
   if (!source) return { root: target, files: [] };
   const named = reach.names ? picomatch(reach.names, { dot: true, nocase: true }) : () => true;
   const excepted = reach.except?.length ? picomatch(reach.except, { dot: true }) : () => false;
+  const tracked = reach.skipsTracked ? await trackedFiles(source) : undefined;
   const files: string[] = [];
   const visited = new Set([source]);
   const ahead = [{ folder: source, above: reach.skipsIgnored ? await filtersAbove(source) : undefined }];
@@ -82,7 +84,7 @@ export async function filesReached(
         file = await realpath(file).catch(() => file);
         isFolder = (await stat(file).catch(nothing))?.isDirectory() ?? false;
       }
-      if (!isFolder && named(entry.name)) files.push(file);
+      if (!isFolder && named(entry.name) && !tracked?.has(file)) files.push(file);
       if (isFolder && visited.size < visited.add(file).size) ahead.push({ folder: file, above: filters });
     }
   }

@@ -1,0 +1,111 @@
+import { SOME_NAME } from '../../../shell/arg.js';
+import type { Program, Programs } from '../../program.js';
+import type { Use } from '../../use.js';
+import { SHOWING } from './history.js';
+import { showsContents } from './paths.js';
+import { changing, discarding } from './work-tree.js';
+
+const FILTERS = '-l --list --contains --no-contains --merged --no-merged --points-at';
+const LISTING = `${FILTERS} -i --ignore-case --color --no-color --column --no-column`;
+const BRANCH_CHANGES = '-d -D -m -M -c -C -u --delete --move --copy --set-upstream-to --unset-upstream';
+
+export const MERGING = `-n -q -v --quiet --verbose --ff --no-ff --ff-only --squash --commit --no-commit --no-edit --stat --no-stat
+  --log --signoff --no-verify --no-gpg-sign --autostash --no-autostash --allow-unrelated-histories`;
+const SEQUENCE = '--continue --abort --skip --quit';
+/** A strategy's name is that of a program. */
+export const STRATEGY = '-s --strategy';
+
+function branch(use: Use): void {
+  const changes = use.has(BRANCH_CHANGES) || (use.operands.length > 0 && !use.has(FILTERS));
+  use.here(changes ? 'write' : 'read');
+  if (use.has('-D -M -C -f --force')) use.discard('commits that only this branch has');
+  if (use.args.length === 1 && use.has('--show-current')) use.output = SOME_NAME;
+}
+
+const REFLOG: Program = { ...SHOWING, more: showsContents };
+
+/** The commands that make commits, or move branches and tags. */
+export const REFS: Programs = {
+  commit: changing(
+    `-a -e -i -n -o -q -s -v -S* -u* --all --amend --edit --no-edit --allow-empty --allow-empty-message --no-verify --verify --quiet
+    --signoff --verbose --only --include --dry-run --reset-author --gpg-sign --no-gpg-sign --no-post-rewrite --short`,
+    {
+      text: '-m -c -C --message --author --date --fixup --squash --trailer --cleanup --reuse-message --reedit-message',
+      read: '-F -t --file --template --pathspec-from-file',
+    },
+  ),
+  branch: {
+    flags: `${LISTING} ${BRANCH_CHANGES} -a -f -q -r -t -v --all --force --quiet --remotes --track --no-track --verbose --show-current --abbrev --no-abbrev`,
+    text: '--format --sort',
+    operands: 'text',
+    more: branch,
+  },
+  tag: {
+    flags: `${LISTING} -a -d -f -s -v -n* --annotate --delete --force --sign --no-sign --verify`,
+    text: '-m -u --message --format --sort',
+    read: '-F --file',
+    operands: 'text',
+    more(use) {
+      use.here(use.operands.length > 0 && !use.has(`${FILTERS} -n -v --verify`) ? 'write' : 'read');
+      if (use.has('-d --delete -f --force')) use.discard('a tag');
+    },
+  },
+  merge: changing(`${MERGING} ${SEQUENCE}`, {
+    text: '-m -X --message --strategy-option',
+    read: '-F --file',
+    code: STRATEGY,
+  }),
+  rebase: changing(
+    `${MERGING} ${SEQUENCE} -f -i -m -r --interactive --merge --rebase-merges --root --autosquash --no-autosquash --keep-base
+    --fork-point --no-fork-point --update-refs --keep-empty --empty --force-rebase --reapply-cherry-picks --show-current-patch`,
+    { text: '--onto -X --strategy-option', code: `-x --exec ${STRATEGY}` },
+  ),
+  'cherry-pick revert': changing(
+    `${SEQUENCE} -n -s -x --no-commit --no-edit --signoff --ff --allow-empty --keep-redundant-commits --no-gpg-sign`,
+    {
+      text: '-m -X --mainline --strategy-option',
+      code: '--strategy',
+    },
+  ),
+  reflog: {
+    syntax: 'none',
+    commands: {
+      'show list exists': REFLOG,
+      'expire delete drop': discarding('the record of earlier commits'),
+    },
+    more(use) {
+      if (use.args[0] && use.args[0].value === undefined) use.doubt('name its command in a literal word');
+      else use.nested.continueAs(REFLOG, use.args);
+    },
+  },
+  'symbolic-ref': {
+    flags: '-q --quiet --short',
+    operands: 'text',
+    more(use) {
+      use.here(use.operands.length > 1 ? 'write' : 'read');
+      if (use.operands.length === 1) use.output = SOME_NAME;
+    },
+  },
+  'update-ref': discarding('commits that only this ref has'),
+  'prune repack': discarding('commits that no branch has'),
+  gc: changing('-q --quiet --auto --aggressive --prune --no-prune', {
+    more(use) {
+      if (use.has('--prune')) use.discard('commits that no branch has');
+    },
+  }),
+  'write-tree commit-tree mktree pack-refs': changing('--all', { text: '-m -p', read: '-F' }),
+  notes: {
+    text: '--ref',
+    commands: {
+      'list show': { operands: 'text', does: 'read' },
+      'add append copy remove': changing('-f --force', { text: '-m --message', read: '-F --file' }),
+    },
+  },
+  bisect: {
+    commands: {
+      'start good bad old new skip reset': changing('--first-parent --no-checkout'),
+      'log terms': { does: 'read' },
+      'run visualize view replay': { syntax: 'none', operands: 'text', more: (use) => use.inlineCode() },
+    },
+  },
+};

@@ -1,0 +1,238 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { type Arg, literal } from '../../../shell/arg.js';
+import type { Program, Programs } from '../../program.js';
+import type { Use } from '../../use.js';
+import { SHOWING } from './history.js';
+import { fromTop, NOT_IGNORED, onPathspecs, showsContents, splitAtDashes } from './paths.js';
+
+const UNCOMMITTED = 'uncommitted changes';
+const FROM_FILE = '--pathspec-from-file';
+
+export const changing = (flags: string, rest?: Program): Program => ({
+  flags,
+  operands: 'text',
+  does: 'write',
+  ...rest,
+});
+
+export const discarding = (what: string): Program => ({
+  syntax: 'none',
+  operands: 'text',
+  does: 'write',
+  more: (use) => use.discard(what),
+});
+
+function overwrites(use: Use, paths: Arg[]): void {
+  onPathspecs(use, 'write', paths);
+  use.discard(UNCOMMITTED);
+}
+
+/** `git checkout NAME` overwrites a file of that name where there is no such branch. */
+function mayBePath(use: Use, arg: Arg): boolean {
+  const file = use.locate(arg);
+  if (!file || arg.reach || !use.around.scene.site.local) return true;
+  return /^[.:/]|[*?[\\\s]|\/\.|\/$|\.(?!x$)[a-z]\w*$/i.test(arg.start) || existsSync(file);
+}
+
+function switches(use: Use): void {
+  if (use.has('-f --force --discard-changes -p --patch --ours --theirs')) use.discard(UNCOMMITTED);
+  if (use.has('-B -C --force-create')) use.discard('the commits of a branch that has this name');
+}
+
+function checkout(use: Use): void {
+  const [[first, ...others], paths] = splitAtDashes(use);
+  const namesRevision = paths.length + others.length > 0 || use.has('-b -B --orphan --detach -t --track');
+  if (first && !namesRevision && mayBePath(use, first)) paths.push(first);
+  if (paths.length + others.length > 0) overwrites(use, [...others, ...paths]);
+  switches(use);
+}
+
+/** What is staged or stashed can be printed and pushed with no mention of its name. */
+function takesIn(use: Use, specs: Arg[], withIgnored: boolean): void {
+  const reach = { ...NOT_IGNORED, skipsIgnored: !withIgnored, skipsTracked: true };
+  onPathspecs(use, 'read', specs.length > 0 ? specs : [fromTop(use, '')], reach);
+}
+
+const STASH_PUSH = changing(
+  '-a -k -q -u -S --all --keep-index --no-keep-index --quiet --include-untracked --staged',
+  {
+    text: '-m --message',
+    code: FROM_FILE,
+    more(use) {
+      if (use.has('-a --all -u --include-untracked'))
+        takesIn(use, use.name.at(-1) === 'save' ? [] : use.operands, use.has('-a --all'));
+    },
+  },
+);
+
+const PATCHING: Program = {
+  flags: `-3 -R -q -s -v --3way --reverse --check --stat --numstat --summary --cached --index --reject --verbose --quiet --recount
+    --ignore-whitespace --apply --signoff --continue --abort --skip`,
+  text: '-p -C --whitespace --exclude --include --directory',
+  code: '--unsafe-paths',
+  operands: 'read',
+  more(use) {
+    if (use.has('--check --stat --numstat --summary') && !use.has('--apply')) use.here('read');
+    else use.add({ kind: 'write', doubt: 'the patch decides which files change; edit them by name' });
+  },
+};
+
+/** The commands that change files or the index. */
+export const WORK_TREE: Programs = {
+  'add stage': changing(
+    '-A -f -n -N -p -u -v --all --force --dry-run --intent-to-add --patch --update --verbose --renormalize --ignore-errors --chmod --sparse',
+    {
+      code: FROM_FILE,
+      more(use) {
+        if (!use.has('-u --update -n --dry-run')) takesIn(use, use.operands, use.has('-f --force'));
+      },
+    },
+  ),
+  checkout: changing(
+    '-f -p -q -t --force --patch --quiet --track --no-track --detach --ours --theirs --guess --no-guess',
+    {
+      text: '-b -B --orphan',
+      code: `${FROM_FILE} -m --merge --conflict`,
+      more: checkout,
+    },
+  ),
+  switch: changing(
+    '-d -f -m -q -t --detach --force --discard-changes --merge --quiet --track --no-track --guess --no-guess',
+    {
+      text: '-c -C --create --force-create --orphan',
+      more: switches,
+    },
+  ),
+  restore: changing('-m -p -q -S -W --merge --patch --quiet --staged --worktree --ours --theirs', {
+    text: '-s --source',
+    code: FROM_FILE,
+    more(use) {
+      if (!use.has('-S --staged') || use.has('-W --worktree')) overwrites(use, use.operands);
+    },
+  }),
+  reset: changing('-N -p -q --soft --mixed --hard --merge --keep --patch --quiet', {
+    more(use) {
+      if (use.has('--hard --merge')) use.discard(UNCOMMITTED);
+    },
+  }),
+  clean: {
+    flags: '-d -f -i -n -q -x -X --force --dry-run --quiet',
+    text: '-e --exclude',
+    code: '--no-dry-run',
+    operands: 'text',
+    more(use) {
+      if (use.has('-n --dry-run')) return use.here('read');
+      onPathspecs(use, 'delete', use.operands, {
+        ...NOT_IGNORED,
+        skipsIgnored: !use.has('-x -X'),
+        skipsTracked: true,
+      });
+      use.discard('untracked files');
+    },
+  },
+  rm: changing('-f -n -q -r --force --dry-run --quiet --cached --ignore-unmatch', {
+    code: `${FROM_FILE} --no-cached`,
+    more(use) {
+      if (use.has('--cached')) return;
+      onPathspecs(use, 'delete', use.operands, use.has('-r') ? NOT_IGNORED : undefined);
+      if (use.has('-f --force')) use.discard(UNCOMMITTED);
+    },
+  }),
+  mv: changing('-f -k -n -v --force --dry-run --verbose', {
+    more(use) {
+      const [to, sources] = [use.operands.at(-1), use.operands.slice(0, -1)];
+      for (const source of sources) {
+        use.path('read', source, {});
+        use.path('delete', source, {});
+        if (to?.value === undefined) continue;
+        const reach = { from: use.locate(source) };
+        use.path('write', to, reach);
+        // The destination may be a folder.
+        use.path('write', literal(`${to.value}/${path.basename(source.start)}`), reach);
+      }
+      if (to && to.value === undefined) use.path('write', to);
+      if (use.has('-f --force')) use.discard('a file that is at the destination');
+    },
+  }),
+  stash: {
+    syntax: 'none',
+    commands: {
+      'push save': STASH_PUSH,
+      'pop apply branch create store': changing('-q --quiet --index', { text: '-m --message' }),
+      list: SHOWING,
+      show: { ...SHOWING, flags: `${SHOWING.flags} --include-untracked`, more: showsContents },
+      'drop clear': discarding('stashed changes'),
+    },
+    more(use) {
+      if (use.args.some(({ start }, at) => at === 0 && !start.startsWith('-')))
+        use.doubt('name its command in a literal word');
+      else use.nested.continueAs(STASH_PUSH, use.args);
+    },
+  },
+  'apply am': PATCHING,
+  worktree: {
+    commands: {
+      list: { flags: '-v -z --porcelain --verbose', does: 'read' },
+      add: changing(
+        '-d -f -q --detach --force --quiet --checkout --no-checkout --lock --orphan --track --no-track',
+        {
+          text: '-b -B --reason',
+          operands: ['write', 'text'],
+          more(use) {
+            if (use.has('-B')) switches(use);
+          },
+        },
+      ),
+      remove: changing('-f --force', {
+        operands: 'delete',
+        more(use) {
+          if (use.has('-f --force')) for (const tree of use.operands) use.discardUnlessDisposable(tree);
+        },
+      }),
+      move: changing('', { operands: ['delete', 'write'] }),
+      'prune lock unlock repair': changing('-n -v --dry-run --verbose', { text: '--reason' }),
+    },
+  },
+  'read-tree checkout-index': discarding(UNCOMMITTED),
+  'update-index': changing(
+    '-q --refresh --really-refresh --assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree --chmod --add',
+    {
+      operands: 'read',
+    },
+  ),
+  'hash-object': {
+    flags: '-w --stdin --no-filters',
+    text: '-t',
+    code: '--stdin-paths',
+    operands: 'read',
+    more: (use) => use.here(use.has('-w') ? 'write' : 'read'),
+  },
+  archive: {
+    flags: '-v -#',
+    text: '--format --prefix',
+    read: '--add-file',
+    write: '-o --output',
+    code: '--remote --exec',
+    operands: 'text',
+    more: (use) => onPathspecs(use, 'read', use.operands.slice(1), NOT_IGNORED),
+  },
+  'format-patch': {
+    ...SHOWING,
+    flags: `${SHOWING.flags} --stdout --cover-letter --signoff`,
+    write: '-o --output-directory --output',
+    more(use) {
+      showsContents(use);
+      if (!use.has('--stdout')) use.here('write');
+    },
+  },
+  init: {
+    flags: '-q --quiet --bare',
+    text: '-b --initial-branch --object-format',
+    code: '--template --separate-git-dir',
+    operands: 'write',
+    more(use) {
+      if (use.operands.length === 0) use.here('write');
+    },
+  },
+};

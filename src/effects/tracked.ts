@@ -1,0 +1,25 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { gitFolderOf, workTreeOf } from './project.js';
+
+const HEADER_BYTES = 12;
+/** Times, sizes and a SHA-1 hash come before an entry's flags. */
+const FLAGS_AT = 60;
+const EXTENDED = 0x4000;
+
+/** The files that git's index lists in this folder's work tree. An index in a rarer format lists none. */
+export async function trackedFiles(folder: string): Promise<Set<string>> {
+  const files = new Set<string>();
+  const tree = workTreeOf(folder);
+  const index = tree && (await readFile(path.join(gitFolderOf(tree), 'index')).catch(() => undefined));
+  if (!index || index.length < HEADER_BYTES || index.readUInt32BE(4) > 3) return files;
+  let at = HEADER_BYTES;
+  for (let left = index.readUInt32BE(8); left > 0 && at + FLAGS_AT + 2 < index.length; left--) {
+    const start = at + FLAGS_AT + (index.readUInt16BE(at + FLAGS_AT) & EXTENDED ? 4 : 2);
+    const end = index.indexOf(0, start);
+    if (end < 0) break;
+    files.add(path.join(tree, index.toString('utf8', start, end)));
+    at += (end - at + 8) & ~7;
+  }
+  return files;
+}
