@@ -26,6 +26,10 @@ export interface Reach {
   names?: string[];
   /** Globs for the names of files and folders that it leaves out. */
   except?: string[];
+  exceptFiles?: string[];
+  exceptFolders?: string[];
+  /** Globs for names that it reaches even if they are hidden or ignored. */
+  evenIfSkipped?: string[];
   /** For a copy or a move: the files are those of this folder, under the same names. */
   from?: string;
 }

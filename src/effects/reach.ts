@@ -49,7 +49,10 @@ export async function filesReached(
   const source = await realpath(reach.from ?? target).catch(nothing);
   if (!source) return { root: target, files: [] };
   const named = reach.names ? picomatch(reach.names, { dot: true, nocase: true }) : () => true;
-  const excepted = reach.except?.length ? picomatch(reach.except, { dot: true }) : () => false;
+  const { except = [], exceptFiles = [], exceptFolders = [], evenIfSkipped = [] } = reach;
+  const isExceptedFile = picomatch([...except, ...exceptFiles], { dot: true });
+  const isExceptedFolder = picomatch([...except, ...exceptFolders], { dot: true });
+  const isWanted = picomatch(evenIfSkipped, { dot: true, nocase: true });
   const tracked = reach.skipsTracked ? await trackedFiles(source) : undefined;
   const files: string[] = [];
   const visited = new Set([source]);
@@ -71,8 +74,10 @@ export async function filesReached(
         folder + (folder.endsWith(path.sep) ? '' : path.sep) + entry.name,
         entry.isDirectory(),
       ];
-      if (excepted(entry.name) || (filters && isIgnored(filters, file, isFolder))) continue;
+      const maySkip = !isWanted(entry.name);
+      if (maySkip && filters && isIgnored(filters, file, isFolder)) continue;
       if (
+        maySkip &&
         reach.skipsHidden &&
         !overrides &&
         entry.name.startsWith('.') &&
@@ -84,6 +89,7 @@ export async function filesReached(
         file = await realpath(file).catch(() => file);
         isFolder = (await stat(file).catch(nothing))?.isDirectory() ?? false;
       }
+      if ((isFolder ? isExceptedFolder : isExceptedFile)(entry.name)) continue;
       if (!isFolder && named(entry.name) && !tracked?.has(file)) files.push(file);
       if (isFolder && visited.size < visited.add(file).size) ahead.push({ folder: file, above: filters });
     }

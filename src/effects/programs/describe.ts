@@ -68,7 +68,7 @@ export function describeBy(
   if (invocation.unsure)
     use.doubt('a word of it that is not literal may be an option; give it literal words');
   for (const { kind, value } of invocation.options)
-    if (kind === 'folder' && value) use.folder = use.locate(value);
+    if (kind === 'folder' && value) use.folder = value.reach ? undefined : use.locate(value);
   for (const option of invocation.options) applyOption(use, option);
 
   const [first, ...rest] = invocation.operands;

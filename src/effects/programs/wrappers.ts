@@ -6,7 +6,7 @@ import type { Use } from './use.js';
 /** Describes what a wrapper runs. The words before that are the wrapper's own. */
 function follow(use: Use): void {
   const { args, around, nested } = use;
-  const [wrapped] = wrappedBy([use.name[0], ...args.map(({ value }) => value)]);
+  const [wrapped] = wrappedBy([use.name[0], ...args.map(({ value, reach }) => (reach ? undefined : value))]);
   if (wrapped === 'unknown') use.doubt('give the command that it runs in plain, literal words');
   if (!wrapped || wrapped === 'unknown') return;
   if ('script' in wrapped) {

@@ -14,6 +14,8 @@ export interface Arg {
 
 export const literal = (value: string): Arg => ({ value, start: value });
 export const UNKNOWN_ARG: Arg = { start: '', splits: true };
+/** What comes through a pipe, where its text is not known. */
+export const PIPED: Arg = { ...UNKNOWN_ARG };
 /** One word that is no option and has no blank in it, such as a branch's name. */
 export const SOME_NAME: Arg = { start: 'x' };
 /** Stands for a word whose value is not known but cannot matter, such as a commit's hash or the time. */

@@ -1,7 +1,7 @@
 import { type Effect, type Scene, unjudged } from '../effect.js';
 import { effectOn, isDevice } from '../paths.js';
 import { describeProgram } from '../programs/index.js';
-import { type Arg, UNKNOWN_ARG } from './arg.js';
+import { type Arg, PIPED, UNKNOWN_ARG } from './arg.js';
 import { evaluatesText } from './builtins.js';
 import { type Expansion, expandValue, expandWord, type State } from './expand.js';
 import { parseLine, shellsOf } from './parse.js';
@@ -81,7 +81,10 @@ class LineReader {
     const afters = states.map((state) => {
       let after = either(state);
       this.#output = undefined;
-      for (const command of commands) after = this.#command(command, state, this.#output);
+      for (const [at, command] of commands.entries()) {
+        const keepsPipe = at > 0 && command.redirects.every(({ kind }) => kind === 'write');
+        after = this.#command(command, state, this.#output ?? (keepsPipe ? PIPED : undefined));
+      }
       // Only zsh runs the last command of a pipeline in the shell itself.
       return commands.length === 1 ? after : either(state, ...after.ok, ...after.failed);
     });

@@ -1,29 +1,113 @@
-import { literal } from '../../shell/arg.js';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { literal, STAND_IN } from '../../shell/arg.js';
 import type { Programs } from '../program.js';
+import type { Use } from '../use.js';
+import { listsFolders, SYSTEM, textOf, under } from './common.js';
+
+function changeMode(use: Use): void {
+  const modes = use.has('-x -w -r --reference') ? [] : use.operands.slice(0, 1);
+  if (modes.some((mode) => !/^(?:0?[0-7]{3}|[-+=,ugoarwxX]+)$/.test(textOf(mode) ?? '')))
+    use.add({ kind: 'system', prefix: undefined });
+  for (const file of use.operands.slice(modes.length))
+    use.path('write', use.has('-R --recursive') ? under(file) : file);
+}
+
+function makeTemporary(use: Use): void {
+  const [template = literal(`tmp.${STAND_IN.value}`), ...rest] = use.operands;
+  const folder = use.values('-p --tmpdir').at(-1) ?? literal(use.around.scene.site.local ? tmpdir() : '/tmp');
+  const isInFolder = use.operands.length === 0 || use.has('-t -p --tmpdir');
+  const parts = [...(isInFolder ? [folder] : []), template].map(textOf);
+  const suffix = use.values('--suffix').slice(-1).map(textOf);
+  const isKnown = rest.length === 0 && [...parts, ...suffix].every(Boolean);
+  use.output = isKnown ? literal(parts.join('/') + suffix.join('')) : { start: '' };
+  use.path('write', use.output);
+}
+
+const printsPart = (part: (file: string) => string) => (use: Use) => {
+  const file = textOf(use.args[0]);
+  if (use.args.length === 1 && file && /^[^-].*[^/]$/.test(file) && !file.includes('//'))
+    use.output = literal(part(file));
+};
 
 export const FILES: Programs = {
-  cat: {
-    flags:
-      '-A -b -e -E -n -s -t -T -u -v --number --number-nonblank --show-all --show-ends --show-tabs --squeeze-blank',
-    operands: 'read',
-    more(use) {
-      if (use.args.length === 0) use.output = use.around.input;
-    },
-  },
   ls: {
-    flags: '-1 -a -A -d -F -G -h -i -l -n -p -r -R -s -S -t --all --color --group-directories-first',
-    operands: 'read',
-    more(use) {
-      if (use.operands.length === 0) use.path('read', literal('.'));
-    },
+    flags: `-1 -@ -a -A -b -B -c -C -d -e -f -F -g -G -h -H -i -k -l -L -m -n -N -o -O -p -q -Q -r -R -s -S -t -T -u -U -v -x -X
+      --all --almost-all --classify --color --directory --full-time --group-directories-first --human-readable --inode
+      --recursive --reverse --size --sort --time --time-style --ignore --hide --format`,
+    operands: 'text',
+    more: listsFolders,
   },
+  tree: {
+    syntax: 'whole',
+    flags: '-a -d -f -F -h -i -p -s -C -D -J -n -r -t --dirsfirst --du --gitignore --noreport --prune',
+    text: '-L -I -P --charset --filelimit',
+    write: '-o',
+    code: '-R',
+    operands: 'text',
+    more: listsFolders,
+  },
+  du: {
+    flags:
+      '-a -A -b -c -g -h -H -k -L -m -s -S -x --all --apparent-size --human-readable --summarize --total',
+    text: '-d -B -t --max-depth --exclude --threshold',
+    code: '--files0-from',
+    operands: 'text',
+    more: listsFolders,
+  },
+  df: { flags: '-a -g -h -H -i -k -l -m -P -T --human-readable --output --total', operands: 'read' },
+  // The format after macOS's -f passes for one more file.
+  stat: {
+    flags: '-f -l -L -r -s -t -x --dereference --terse',
+    text: '-c --format --printf',
+    operands: 'read',
+  },
+  file: {
+    flags: '-b -h -i -I -k -L --brief --dereference --mime --mime-encoding --mime-type',
+    code: '-f --files-from -C --compile -m --magic-file -z -Z --uncompress',
+    operands: 'read',
+  },
+  'realpath readlink': {
+    flags: '-e -f -m -n -q -s --canonicalize --no-symlinks',
+    text: '--relative-to --relative-base',
+    operands: 'read',
+  },
+  basename: { syntax: 'none', operands: 'text', more: printsPart(path.posix.basename) },
+  dirname: { syntax: 'none', operands: 'text', more: printsPart(path.posix.dirname) },
   mkdir: { flags: '-p -v --parents --verbose', text: '-m --mode', operands: 'write' },
+  mkfifo: { text: '-m --mode', operands: 'write' },
+  touch: {
+    flags: '-a -c -h -m --no-create',
+    text: '-d -t --date',
+    read: '-r --reference',
+    operands: 'write',
+  },
+  truncate: { flags: '-c --no-create', text: '-s --size', read: '-r --reference', operands: 'write' },
+  mktemp: {
+    flags: '-d -q -t -u --directory --dry-run --quiet --tmpdir',
+    text: '-p --suffix',
+    operands: 'text',
+    more: makeTemporary,
+  },
+  chmod: {
+    flags: '-c -f -R -v -r -w -x --changes --recursive --verbose',
+    read: '--reference',
+    operands: 'text',
+    more: changeMode,
+  },
+  'chown chgrp chattr chflags setfacl mknod': SYSTEM,
   rm: {
     flags: '-d -f -i -I -r -R -v --dir --force --recursive --verbose',
     operands: 'text',
     more(use) {
-      const isRecursive = use.has('-r -R --recursive');
-      for (const arg of use.operands) use.path('delete', isRecursive ? { reach: {}, ...arg } : arg);
+      for (const arg of use.operands) use.path('delete', use.has('-r -R --recursive') ? under(arg) : arg);
     },
+  },
+  unlink: { operands: 'delete' },
+  rmdir: { flags: '-v --verbose --ignore-fail-on-non-empty', operands: 'delete' },
+  'shred srm': {
+    syntax: 'none',
+    operands: 'mention',
+    more: (use) => use.discard('the files that it overwrites'),
   },
 };

@@ -1,0 +1,50 @@
+import type { Reach } from '../../effect.js';
+import { isFolder } from '../../project.js';
+import { type Arg, literal } from '../../shell/arg.js';
+import type { Program, Programs } from '../program.js';
+import type { Use } from '../use.js';
+
+export const HERE = literal('.');
+
+/** The word itself. One that stands for many files has none. */
+export const textOf = (arg: Arg | undefined) => (arg?.reach ? undefined : arg?.value);
+
+export const orHere = (args: Arg[]) => (args.length > 0 ? args : [HERE]);
+
+/** All that is under it. What `find` found may be a folder, so the tests that picked it say nothing of its files. */
+export const under = (arg: Arg, reach: Reach = {}): Arg => ({
+  ...arg,
+  reach: arg.reach ? { followsLinks: arg.reach.followsLinks || reach.followsLinks } : reach,
+});
+
+/** All that is under it, unless it is known to be no folder. */
+export function whole(use: Use, arg: Arg, reach?: Reach): Arg {
+  return use.around.scene.site.local && !isFolder(use.locate(arg) ?? '') ? arg : under(arg, reach);
+}
+
+/** The globs, if every matcher reads them all alike. */
+export function plainGlobs(globs: (string | undefined)[]): string[] | undefined {
+  const plain = globs.filter((glob): glob is string => /^[\w.*?@-]+$/.test(glob ?? ''));
+  return plain.length > 0 && plain.length === globs.length ? plain : undefined;
+}
+
+/** For a program that shows names and sizes, and no contents. */
+export function listsFolders(use: Use): void {
+  for (const arg of orHere(use.operands)) use.path('read', arg);
+}
+
+/** For a program that would take a late option for the file to write. */
+export function wantsOptionsFirst(use: Use): void {
+  if (use.invocation.options.some(({ position }) => position > 0)) use.doubt('put its options first');
+}
+
+export const SYSTEM: Program = { syntax: 'none', operands: 'mention', does: 'system' };
+
+/** Adds the two options that nearly every program has. */
+export const withHelp = (programs: Programs): Programs =>
+  Object.fromEntries(
+    Object.entries(programs).map(([names, program]) => [
+      names,
+      { ...program, flags: `${program.flags ?? ''} --help --version` },
+    ]),
+  );
