@@ -3,6 +3,7 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, type LanguageModel, Output } from 'ai';
 import * as z from 'zod';
+import { fetch } from '../http/fetch.js';
 import { type JsonObject, stringify } from '../json/values.js';
 import { maskSecrets } from '../text/secrets.js';
 import { shorten } from '../text/visible.js';
@@ -27,15 +28,20 @@ export interface Question {
   signal?: AbortSignal;
 }
 
+/** Given always, or the package would send the key wherever an inherited `ANTHROPIC_BASE_URL` points. */
+const ANTHROPIC_URL = 'https://api.anthropic.com/v1';
+
 const answerSchema = z.strictObject({ decision: z.enum(['allow', 'deny', 'escalate']), reason: z.string() });
 
 function modelOf({ provider, model, baseUrl, apiKey }: ModelSettings): LanguageModel {
   if (typeof model !== 'string') return model as LanguageModel;
-  if (provider === 'anthropic') return createAnthropic({ baseURL: baseUrl, apiKey })(model);
+  if (provider === 'anthropic')
+    return createAnthropic({ baseURL: baseUrl ?? ANTHROPIC_URL, apiKey, fetch })(model);
   return createOpenAICompatible({
     name: 'judge',
     baseURL: baseUrl ?? '',
     apiKey,
+    fetch,
     supportsStructuredOutputs: true,
   })(model);
 }

@@ -1,5 +1,6 @@
 import { Webhook } from 'standardwebhooks';
 import * as z from 'zod';
+import { fetch } from '../http/fetch.js';
 import { parseJson } from '../json/parse.js';
 import { type JsonObject, stringify } from '../json/values.js';
 
@@ -57,9 +58,7 @@ export async function post(
       'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
       'webhook-signature': new Webhook(secret).sign(id, now, body),
     },
-  }).catch((error: Error) =>
-    Promise.reject(new Unreached((error.cause instanceof Error ? error.cause : error).message)),
-  );
+  }).catch((error: Error) => Promise.reject(new Unreached(error.message)));
   if (response.status === 200) {
     const answer = answerIn(await bodyOf(response));
     if ((answer.requestId ?? id) !== id) throw new Error('it answered another request');

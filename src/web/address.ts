@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { InboxSettings } from '../config/load.js';
 import { codeOf } from '../errors.js';
+import { fetch } from '../http/fetch.js';
 import { asObject } from '../json/values.js';
 import { issueHandle } from '../store/handles.js';
 import type { Store } from '../store/store.js';
@@ -28,6 +29,7 @@ export async function findHolder(settings: InboxSettings): Promise<Holder> {
   try {
     const response = await fetch(`${localUrlOf(settings)}/api/hello?nonce=${nonce}`, {
       redirect: 'manual',
+      direct: true,
       signal: AbortSignal.timeout(5000),
     });
     const hello = asObject(await response.json());
@@ -35,7 +37,7 @@ export async function findHolder(settings: InboxSettings): Promise<Holder> {
       ? { kind: 'inbox', tabs: Number(hello.tabs) }
       : { kind: 'stranger' };
   } catch (error) {
-    return { kind: error instanceof Error && codeOf(error.cause) === 'ECONNREFUSED' ? 'nobody' : 'stranger' };
+    return { kind: codeOf(error) === 'ECONNREFUSED' ? 'nobody' : 'stranger' };
   }
 }
 

@@ -1,16 +1,9 @@
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
+import type { Readable } from 'node:stream';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { PROGRAM, VERSION } from '../../about.js';
 import type { Remote } from '../../config/servers.js';
-import { codeOf, messageOf } from '../../errors.js';
+import { type NoReply, type Reply, send } from '../../http/send.js';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../rpc/decode.js';
 import { SignInNeeded, UpstreamError } from './link.js';
-
-const MAX_REDIRECTS = 3;
-/** Servers commonly close an idle connection after five seconds, and a call that meets that cannot be sent again. */
-const IDLE_MS = 4000;
-const NEVER_CONNECTED = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN)$|CERT|SIGNATURE/;
 
 export interface Credentials {
   /** A token other than `rejected`, if one can be had without the user. */
@@ -27,11 +20,11 @@ export interface HttpRequest {
   signal?: AbortSignal;
 }
 
-/** Requests to one server, with no time limit of its own: `fetch` gives up on a silent call after five minutes. */
+/** Requests to one server, with no time limit of its own: a call may be silent for hours. */
 export class HttpClient {
   readonly url: URL;
-  readonly #agent: http.Agent;
-  readonly #streams = new Set<IncomingMessage>();
+  readonly #aborts = new Set<() => void>();
+  readonly #streams = new Set<Readable>();
   readonly #signsIn: boolean;
   #token?: Promise<string | undefined>;
   #paused = false;
@@ -42,10 +35,6 @@ export class HttpClient {
     private readonly credentials: Credentials,
   ) {
     this.url = new URL(remote.url);
-    this.#agent = new (this.url.protocol === 'https:' ? https : http).Agent({
-      keepAlive: true,
-      timeout: IDLE_MS,
-    });
     this.#signsIn =
       !this.url.username && !Object.keys(remote.headers).some((name) => /^authorization$/i.test(name));
   }
@@ -54,59 +43,53 @@ export class HttpClient {
     return this.#closed;
   }
 
-  /** Repeats a request only after a redirect or a 401, which both say that it was not carried out. */
-  async send(request: HttpRequest): Promise<IncomingMessage> {
+  /** Repeats a request only after a 401, which says that it was not carried out. */
+  async send(request: HttpRequest): Promise<Reply> {
     if (this.#signsIn) this.#token ??= this.credentials.token().catch(() => undefined);
     let token = await this.#token;
-    let url = request.url ?? this.url;
-    for (let redirects = 0, renewals = 0; ; ) {
-      const response = await this.#once(url, request, token);
-      const { statusCode, headers } = response;
-      const next = (statusCode === 307 || statusCode === 308) && URL.parse(headers.location ?? '', url.href);
-      const wantsScope = statusCode === 403 && headers['www-authenticate']?.includes('insufficient_scope');
-      const follows = next && next.origin === url.origin && redirects++ < MAX_REDIRECTS;
-      if (!follows && statusCode !== 401 && !wantsScope) return response;
-      response.resume();
-      if (follows) {
-        url = next;
-        continue;
-      }
+    for (let renewals = 0; ; ) {
+      const response = await this.#once(request, token);
+      const { status, headers } = response;
+      const wantsScope = status === 403 && String(headers['www-authenticate']).includes('insufficient_scope');
+      if (status !== 401 && !wantsScope) return response;
+      response.body.resume();
       if (!this.#signsIn)
-        throw new SignInNeeded(`it refused the configured credentials (HTTP ${statusCode})`, 'not sent');
+        throw new SignInNeeded(`it refused the configured credentials (HTTP ${status})`, 'not sent');
       token = renewals++ < 2 && !wantsScope ? await this.credentials.token(token ?? '') : undefined;
       if (!token) throw new SignInNeeded(this.credentials.advice, 'not sent');
       this.#token = Promise.resolve(token);
     }
   }
 
-  #once(url: URL, { method, headers, body, signal }: HttpRequest, token?: string): Promise<IncomingMessage> {
-    if (this.#closed) return Promise.reject(new UpstreamError('the connection was closed', 'not sent'));
-    const all = {
-      'user-agent': `${PROGRAM}/${VERSION}`,
+  async #once({ url = this.url, signal, ...request }: HttpRequest, token?: string): Promise<Reply> {
+    if (this.#closed) throw new UpstreamError('the connection was closed', 'not sent');
+    const headers = {
       ...this.remote.headers,
       ...(token && { authorization: `Bearer ${token}` }),
-      ...headers,
+      ...request.headers,
     };
-    return new Promise((resolve, reject) => {
-      (url.protocol === 'https:' ? https : http)
-        .request(url, { method, headers: all, agent: this.#agent, signal }, (response) =>
-          resolve(response.on('error', () => {})),
-        )
-        .on('error', (error) =>
-          reject(
-            new UpstreamError(
-              messageOf(error),
-              NEVER_CONNECTED.test(String(codeOf(error))) ? 'not sent' : 'unknown',
-            ),
-          ),
-        )
-        .end(body);
-    });
+    const controller = new AbortController();
+    const abort = () => controller.abort();
+    const forget = () => {
+      this.#aborts.delete(abort);
+      signal?.removeEventListener('abort', abort);
+    };
+    this.#aborts.add(abort);
+    signal?.addEventListener('abort', abort);
+    if (signal?.aborted) abort();
+    const reply = await send(url, { ...request, headers, signal: controller.signal }).catch(
+      (error: NoReply) => {
+        forget();
+        throw new UpstreamError(error.message, error.sent ? 'unknown' : 'not sent');
+      },
+    );
+    reply.body.once('close', forget);
+    return reply;
   }
 
   /** Resolves when the stream ends or is cut. */
   readEvents(
-    response: IncomingMessage,
+    { body: response }: Reply,
     onEvent: (event: EventSourceMessage) => void,
     onRetry?: (ms: number) => void,
   ): Promise<void> {
@@ -124,9 +107,10 @@ export class HttpClient {
         },
       });
       this.#streams.add(response);
-      response.setEncoding('utf8').on('data', (chunk: string) => {
-        unfinished += Buffer.byteLength(chunk);
-        if (unfinished <= MAX_MESSAGE_BYTES) return parser.feed(chunk);
+      const text = new TextDecoder();
+      response.on('data', (chunk: Buffer) => {
+        unfinished += chunk.length;
+        if (unfinished <= MAX_MESSAGE_BYTES) return parser.feed(text.decode(chunk, { stream: true }));
         reject(new UpstreamError(`its reply was dropped: ${TOO_LARGE}`, 'unknown'));
         response.destroy();
       });
@@ -145,10 +129,10 @@ export class HttpClient {
 
   close(): void {
     this.#closed = true;
-    this.#agent.destroy();
+    for (const abort of this.#aborts) abort();
   }
 }
 
-export function isEventStream(response: IncomingMessage): boolean {
-  return response.statusCode === 200 && /^text\/event-stream/i.test(response.headers['content-type'] ?? '');
+export function isEventStream(response: Reply): boolean {
+  return response.status === 200 && /^text\/event-stream/i.test(response.headers['content-type'] ?? '');
 }

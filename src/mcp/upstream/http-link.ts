@@ -1,6 +1,6 @@
-import type { IncomingMessage } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../../errors.js';
+import type { Reply } from '../../http/send.js';
 import { asString, stringify } from '../../json/values.js';
 import { shorten } from '../../text/visible.js';
 import { settlesWithin } from '../../time.js';
@@ -46,19 +46,19 @@ export class HttpLink implements Link {
     });
     const sessionId = asString(response.headers['mcp-session-id']);
     if (sessionId && message.method === 'initialize') this.#session['mcp-session-id'] = sessionId;
-    if (response.statusCode === 404 && hadSession) {
-      response.resume();
+    if (response.status === 404 && hadSession) {
+      response.body.resume();
       throw new SessionLost();
     }
-    if (!isRequest(message)) return void response.resume();
+    if (!isRequest(message)) return void response.body.resume();
     return isEventStream(response)
       ? this.#follow(response, message.id, signal)
       : this.#readReply(response, message.id);
   }
 
-  async #readReply(response: IncomingMessage, id: Id): Promise<void> {
-    const status = response.statusCode ?? 0;
-    const body = await readBody(response).catch((error) =>
+  async #readReply(response: Reply, id: Id): Promise<void> {
+    const status = response.status;
+    const body = await readBody(response.body).catch((error) =>
       Promise.reject(new UpstreamError(`its reply was cut off (${messageOf(error)})`, 'unknown')),
     );
     const reply = typeof body === 'string' ? decode(body, false) : body;
@@ -77,7 +77,7 @@ export class HttpLink implements Link {
     throw error;
   }
 
-  #read(response: IncomingMessage, stream: Stream): Promise<void> {
+  #read(response: Reply, stream: Stream): Promise<void> {
     return this.client.readEvents(
       response,
       ({ id, event = 'message', data }) => {
@@ -95,7 +95,7 @@ export class HttpLink implements Link {
     );
   }
 
-  #open({ lastEventId }: Stream, signal?: AbortSignal): Promise<IncomingMessage> {
+  #open({ lastEventId }: Stream, signal?: AbortSignal): Promise<Reply> {
     const headers = {
       accept: 'text/event-stream',
       ...this.#session,
@@ -105,7 +105,7 @@ export class HttpLink implements Link {
   }
 
   /** A legacy server may close a stream and have the rest fetched later. The request itself is never sent again. */
-  async #follow(first: IncomingMessage, parent: Id, signal?: AbortSignal): Promise<void> {
+  async #follow(first: Reply, parent: Id, signal?: AbortSignal): Promise<void> {
     const stream: Stream = { parent, answered: false, retryMs: 500 };
     await this.#read(first, stream);
     for (let failures = 0; !stream.answered; ) {
@@ -116,7 +116,7 @@ export class HttpLink implements Link {
       const seen = stream.lastEventId;
       const response = await this.#open(stream, signal).catch(() => undefined);
       if (response && isEventStream(response)) await this.#read(response, stream);
-      else response?.resume();
+      else response?.body.resume();
       failures = stream.lastEventId === seen ? failures + 1 : 0;
     }
   }
@@ -134,10 +134,10 @@ export class HttpLink implements Link {
         await this.#read(response, stream).catch(() => {});
         [failures, worked] = [0, true];
       } else if (response) {
-        response.resume();
-        const lost = worked && response.statusCode === 404 && 'mcp-session-id' in this.#session;
+        response.body.resume();
+        const lost = worked && response.status === 404 && 'mcp-session-id' in this.#session;
         if (lost) return this.events.closed(new UpstreamError('it forgot the session', 'unknown'));
-        if ((response.statusCode ?? 0) < 500) return;
+        if (response.status < 500) return;
       }
       await setTimeout(Math.min(stream.retryMs * 2 ** failures + 100, 30_000), undefined, { ref: false });
     }

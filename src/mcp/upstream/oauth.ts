@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { auth, extractWWWAuthenticateParams, type OAuthClientProvider } from '@modelcontextprotocol/client';
 import { IMPLEMENTATION, PROGRAM } from '../../about.js';
 import { UserError } from '../../errors.js';
+import { fetch } from '../../http/fetch.js';
 import { unlessAborted } from '../../time.js';
 import { LATEST_LEGACY_VERSION } from '../rpc/protocol.js';
 import type { SignIn } from './sign-ins.js';
@@ -112,6 +113,7 @@ export async function login(
     const challenge = await challengeOf(serverUrl);
     const options = {
       serverUrl,
+      fetchFn: fetch,
       resourceMetadataUrl: challenge.resourceMetadataUrl,
       scope: scope ?? challenge.scope,
     };

@@ -10,14 +10,19 @@ import { settlesWithin } from '../../time.js';
 const WINDOWS = process.platform === 'win32';
 /** What a program needs to find its way around, and nothing that is likely to be a secret. */
 const SAFE_VARIABLES =
-  /^(?:HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|LC_\w+|TZ|TMPDIR|APPDATA|COMSPEC|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMFILES|SYSTEMDRIVE|SYSTEMROOT|TEMP|TMP|USERNAME|USERPROFILE)$/i;
+  /^(?:HOME|LOGNAME|PATH|SHELL|TERM|USER|LANG|LC_\w+|TZ|TMPDIR|APPDATA|COMSPEC|HOMEDRIVE|HOMEPATH|LOCALAPPDATA|PATHEXT|PROCESSOR_ARCHITECTURE|PROGRAMDATA|PROGRAMFILES(?:\(X86\))?|PROGRAMW6432|SYSTEMDRIVE|SYSTEMROOT|TEMP|TMP|USERNAME|USERPROFILE)$/i;
+/** How to get out of a company's network, and whom to trust there. */
+const NETWORK_VARIABLES =
+  /^(?:(?:HTTPS?|ALL|NO)_PROXY|NODE_USE_ENV_PROXY|NODE_EXTRA_CA_CERTS|NODE_USE_SYSTEM_CA|SSL_CERT_(?:FILE|DIR)|(?:REQUESTS|CURL)_CA_BUNDLE)$/i;
 /** Clients commonly give the proxy itself two seconds to leave. */
 const GRACE_MS = 600;
 
 const running = new Set<number>();
 
 function environmentOf({ env, inherits }: Program): NodeJS.ProcessEnv {
-  const base = Object.entries(process.env).filter(([name]) => inherits || SAFE_VARIABLES.test(name));
+  const base = Object.entries(process.env).filter(
+    ([name]) => inherits || SAFE_VARIABLES.test(name) || NETWORK_VARIABLES.test(name),
+  );
   const all: NodeJS.ProcessEnv = { ...Object.fromEntries(base), ...env };
   const pathName =
     Object.keys(all).findLast((name) => name === 'PATH' || (WINDOWS && name.toUpperCase() === 'PATH')) ??

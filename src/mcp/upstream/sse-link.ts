@@ -9,8 +9,7 @@ export function sseLink(client: HttpClient, events: LinkEvents): Link {
   const endpoint = new Promise<URL>((resolve, reject) => {
     const listen = async () => {
       const response = await client.send({ method: 'GET', headers: { accept: 'text/event-stream' } });
-      if (!isEventStream(response))
-        throw new HttpStatusError(response.statusCode ?? 0, 'it is not an MCP endpoint');
+      if (!isEventStream(response)) throw new HttpStatusError(response.status, 'it is not an MCP endpoint');
       await client.readEvents(response, ({ event = 'message', data }) => {
         if (event === 'message') events.message(decode(data, false));
         if (event !== 'endpoint') return;
@@ -32,11 +31,14 @@ export function sseLink(client: HttpClient, events: LinkEvents): Link {
     streams: false,
     async send(message) {
       const headers = { 'content-type': 'application/json' };
-      const { statusCode = 0 } = (
-        await client.send({ method: 'POST', url: await endpoint, headers, body: stringify(message) })
-      ).resume();
-      if (statusCode >= 300)
-        throw statusCode === 404 ? new SessionLost() : new HttpStatusError(statusCode, '');
+      const { status, body } = await client.send({
+        method: 'POST',
+        url: await endpoint,
+        headers,
+        body: stringify(message),
+      });
+      body.resume();
+      if (status >= 300) throw status === 404 ? new SessionLost() : new HttpStatusError(status, '');
     },
     throttle: (paused) => client.throttle(paused),
     close: async () => client.close(),

@@ -1,6 +1,7 @@
 import type { JWTVerifyGetKey } from 'jose';
 import type { Config } from '../../../config/load.js';
 import { messageOf } from '../../../errors.js';
+import { fetch } from '../../../http/fetch.js';
 import { asObject, asString } from '../../../json/values.js';
 import { findCredential } from '../../../store/credentials.js';
 import type { Store } from '../../../store/store.js';
@@ -70,11 +71,12 @@ export class Authenticator {
     token: string,
     { issuer, audience, jwksUrl, claim = 'sub' }: Jwt,
   ): Promise<string | undefined> {
-    const { createRemoteJWKSet, errors, jwtVerify } = await import('jose');
+    const { createRemoteJWKSet, customFetch, errors, jwtVerify } = await import('jose');
     const source = jwksUrl ?? issuer;
     const keys =
       this.#keys.get(source) ??
-      (async () => createRemoteJWKSet(new URL(jwksUrl ?? (await discoverKeys(issuer)))))();
+      (async () =>
+        createRemoteJWKSet(new URL(jwksUrl ?? (await discoverKeys(issuer))), { [customFetch]: fetch }))();
     this.#keys.set(source, keys);
     try {
       const { payload } = await jwtVerify(token, await keys, {

@@ -1,0 +1,40 @@
+import type { Dispatcher } from 'undici';
+import { UserError } from '../errors.js';
+
+const CONNECT_MS = 30_000;
+const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
+
+let directly: Dispatcher | undefined;
+let byEnvironment: Dispatcher | undefined;
+
+function proxyIn(variable: string): string {
+  const value = (process.env[variable.toLowerCase()] || process.env[variable] || '').trim();
+  const address = !value || value.includes('://') ? value : `http://${value}`;
+  // The value may hold a password, so it is not quoted.
+  if (address && !/^(?:https?|socks5?):$/.test(URL.parse(address)?.protocol ?? ''))
+    throw new UserError(`${variable} is not the address of an http, https or socks5 proxy`);
+  return address;
+}
+
+/**
+ * The way to `url`: through the proxy that the environment names, unless `NO_PROXY` lists the host.
+ * Plain text for this machine never takes it, since the proxy would read it and then look for the port on its own machine.
+ */
+export async function dispatcherFor(url: string | URL, direct = false): Promise<Dispatcher> {
+  const { Agent, EnvHttpProxyAgent, Pool } = (await import('undici')).default;
+  const { protocol, hostname } = new URL(url);
+  const connect = { timeout: CONNECT_MS };
+  if (direct || (/^(?:http|ws):$/.test(protocol) && LOOPBACK.test(hostname))) {
+    directly ??= new Agent({ connect });
+    return directly;
+  }
+  byEnvironment ??= new EnvHttpProxyAgent({
+    httpProxy: proxyIn('HTTP_PROXY'),
+    httpsProxy: proxyIn('HTTPS_PROXY'),
+    connect,
+    // Proxies commonly tunnel to port 443 only.
+    proxyTunnel: false,
+    clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: CONNECT_MS }),
+  });
+  return byEnvironment;
+}
