@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import type { Dispatcher } from 'undici';
 import { PROGRAM, VERSION } from '../about.js';
 import { codeOf, messageOf } from '../errors.js';
 import { unlessAborted } from '../time.js';
@@ -69,7 +70,7 @@ async function sendOnce(url: URL, { method, headers, body, signal, direct }: Out
     const replied = (await dispatcherFor(url, direct)).request({
       origin: url.origin,
       path: url.pathname + url.search,
-      method,
+      method: method as Dispatcher.HttpMethod,
       headers: {
         ...headersFor(url, headers),
         ...(body && { 'content-length': String(Buffer.byteLength(body)) }),
