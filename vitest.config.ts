@@ -1,6 +1,9 @@
 import { transform } from 'esbuild';
 import { defineConfig } from 'vitest/config';
 
+/** What `npm run test:long` runs: the referees, the browsers, the fault campaign, and any file so named. */
+const LONG = ['test/{referee,web,faults}/**/*.test.ts', 'test/**/*.long.test.ts'];
+
 export default defineConfig({
   plugins: [
     {
@@ -14,7 +17,10 @@ export default defineConfig({
     },
   ],
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: LONG } },
+      { extends: true, test: { name: 'long', include: LONG } },
+    ],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 3,

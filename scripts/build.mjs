@@ -1,12 +1,21 @@
-import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import path from 'node:path';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
+import { bundledPackages } from './bundled.mjs';
+import { noticesOf } from './notices.mjs';
+import { sbomOf } from './sbom.mjs';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+const writeJson = (file, value) => writeFileSync(file, `${JSON.stringify(value, null, 2)}\n`);
 rmSync('dist', { recursive: true, force: true });
+
+// The slowest step, so it runs beside the others.
+const types = once(spawn(process.execPath, ['scripts/types.mjs'], { stdio: 'inherit' }), 'exit');
+
+/** Dependencies that every start needs, and that load several times faster from the bundle. */
+const ON_THE_START_PATH = ['pino', 'zod'];
 
 // Bundled libraries pass zod around whole, which would bring in its messages in every language.
 const englishOnly = {
@@ -34,7 +43,11 @@ const program = await build({
   mainFields: ['module', 'main'],
   minifyWhitespace: true,
   minifySyntax: true,
-  external: [...Object.keys(manifest.dependencies).filter((name) => name !== 'zod'), 'pg-native'],
+  sourcemap: true,
+  external: [
+    ...Object.keys(manifest.dependencies).filter((name) => !ON_THE_START_PATH.includes(name)),
+    'pg-native',
+  ],
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
@@ -48,32 +61,30 @@ const page = await build({
   outdir: 'dist/page',
   bundle: true,
   minify: true,
+  sourcemap: 'external',
   format: 'esm',
   target: 'es2022',
   metafile: true,
 });
 for (const file of ['index.html', 'icon.svg']) cpSync(`src/web/page/${file}`, `dist/page/${file}`);
 
+const outputs = { ...program.metafile.outputs, ...page.metafile.outputs };
+// The maps hold the text of our own sources. Those of other packages would triple the size of dist.
+for (const file of Object.keys(outputs).filter((name) => name.endsWith('.map'))) {
+  const map = JSON.parse(readFileSync(file, 'utf8'));
+  const sourcesContent = map.sources.map((source, index) =>
+    /^(?:\.\.\/)+src\//.test(source) ? map.sourcesContent[index] : null,
+  );
+  writeFileSync(file, JSON.stringify({ ...map, sourcesContent }));
+}
+
 const { configJsonSchema } = await import(pathToFileURL('dist/schema.js'));
-writeFileSync('dist/config.schema.json', `${JSON.stringify(configJsonSchema(), null, 2)}\n`);
-rmSync('dist/schema.js');
+writeJson('dist/config.schema.json', configJsonSchema());
+for (const file of ['dist/schema.js', 'dist/schema.js.map']) rmSync(file);
 
-const tsc = path.join(
-  path.dirname(createRequire(import.meta.url).resolve('typescript/package.json')),
-  'bin/tsc',
-);
-execFileSync(process.execPath, [tsc, '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'], {
-  stdio: 'inherit',
-});
+const bundled = bundledPackages(Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesOf(bundled));
+writeJson('dist/sbom.cdx.json', sbomOf(manifest, bundled));
 
-const inputs = Object.keys({ ...program.metafile.inputs, ...page.metafile.inputs });
-const bundled = new Set(inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []));
-const notices = [...bundled].sort().map((folder) => {
-  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
-  const texts = readdirSync(folder).filter((file) => /^(?:licen[cs]e|notice)/i.test(file));
-  return [
-    `${name} ${version} (${license})`,
-    ...texts.map((file) => readFileSync(`${folder}/${file}`, 'utf8')),
-  ].join('\n\n');
-});
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices.join(`\n\n${'-'.repeat(80)}\n\n`));
+const [code] = await types;
+if (code !== 0) throw new Error('The types file could not be made.');

@@ -1,5 +1,6 @@
 import type { ApprovalStrategy } from './approval/strategy.js';
 import { type Config, loadConfig, type Overrides } from './config/load.js';
+import type { ServerSource } from './config/servers.js';
 import { ensureStateFolder } from './config/state.js';
 import { messageOf } from './errors.js';
 import { createLog } from './log.js';
@@ -18,6 +19,8 @@ export interface ProxyOptions {
   config?: string | object;
   /** Tools of your own, or objects with `@tool()` methods, to serve beside the upstreams'. */
   tools?: (Tool | object)[];
+  /** Servers built on the official SDK, by name, to run as upstreams in this process. */
+  servers?: Record<string, ServerSource>;
   /** Takes the place of the config's `strategy`. Its own rules count together with the config's. */
   strategy?: ApprovalStrategy;
   /** The caller's name, in place of the one that the client gives. */
@@ -38,9 +41,9 @@ export interface ApprovalProxy {
 }
 
 export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalProxy> {
-  const { config: input, tools = [], strategy, caller, overrides } = options;
+  const { config: input, tools = [], servers, strategy, caller, overrides } = options;
   const load = async (): Promise<Config> => {
-    const loaded = await loadConfig(input, overrides);
+    const loaded = await loadConfig(input, { ...overrides, servers });
     return strategy ? { ...loaded, strategy } : loaded;
   };
   const config = await load();

@@ -100,6 +100,26 @@ function verdictOf({ policy }: Config, tool: ToolDefinition) {
   };
 }
 
+/** A tool that the rules hide reaches no client, and so upsets none. */
+function rejectionsIn({ policy }: Config, { spec, tools, rejections }: Inspection): Problem[] {
+  const hidden = tools.filter((tool) => policy.hides(tool)).map(({ name }) => name);
+  return rejections
+    .filter(({ tool }) => tool === undefined || !hidden.includes(tool))
+    .map(({ tool, cause }) =>
+      tool === undefined
+        ? {
+            level: 'error',
+            message: `Clients built on the MCP SDK reject the handshake of "${spec.name}": ${cause}`,
+            fix: 'Update the server, or report this to its makers.',
+          }
+        : {
+            level: 'error',
+            message: `Clients built on the MCP SDK reject the whole tool list because of "${spec.name}/${tool}": ${cause}`,
+            fix: `Update the server, or hide the tool with the rule ${JSON.stringify({ deny: `${spec.name}/${tool}`, hide: true })}`,
+          },
+    );
+}
+
 async function inspectAll(config: Config, specs: ServerSpec[], quiet: boolean): Promise<Inspection[]> {
   const progress =
     quiet || specs.length === 0 ? undefined : (await import('@clack/prompts')).spinner({ withGuide: false });
@@ -138,6 +158,7 @@ export async function doctor(options: CommonOptions): Promise<void> {
         message: `The server "${spec.name}" did not start: ${error}`,
       }),
     ),
+    ...inspections.flatMap((inspection) => rejectionsIn(config, inspection)),
     ...clients.problems,
     ...(await examineMachine(config)),
     ...ruleFaults,

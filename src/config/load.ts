@@ -7,17 +7,24 @@ import { LOCAL_SERVER } from '../tools/tool.js';
 import { parseJsonc, readText, type Source } from './jsonc.js';
 import { policyOf } from './rules.js';
 import { type ConfigFile, type ServerEntry, serverSchema } from './schema.js';
-import { resolveServer, type ServerOverride, type ServerSpec } from './servers.js';
+import {
+  inProcessServer,
+  resolveServer,
+  type ServerOverride,
+  type ServerSource,
+  type ServerSpec,
+} from './servers.js';
 import { stateFolder } from './state.js';
 import { Strategies } from './strategies.js';
 import { configError, validate } from './validate.js';
 import { expand } from './variables.js';
 
-/** What the command line sets in place of the config. */
+/** What the command line or a program sets beside the config, or in its place. */
 export interface Overrides {
   strategy?: string;
   holdSeconds?: number;
   server?: ServerOverride;
+  servers?: Record<string, ServerSource>;
 }
 
 export interface InboxSettings {
@@ -88,6 +95,20 @@ function serversOf({ mcpServers = {} }: ConfigFile, folder: string, override?: S
   return settings.disabled ? [] : [resolveServer(override.name, settings, folder, override)];
 }
 
+/** An entry of the same name, with no command or url, holds the server's settings. */
+function inProcessServersOf(
+  { mcpServers = {} }: ConfigFile,
+  folder: string,
+  sources: Overrides['servers'] = {},
+): ServerSpec[] {
+  return Object.entries(sources).flatMap(([name, source]) => {
+    const entry = (Object.hasOwn(mcpServers, name) && mcpServers[name]) || {};
+    const fault = nameFault(name) ?? ((entry.command || entry.url) && 'The config has a server of that name');
+    if (fault) throw new UsageError(`servers.${name}: ${fault}.`);
+    return entry.disabled ? [] : [inProcessServer(name, entry, folder, source)];
+  });
+}
+
 function storeOf({ store }: ConfigFile, folder: string, source: Source): string {
   if (!store) return path.join(stateFolder(), 'store.db');
   let location: string;
@@ -126,7 +147,10 @@ export async function loadConfig(
   const warnings = Object.entries(written.mcpServers ?? {}).flatMap(([name, entry]) =>
     checkEntry(name, entry, source),
   );
-  const servers = serversOf(written, folder, overrides.server);
+  const servers = [
+    ...serversOf(written, folder, overrides.server),
+    ...inProcessServersOf(written, folder, overrides.servers),
+  ];
   const strategies = new Strategies(written.strategies ?? {}, source);
   const configured = strategies.named(written.strategy ?? 'elicitation', ['strategy']);
   return {

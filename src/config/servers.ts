@@ -26,12 +26,25 @@ export interface Remote {
   transport: 'auto' | 'http' | 'sse';
 }
 
+/** An `McpServer` or a `Server`, of either line of the official SDK. */
+export interface SdkServer {
+  connect(transport: never): Promise<void>;
+}
+
+/** An instance serves one session at a time. A function is called for each session. */
+export type ServerSource = SdkServer | (() => SdkServer | Promise<SdkServer>);
+
+export interface InProcess {
+  /** A function, so that comparing two specs does not look into the server. */
+  server(): SdkServer | Promise<SdkServer>;
+}
+
 export interface ServerSpec {
   name: string;
   /** What approvals and grants are bound to: two configs may both have a `db`. */
   id: string;
   /** `problem` says why it cannot start, which stops this server only. */
-  target: Program | Remote | { problem: string };
+  target: Program | Remote | InProcess | { problem: string };
   site: Site;
   prefix?: boolean;
   timeoutSeconds?: number;
@@ -94,20 +107,48 @@ function secretsIn(target: Program | Remote): string[] {
     .map(([, value]) => value?.replace(/^(?:Bearer|Basic) /, '') ?? '');
 }
 
+const settingsOf = (name: string, { prefix, timeoutSeconds, protocol = 'auto' }: ServerEntry) => ({
+  name,
+  prefix,
+  timeoutSeconds,
+  protocol,
+});
+
+const placeOf = ({ baseDir, shell }: ServerEntry, folder: string) => ({
+  baseDir: baseDir && ruleFolder(expand(baseDir), folder),
+  shell,
+});
+
+export function inProcessServer(
+  name: string,
+  entry: ServerEntry,
+  folder: string,
+  source: ServerSource,
+): ServerSpec {
+  if (typeof source !== 'function' && typeof source?.connect !== 'function')
+    throw new UsageError(`servers.${name}: Expected a server of the MCP SDK, or a function that makes one.`);
+  return {
+    ...settingsOf(name, entry),
+    // Two programs may both have a `db`, and share one store.
+    id: digest([name, { script: process.argv[1] ?? '', folder }]),
+    target: { server: typeof source === 'function' ? source : () => source },
+    site: { local: true, ...placeOf(entry, folder) },
+    secrets: [],
+  };
+}
+
 export function resolveServer(
   name: string,
   entry: ServerEntry,
   folder: string,
   override?: ServerOverride,
 ): ServerSpec {
-  const { prefix, timeoutSeconds, protocol = 'auto' } = entry;
-  const common = { name, prefix, timeoutSeconds, protocol };
+  const common = settingsOf(name, entry);
   try {
     const target = targetOf(entry, folder, override);
     const site = {
       local: 'command' in target,
-      baseDir: entry.baseDir && ruleFolder(expand(entry.baseDir), folder),
-      shell: entry.shell,
+      ...placeOf(entry, folder),
       known: kindByLaunch('url' in target ? [target.url] : [target.command, ...target.args]),
       cwd: 'cwd' in target && !entry.baseDir ? target.cwd : undefined,
     };

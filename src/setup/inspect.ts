@@ -10,6 +10,7 @@ import type { Store } from '../store/store.js';
 import { maskerFor } from '../text/secrets.js';
 import { unlessAborted } from '../time.js';
 import type { ToolDefinition } from '../tools/tool.js';
+import type { Rejection } from './sdk-client.js';
 
 /** Long enough for npx to download a server. */
 const START_SECONDS = 60;
@@ -17,10 +18,12 @@ const START_SECONDS = 60;
 export interface Inspection {
   spec: ServerSpec;
   tools: ToolDefinition[];
+  /** What clients built on the SDK would not take. */
+  rejections: Rejection[];
   error?: string;
 }
 
-/** Starts a server, lists its tools, and stops it. */
+/** Starts a server, lists its tools, shows them to the SDK's client, and stops it. */
 export async function inspect(spec: ServerSpec, store: Store): Promise<Inspection> {
   const upstream = new Upstream({
     spec,
@@ -33,18 +36,24 @@ export async function inspect(spec: ServerSpec, store: Store): Promise<Inspectio
     notification() {},
     question: () => Promise.reject(rpcError('unknownMethod', 'Method not found')),
   });
+  const mask = maskerFor(spec.secrets);
   const seconds = spec.timeoutSeconds ?? START_SECONDS;
   const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
   try {
     const { items } = await unlessAborted(listAll(upstream, 'tools/list'), timeout);
-    return { spec, tools: items.map((listed) => definitionFrom(spec.name, listed)) };
+    const { rejectionsOf } = await import('./sdk-client.js');
+    const rejections = await rejectionsOf(upstream, items);
+    return {
+      spec,
+      tools: items.map((listed) => definitionFrom(spec.name, listed)),
+      rejections: rejections.map(({ tool, cause }) => ({ tool, cause: mask(cause) })),
+    };
   } catch (error) {
     return {
       spec,
       tools: [],
-      error: timeout.aborted
-        ? `it did not answer in ${seconds} s`
-        : maskerFor(spec.secrets)(messageOf(error)),
+      rejections: [],
+      error: timeout.aborted ? `it did not answer in ${seconds} s` : mask(messageOf(error)),
     };
   } finally {
     await upstream.supervisor.close();

@@ -51,7 +51,8 @@ test.each(blocksOf('ts'))(
     box.write('snippet.ts', text);
     mkdirSync(box.path('node_modules'));
     symlinkSync(ROOT, box.path('node_modules/mcp-approval-proxy'));
-    symlinkSync(`${ROOT}/node_modules/zod`, box.path('node_modules/zod'));
+    for (const name of ['zod', '@modelcontextprotocol'])
+      symlinkSync(`${ROOT}/node_modules/${name}`, box.path('node_modules', name));
     const run = (...args) => runToEnd(process.execPath, args, { cwd: box.folder, env: box.env });
     const strictly = ['--strict', '--module', 'nodenext', '--target', 'es2022'];
     expect(await run(`${ROOT}/node_modules/typescript/bin/tsc`, ...strictly, 'snippet.ts')).toMatchObject({

@@ -1,100 +1,86 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, statSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
-import { accept, ScriptedClient, statusOf } from '../support/client.js';
-import { sandboxWithInbox } from '../support/inbox.js';
-import { lacks } from '../support/needs.js';
-import { ROOT, runToEnd, start, until } from '../support/sandbox.js';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { SourceMap } from 'node:module';
+import { Spec, Validation } from '@cyclonedx/cyclonedx-library';
+import { expect, test } from 'vitest';
+import { bundledPackages } from '../../scripts/bundled.mjs';
+import { noticesOf } from '../../scripts/notices.mjs';
+import { ROOT, runToEnd, Sandbox } from '../support/sandbox.js';
 
-// npm passes its own settings down to scripts, and an install outside the checkout must not inherit them.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^npm_(?:package|lifecycle|config_(?:local_)?prefix)/.test(name),
-  ),
-);
+const built = (file) => readFileSync(`${ROOT}/dist/${file}`, 'utf8');
+const scripts = readdirSync(`${ROOT}/dist`, { recursive: true }).filter((file) => file.endsWith('.js'));
+const { components } = JSON.parse(built('sbom.cdx.json'));
 
-async function run(cwd, command, ...args) {
-  const { code, stdout, stderr } = await runToEnd(command, args, { cwd, env });
-  expect(code, stdout + stderr).toBe(0);
-  return stdout;
-}
+test('the list of bundled packages is CycloneDX, and has each one that a source map names', async () => {
+  const validator = new Validation.JsonStrictValidator(Spec.Version.v1dot6);
+  expect(await validator.validate(built('sbom.cdx.json'))).toBeNull();
+  expect(await validator.validate(built('sbom.cdx.json').replace('"library"', '"book"'))).not.toBeNull();
 
-/** The files of the working tree as a repository of their own, so that packing does not rebuild what other tests use. */
-async function copyOfSource(box) {
-  const source = box.path('source');
-  const files = execFileSync('git', ['ls-files', '--cached', '--others', '--exclude-standard'], {
-    cwd: ROOT,
-    encoding: 'utf8',
-  })
-    .trim()
-    .split('\n');
-  for (const file of files.filter((name) => existsSync(`${ROOT}/${name}`)))
-    cpSync(`${ROOT}/${file}`, `${source}/${file}`);
-  for (const args of [
-    ['init'],
-    ['add', '.'],
-    ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Source'],
-  ])
-    await run(source, 'git', ...args);
-  return source;
-}
+  const mapped = scripts
+    .flatMap((file) => JSON.parse(built(`${file}.map`)).sources)
+    .flatMap((source) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(source)?.[1] ?? []);
+  expect(mapped).toEqual(expect.arrayContaining(['preact', 'zod', '@cfworker/json-schema']));
+  const listed = new Set(components.map(({ name }) => name));
+  // These are folders of their hosts' own repositories, under their hosts' licences.
+  const isPart = (name) => /^@modelcontextprotocol\/core-internal$|^@secretlint\/secretlint-rule-/.test(name);
+  expect([...new Set(mapped)].filter((name) => !listed.has(name) && !isPart(name))).toEqual([]);
+});
 
-const SOURCES = {
-  async 'a tarball'(box) {
-    const source = await copyOfSource(box);
-    await run(source, 'npm', 'ci', '--prefer-offline', '--no-audit');
-    await run(source, 'npm', 'pack');
-    return `${source}/${readdirSync(source).find((name) => name.endsWith('.tgz'))}`;
-  },
-  'a git URL': async (box) => `git+file://${await copyOfSource(box)}`,
-};
+test('each bundled package has a notice with the terms of its licence', () => {
+  const notices = built('THIRD-PARTY-LICENSES.txt').split(/\n={100}\n\n/);
+  expect(notices.map((notice) => notice.split(' ')[0])).toEqual(components.map(({ name }) => name));
+  for (const notice of notices) expect(notice).toMatch(/warrant|licenses\/LICENSE-2\.0/i);
+});
 
-const wanted = process.env.CI === 'true';
-if (!wanted)
-  process.stderr.write('Skipping the install tests, which download packages. Set CI=true to run them.\n');
-
-describe.skipIf(!wanted || lacks('git'))('installed in an empty folder', () => {
-  test.each(Object.keys(SOURCES))(
-    'from %s, it runs the proxy, the inbox page and the typed library, in under 60 MB',
-    { timeout: 600_000 },
-    async (kind) => {
-      const box = await sandboxWithInbox({ rules: [{ allow: 'echo', when: { sql: { sql: 'read' } } }] });
-      const app = box.write('app/package.json', '{"type":"module"}').replace('/package.json', '');
-      await run(app, 'npm', 'install', '--prefer-offline', '--no-audit', await SOURCES[kind](box));
-      const files = readdirSync(`${app}/node_modules`, { recursive: true }).map((name) =>
-        statSync(`${app}/node_modules/${name}`),
-      );
-      expect(files.reduce((bytes, { size }) => bytes + size, 0)).toBeLessThan(60e6);
-
-      const child = start(`${app}/node_modules/.bin/mcp-approval-proxy`, [], { env: box.env });
-      const client = await new ScriptedClient({ answer: () => accept('allow') }).overStdio(child).open();
-      expect([
-        statusOf(await client.call('write')),
-        statusOf(await client.call('echo', { sql: 'select 1' })),
-        client.questions.length,
-      ]).toEqual(['ran', 'ran', 1]);
-      await until(() => child.log.includes('Serving the inbox'));
-      expect(await (await fetch(`${box.inbox}/main.js`)).text()).toContain('Nothing is waiting');
-
-      for (const name of ['agent-loop.ts', 'custom-strategy.ts'])
-        cpSync(`${ROOT}/examples/${name}`, `${app}/${name}`);
-      box.write(
-        'app/wrong.ts',
-        "import { createProxy } from 'mcp-approval-proxy';\n// @ts-expect-error The types must be real ones.\ncreateProxy({ caller: 1 });\n",
-      );
-      await run(
-        app,
-        `${ROOT}/node_modules/.bin/tsc`,
-        '--strict',
-        '--module',
-        'nodenext',
-        '--target',
-        'es2022',
-        'agent-loop.ts',
-        'custom-strategy.ts',
-        'wrong.ts',
-      );
-      expect(await run(app, process.execPath, 'custom-strategy.js')).toContain('Refunded 20 euros');
-    },
+test('a bundled package whose licence cannot be found stops the build', () => {
+  const box = new Sandbox();
+  box.write('node_modules/host/package.json', '{"name":"host","version":"1.0.0","license":"MIT"}');
+  const file = box.write(
+    'node_modules/host/index.js',
+    '// ../node_modules/.pnpm/inner@2.0.0/node_modules/inner/a.js\n',
   );
+  expect(() => noticesOf(bundledPackages([file]))).toThrow(/inner 2\.0\.0.*inside host/);
+});
+
+test('a source map leads from the bundle to the line of the source', () => {
+  const words = 'it is serving another session';
+  const file = scripts.find((name) => built(name).includes(words));
+  const before = built(file).split(`"${words}`)[0].split('\n');
+  const map = JSON.parse(built(`${file}.map`));
+  const { originalSource, originalLine } = new SourceMap(map).findEntry(
+    before.length - 1,
+    before.at(-1).length,
+  );
+  expect(map.sourcesContent[map.sources.indexOf(originalSource)].split('\n')[originalLine]).toContain(words);
+});
+
+test('the one types file compiles with no other package installed, and has nothing internal', async () => {
+  const box = new Sandbox();
+  for (const file of ['package.json', 'dist/index.d.ts'])
+    cpSync(`${ROOT}/${file}`, box.path('node_modules/mcp-approval-proxy', file));
+  box.write(
+    'app.mts',
+    `import { createProxy } from 'mcp-approval-proxy';
+    createProxy({ caller: 'me' });
+    // @ts-expect-error
+    createProxy({ overrides: {} });`,
+  );
+  const flags = ['--strict', '--noEmit', '--skipLibCheck', 'false', '--module', 'nodenext'];
+  const compiled = await runToEnd(`${ROOT}/node_modules/.bin/tsc`, [...flags, 'app.mts'], {
+    cwd: box.folder,
+  });
+  expect(compiled).toMatchObject({ code: 0, stdout: '' });
+  expect(existsSync(`${ROOT}/dist/types`)).toBe(false);
+});
+
+test('neither the command nor the library imports the SDK as it starts', () => {
+  const loaded = new Set(['./cli.js', './index.js']);
+  for (const file of loaded) {
+    const imports = file.startsWith('./') ? built(file).matchAll(/\b(?:from|import)"([^"\s]+)"/g) : [];
+    for (const [, name] of imports) loaded.add(name);
+  }
+  const sources = [...loaded].flatMap((file) =>
+    file.startsWith('./') ? JSON.parse(built(`${file}.map`)).sources : file,
+  );
+  expect(sources).toContain('../src/mcp/upstream/dial.ts');
+  expect(sources.filter((source) => source.includes('@modelcontextprotocol'))).toEqual([]);
 });

@@ -57,6 +57,11 @@ export async function dial({
     });
   }
 
+  if ('server' in target) {
+    const { linkTo } = await import('./in-process-link.js');
+    return attempt(linkTo(await target.server()), first, protocol !== 'auto');
+  }
+
   const { dialRemote } = await import('./dial-remote.js');
   return dialRemote({ name: spec.name, target, store }, (open, legacyOnly) =>
     legacyOnly ? attempt(open, 'legacy', true) : attempt(open, first, protocol !== 'auto'),
