@@ -1,0 +1,70 @@
+import type { Program, Programs } from '../program.js';
+import type { Use } from '../use.js';
+import { textOf } from './common.js';
+import { printEnvironment } from './shell-commands.js';
+
+const asksForHelp = ({ args }: Use) => args.length === 1 && /^--(?:help|version)$/.test(args[0]?.value ?? '');
+
+const anyWords = (more: (use: Use) => void): Program => ({
+  syntax: 'none',
+  operands: 'mention',
+  more(use) {
+    if (!asksForHelp(use)) more(use);
+  },
+});
+
+const TMUX_LISTS = /^(?:ls|list-(?:sessions|windows|panes|clients)|has-session|-V)$/;
+
+function tmux(use: Use): void {
+  const [command = '', ...rest] = use.args.map(textOf);
+  // A semicolon starts another command, and a format can run a program or print a variable.
+  const isPlain = rest.every(
+    (word) =>
+      word !== undefined && !/[;#]/.test(word.replace(/#\{(?:session|window|pane)_[a-z_]+\}|#[SIWP]/g, '')),
+  );
+  if (isPlain && TMUX_LISTS.test(command)) use.add({ kind: 'read' });
+  else if (isPlain && command === 'capture-pane') use.other(use.args.slice(0, 1));
+  else if (isPlain && command.startsWith('kill-')) use.add({ kind: 'system', prefix: undefined });
+  else use.inlineCode();
+}
+
+/** Programs that run text, or whatever a person types into them, and those that hand out secrets. */
+export const INTERPRETERS: Programs = {
+  'perl ruby php lua luajit tclsh Rscript osascript expect': anyWords((use) =>
+    use.script(use.args[0]?.start.startsWith('-') ? undefined : use.args[0]),
+  ),
+  [`sqlite3 duckdb psql mysql mariadb mongo mongosh redis-cli irb R dc m4 gdb lldb ed ex vi vim nvim view nano emacs screen
+    zellij entr watchexec hyperfine ltrace dtrace nsenter unshare setpriv runuser sg chrt xvfb-run sandbox-exec
+    claude codex gemini aider opencode`]: anyWords((use) => use.inlineCode()),
+  tmux: { syntax: 'none', operands: 'text', more: tmux },
+  'open xdg-open': anyWords((use) => use.doubt('what it opens may run or send anything')),
+  'patch split csplit cpio pax 7z ditto rename envsubst': anyWords((use) =>
+    use.doubt('the files or variables that it touches are not named in the line'),
+  ),
+  'security secret-tool pass gopass op bw vault sops gpg age ssh-add ssh-keygen keyctl pbpaste xclip xsel wl-paste history':
+    anyWords((use) => {
+      printEnvironment(use);
+      use.other([], false);
+    }),
+  openssl: anyWords((use) => {
+    const line = use.args.map((arg) => textOf(arg) ?? '?').join(' ');
+    if (!/^(?:version|rand(?: -hex| -base64)? \d+)$/.test(line))
+      use.doubt('it can read keys, connect, and load code');
+  }),
+  'less more bat batcat': {
+    flags: '-F -n -N -p -R -S -X --plain',
+    code: '-o -O -k --pager',
+    operands: 'read',
+    more(use) {
+      if (use.operands.some(({ start }) => start.startsWith('+'))) use.inlineCode();
+    },
+  },
+  man: {
+    code: '-C -H -l -M -P --html --pager',
+    operands: 'text',
+    more(use) {
+      if (use.operands.some((arg) => !/^[\w-]+$/.test(textOf(arg) ?? '')))
+        use.doubt('name a page, not a file');
+    },
+  },
+};
