@@ -36,11 +36,21 @@ function surelyOneOf(command: ShellCommand, prefixes: string[][]): Outcome {
   return allOf(unnamed.map((wrapped) => surelyOneOf(wrapped, prefixes)));
 }
 
+/** These git commands neither push nor run a program that their words name, whatever those words are. */
+const NEVER_PUSHES =
+  /^(?:add|blame|branch|checkout|commit|diff|log|ls-files|merge-base|mv|reset|restore|rev-list|rev-parse|rm|show|stash|status|switch|tag)$/;
+
+function neverPushes([word, ...rest]: ShellCommand['words']): boolean {
+  const skipped = word === '-C' && rest[0] !== undefined ? rest.slice(1) : undefined;
+  return NEVER_PUSHES.test((skipped ? skipped[0] : word === '--no-pager' ? rest[0] : word) ?? '');
+}
+
 function contains(command: ShellCommand, [program = '', ...wanted]: string[]): Outcome {
   const first = command.words[0];
   if (first === undefined) return command.words.length > 0 && doubtAbout(command);
   if (programName(first) !== programName(program)) return false;
   const rest = command.words.slice(1);
+  if (programName(first) === 'git' && wanted[0] === 'push' && neverPushes(rest)) return false;
   const found = rest.reduce(
     (count, word) => count + (word !== undefined && word === wanted[count] ? 1 : 0),
     0,

@@ -1,4 +1,8 @@
 import type { Programs } from '../program.js';
+import { DOCKER_PROGRAMS } from './docker.js';
+import { GH } from './gh/index.js';
 import { GIT } from './git/index.js';
+import { KUBECTL } from './kubectl.js';
+import { TRANSFERS } from './transfers.js';
 
-export const SERVICES: Programs[] = [{ git: GIT }];
+export const SERVICES: Programs[] = [{ git: GIT, gh: GH, kubectl: KUBECTL }, TRANSFERS, DOCKER_PROGRAMS];

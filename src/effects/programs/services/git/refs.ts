@@ -1,6 +1,7 @@
 import { SOME_NAME } from '../../../shell/arg.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
+import { RUNS_CODE } from '../common.js';
 import { SHOWING } from './history.js';
 import { showsContents } from './paths.js';
 import { changing, discarding } from './work-tree.js';
@@ -105,7 +106,7 @@ export const REFS: Programs = {
     commands: {
       'start good bad old new skip reset': changing('--first-parent --no-checkout'),
       'log terms': { does: 'read' },
-      'run visualize view replay': { syntax: 'none', operands: 'text', more: (use) => use.inlineCode() },
+      'run visualize view replay': RUNS_CODE,
     },
   },
 };

@@ -1,6 +1,7 @@
 import { type Arg, literal } from '../../../shell/arg.js';
 import type { Programs } from '../../program.js';
 import type { Use } from '../../use.js';
+import { always, RUNS_CODE } from '../common.js';
 import { changesSettings, ownTree } from './paths.js';
 import { MERGING, STRATEGY } from './refs.js';
 
@@ -104,11 +105,7 @@ export const REMOTES: Programs = {
         },
       },
       // These decide where a remote's name leads.
-      'add set-url rename remove rm set-head set-branches': {
-        syntax: 'none',
-        operands: 'text',
-        more: changesSettings,
-      },
+      'add set-url rename remove rm set-head set-branches': always(changesSettings),
     },
     more: (use) => (use.operands.length > 0 ? use.other(use.operands.slice(0, 1)) : use.here('read')),
   },
@@ -116,11 +113,7 @@ export const REMOTES: Programs = {
     flags: '-q --quiet',
     commands: {
       'status summary': { flags: '--cached --recursive', operands: 'text', does: 'read' },
-      'init sync add set-url set-branch deinit absorbgitdirs': {
-        syntax: 'none',
-        operands: 'text',
-        more: changesSettings,
-      },
+      'init sync add set-url set-branch deinit absorbgitdirs': always(changesSettings),
       update: {
         flags: '-f -q --force --quiet --init --recursive --remote',
         text: DEPTH,
@@ -131,7 +124,7 @@ export const REMOTES: Programs = {
           if (use.has('-f --force')) use.discard('uncommitted changes in submodules');
         },
       },
-      foreach: { syntax: 'none', operands: 'text', more: (use) => use.inlineCode() },
+      foreach: RUNS_CODE,
     },
     more: (use) => (use.operands.length > 0 ? use.other(use.operands.slice(0, 1)) : use.here('read')),
   },

@@ -1,0 +1,123 @@
+import type { Program, Programs } from '../program.js';
+import { always, printsSecret, RUNS_CODE } from './common.js';
+
+const looking = (flags: string, text: string): Program => ({
+  flags,
+  text,
+  operands: 'text',
+  more: (use) => use.add({ kind: 'read' }),
+});
+
+const LIST = looking(
+  '-a -l -q -s -v --all --latest --quiet --size --verbose --digests --no-trunc --no-stream --services --short',
+  '-f -n --filter --format --last --status',
+);
+const LOGS = looking(
+  '-f -t --follow --timestamps --details --no-color --no-log-prefix',
+  '-n --tail --since --until',
+);
+const SETTINGS = always((use) => printsSecret(use, "a container's environment"));
+const DISCARDING = always((use) => use.discard('containers, images or the data in them'));
+const SYSTEM = always((use) => use.add({ kind: 'system', prefix: undefined }));
+const EACH_TIME = always((use) => use.other(use.args, false));
+
+/** A command that is not listed may do anything to the machine, so it is not remembered. */
+const group = (commands: Programs, rest?: Program): Program => ({
+  ...rest,
+  commands,
+  more(use) {
+    if (use.operands.length > 0) use.other(use.args, false);
+  },
+});
+
+const BUILD: Program = {
+  flags: '-q --quiet --no-cache --pull --load --rm',
+  text: '-t --tag --target --platform --progress --label',
+  read: '-f --file',
+  code: '--secret --ssh -o --output --push --build-context --cache-to --allow',
+  operands: 'text',
+  more(use) {
+    for (const context of use.operands)
+      if (/^\w+(?::\/\/|@)|^github\.com\//.test(context.start)) use.doubt('build from a folder');
+      else use.path('read', context, {});
+    use.other([]);
+  },
+};
+
+const CONTAINERS: Programs = {
+  'ps ls list stats top port diff': LIST,
+  logs: LOGS,
+  inspect: SETTINGS,
+  'run exec create attach': RUNS_CODE,
+  'start stop restart kill pause unpause': SYSTEM,
+  'rm prune': DISCARDING,
+};
+
+const IMAGES: Programs = {
+  'images history': LIST,
+  build: BUILD,
+  rmi: DISCARDING,
+  push: EACH_TIME,
+  pull: { flags: '-q --quiet', text: '--platform', operands: 'text', more: (use) => use.other(use.operands) },
+};
+
+const COMPOSE = group(
+  {
+    'ps ls images top port version': LIST,
+    logs: LOGS,
+    'config convert': SETTINGS,
+    'run exec': RUNS_CODE,
+    rm: DISCARDING,
+    'up down build pull start stop restart': {
+      flags:
+        '-d -v -V --detach --build --wait --no-deps --no-cache --force-recreate --remove-orphans --volumes --renew-anon-volumes',
+      text: '-t --timeout',
+      operands: 'text',
+      more(use) {
+        use.here('run');
+        use.other([]);
+        if (use.has('-v -V --volumes --renew-anon-volumes')) use.discard('the data in volumes');
+      },
+    },
+  },
+  {
+    flags: '--version',
+    text: '-p --project-name --profile -f --file',
+    read: '--env-file',
+    folder: '--project-directory',
+  },
+);
+
+/** The file says what is started, so it counts as a script that is run. */
+const WITH_FILES: Program = {
+  ...COMPOSE,
+  syntax: 'leading',
+  commands: undefined,
+  operands: 'text',
+  more(use) {
+    for (const file of use.values('-f --file'))
+      if (file.value === '-' || /^\w+(?::\/\/|@)/.test(file.start)) use.inlineCode();
+      else use.path('read', file);
+    const files = use.values('-f --file').flatMap(({ value }) => ['-f', value ?? '']);
+    use.nested.continueAs(COMPOSE, use.operands, files);
+  },
+};
+
+const DOCKER = group(
+  {
+    ...CONTAINERS,
+    ...IMAGES,
+    'version info': LIST,
+    container: group(CONTAINERS),
+    image: group({ ...IMAGES, 'ls list': LIST, inspect: SETTINGS, 'rm prune': DISCARDING }),
+    'network volume context system buildx': group({
+      'ls list df info show inspect version': LIST,
+      build: BUILD,
+      'rm prune': DISCARDING,
+    }),
+    compose: WITH_FILES,
+  },
+  { flags: '-v --version --help', code: '-H --host -c --context --config' },
+);
+
+export const DOCKER_PROGRAMS: Programs = { 'docker podman': DOCKER, 'docker-compose': WITH_FILES };
