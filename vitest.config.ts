@@ -1,29 +1,37 @@
 import { transform } from 'esbuild';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, defineProject } from 'vitest/config';
 
 /** What `npm run test:long` runs: the referees, the browsers, the fault campaign, and any file so named. */
 const LONG = ['test/{referee,web,faults}/**/*.test.ts', 'test/**/*.long.test.ts'];
 
-export default defineConfig({
-  plugins: [
-    {
-      // Vite's own transform leaves standard decorators in, and Node cannot run them.
-      name: 'standard-decorators',
-      enforce: 'pre',
-      transform: (code, file) =>
-        file.endsWith('.ts') && /^\s*@tool\(/m.test(code)
-          ? transform(code, { loader: 'ts', target: 'es2022', sourcemap: true })
-          : undefined,
-    },
-  ],
-  test: {
-    projects: [
-      { extends: true, test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: LONG } },
-      { extends: true, test: { name: 'long', include: LONG } },
+const project = (name: string, files: { include: string[]; exclude?: string[] }) =>
+  defineProject({
+    plugins: [
+      {
+        // Vite's own transform leaves standard decorators in, and Node cannot run them.
+        name: 'standard-decorators',
+        enforce: 'pre',
+        transform: (code, file) =>
+          file.endsWith('.ts') && /^\s*@tool\(/m.test(code)
+            ? transform(code, { loader: 'ts', target: 'es2022', sourcemap: true })
+            : undefined,
+      },
     ],
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    test: {
+      name,
+      ...files,
+      testTimeout: 60_000,
+      hookTimeout: 60_000,
+      expect: { poll: { timeout: 20_000, interval: 25 } },
+    },
+  });
+
+export default defineConfig({
+  test: {
     maxWorkers: 3,
-    expect: { poll: { timeout: 20_000, interval: 25 } },
+    projects: [
+      project('quick', { include: ['test/**/*.test.ts'], exclude: LONG }),
+      project('long', { include: LONG }),
+    ],
   },
 });

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { start } from './children.mjs';
+import { launch } from '../support/processes.mjs';
 
 const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 const FIXTURE = fileURLToPath(new URL('fixture/server.mjs', import.meta.url));
@@ -16,11 +16,11 @@ const CONFIG = {
 
 function announcedUrl(proxy) {
   return new Promise((resolve, reject) => {
-    const fail = (what) => reject(new Error(`The proxy ${what}.\n${proxy.log()}`));
+    const fail = (what) => reject(new Error(`The proxy ${what}.\n${proxy.log}`));
     setTimeout(() => fail('did not start in time'), START_MS).unref();
-    proxy.ended.then((code) => fail(`ended with ${code} before it served`));
+    proxy.closed.then(([code, signal]) => fail(`ended with ${code ?? signal} before it served`));
     proxy.stderr.on('data', () => {
-      const url = /Serving MCP at (http:\S+?\/mcp)/.exec(proxy.log())?.[1];
+      const url = /Serving MCP at (http:\S+?\/mcp)/.exec(proxy.log)?.[1];
       if (url) resolve(url);
     });
   });
@@ -32,9 +32,9 @@ export async function startProxy(folder) {
   const config = path.join(folder, 'proxy.config.json');
   mkdirSync(folder, { recursive: true });
   writeFileSync(config, JSON.stringify(CONFIG));
-  const proxy = start(process.execPath, [CLI, 'run', '--http', '127.0.0.1:0', '--config', config], {
+  const proxy = launch(process.execPath, [CLI, 'run', '--http', '127.0.0.1:0', '--config', config], {
     cwd: folder,
     env: { ...process.env, MCP_APPROVAL_PROXY_HOME: path.join(folder, 'home') },
   });
-  return { ...proxy, url: await announcedUrl(proxy) };
+  return Object.assign(proxy, { url: await announcedUrl(proxy) });
 }

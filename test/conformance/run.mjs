@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { stopChildren } from './children.mjs';
+import { isRunning, stop, stopAll } from '../support/processes.mjs';
 import { startProxy } from './proxy.mjs';
 import { report } from './report.mjs';
 import { installSuite, runSuite, scoredScenarios } from './suite.mjs';
@@ -14,9 +14,9 @@ async function checkRevision(revision, folder) {
   const scored = await scoredScenarios(revision);
   const proxy = await startProxy(folder);
   const suite = await runSuite(proxy.url, revision, path.join(folder, 'results'));
-  const proxySurvived = proxy.isRunning();
-  await proxy.stop();
-  return { ...suite, revision, scored, proxySurvived, proxyLog: proxy.log() };
+  const proxySurvived = isRunning(proxy);
+  await stop(proxy);
+  return { ...suite, revision, scored, proxySurvived, proxyLog: proxy.log };
 }
 
 function judge({ revision, scored, results, code, errors, proxySurvived, proxyLog }) {
@@ -58,6 +58,8 @@ try {
   console.error(error.message);
   process.exitCode = 1;
 } finally {
-  await stopChildren();
+  await stopAll();
   rmSync(root, { recursive: true, force: true, maxRetries: 3 });
 }
+// After an interruption, the revision under way must start nothing more.
+process.exit();

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { start } from './children.mjs';
+import { launch, outcomeOf } from '../support/processes.mjs';
 
 const NAME = '@modelcontextprotocol/conformance';
 const HERE = fileURLToPath(new URL('.', import.meta.url));
@@ -14,11 +14,11 @@ export async function installSuite() {
   const pinned = readJson(path.join(HERE, 'package.json')).devDependencies[NAME];
   if (readJson(path.join(SUITE, 'package.json'))?.version === pinned) return;
   console.log(`Installing ${NAME}@${pinned}`);
-  const npm = start('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {
+  const npm = launch('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], {
     cwd: HERE,
     shell: process.platform === 'win32',
   });
-  if ((await npm.ended) !== 0) throw new Error(`The suite could not be installed.\n${npm.log()}`);
+  if ((await outcomeOf(npm)).code !== 0) throw new Error(`The suite could not be installed.\n${npm.log}`);
 }
 
 export async function scoredScenarios(revision) {
@@ -31,11 +31,11 @@ export async function scoredScenarios(revision) {
 export async function runSuite(url, revision, folder) {
   mkdirSync(folder);
   const args = ['server', '--url', url, '--requirements', revision, '--output-dir', folder];
-  const suite = start(process.execPath, [path.join(SUITE, 'dist', 'index.js'), ...args], { cwd: folder });
-  const code = await suite.ended;
+  const suite = launch(process.execPath, [path.join(SUITE, 'dist', 'index.js'), ...args], { cwd: folder });
+  const { code } = await outcomeOf(suite);
   const results = readdirSync(folder).map((entry) => [
     RESULT_FOLDER.exec(entry)?.[1] ?? entry,
     readJson(path.join(folder, entry, 'checks.json')) ?? [],
   ]);
-  return { code, errors: suite.log(), results: new Map(results) };
+  return { code, errors: suite.log, results: new Map(results) };
 }

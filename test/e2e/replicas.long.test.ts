@@ -39,7 +39,7 @@ describe.skipIf(lacks('PostgreSQL'))('two replicas on PostgreSQL', () => {
     const { box, client, replicas } = await setUp(undefined, { rules: [{ allow: 'echo' }] });
     const held = client.call('write');
     await box.pending();
-    cluster.stop();
+    await cluster.stop();
     try {
       await expect(client.call('echo')).rejects.toThrow(/Nothing ran.*store is not available/);
       expect((await fetch(new URL('/readyz', replicas[0].url))).status).toBe(503);
@@ -49,7 +49,7 @@ describe.skipIf(lacks('PostgreSQL'))('two replicas on PostgreSQL', () => {
       });
       replicas[2] = await box.serveHttp();
     } finally {
-      cluster.start();
+      await cluster.start();
     }
     await box.approveNext();
     expect([statusOf(await held), statusOf(await client.call('echo'))]).toEqual(['ran', 'ran']);
@@ -75,8 +75,8 @@ describe.skipIf(lacks('PostgreSQL'))('two replicas on PostgreSQL', () => {
         replicas[0] = await box.serveHttp();
       },
       500: async () => {
-        cluster.stop();
-        cluster.start();
+        await cluster.stop();
+        await cluster.start();
       },
       800: async () => {
         replicas[1].kill('SIGKILL');

@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
+import { launch, outcomeOf } from '../support/processes.mjs';
 import { baseConfig } from './config.mjs';
 import { CLI, inTime } from './support.mjs';
 
@@ -13,15 +11,11 @@ export class Workspace {
   state = path.join(this.folder, 'state');
   configFile = path.join(this.folder, 'proxy.config.json');
   runFile = path.join(this.folder, 'upstream.log');
-  #children = new Set();
 
   constructor(inboxPort) {
     this.inboxPort = inboxPort;
     this.config = baseConfig(this);
     this.save(JSON.stringify(this.config));
-    process.on('exit', () => {
-      for (const child of this.#children) child.kill('SIGKILL');
-    });
   }
 
   save(content) {
@@ -29,7 +23,7 @@ export class Workspace {
     renameSync(`${this.configFile}.new`, this.configFile);
   }
 
-  /** Starts the built program. `log` gathers its stderr. */
+  /** Starts the built program. */
   spawn(args) {
     const env = {
       PATH: process.env.PATH,
@@ -37,21 +31,11 @@ export class Workspace {
       MCP_APPROVAL_PROXY_HOME: this.state,
       MCP_APPROVAL_PROXY_CONFIG: this.configFile,
     };
-    const child = spawn(process.execPath, [CLI, ...args], { env, cwd: this.folder });
-    this.#children.add(child.on('exit', () => this.#children.delete(child)));
-    child.stdin.on('error', () => {});
-    child.stderr.on('data', (chunk) => {
-      child.log += chunk;
-    });
-    return Object.assign(child, { log: '', closed: once(child, 'close') });
+    return launch(process.execPath, [CLI, ...args], { env, cwd: this.folder });
   }
 
-  async cli(...args) {
-    const child = this.spawn(args);
-    child.stdin.end();
-    const ended = Promise.all([text(child.stdout), child.closed]);
-    const [stdout, [code]] = await inTime(`the command "${args.join(' ')}" to end`, ended);
-    return { code, stdout, stderr: child.log };
+  cli(...args) {
+    return inTime(`the command "${args.join(' ')}" to end`, outcomeOf(this.spawn(args)));
   }
 
   /** What the upstreams wrote down themselves. */

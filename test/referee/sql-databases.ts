@@ -95,7 +95,7 @@ export async function postgres(folder) {
     },
     async close() {
       await client.end();
-      cluster.remove();
+      await cluster.remove();
     },
   };
 }

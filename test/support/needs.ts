@@ -1,13 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
-import path from 'node:path';
 import { test } from 'vitest';
-
-export function findProgram(names, moreFolders = []) {
-  const folders = [...process.env.PATH.split(path.delimiter), ...moreFolders];
-  return names
-    .flatMap((name) => folders.map((folder) => path.join(folder, name)))
-    .find((file) => existsSync(file));
-}
+import { findProgram } from './programs.js';
 
 const debianPostgres = existsSync('/usr/lib/postgresql')
   ? readdirSync('/usr/lib/postgresql').map((version) => `/usr/lib/postgresql/${version}/bin`)

@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { chownSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import pg from 'pg';
 import { PROGRAMS } from './needs.js';
+import { launch, outcomeOf } from './processes.mjs';
 import { freePort } from './sandbox.js';
 
 const NOBODY = 65534;
@@ -14,12 +14,12 @@ export async function startPostgres() {
   // PostgreSQL refuses to run as root.
   const user = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   if (user.uid) chownSync(folder, NOBODY, NOBODY);
-  const run = (program, ...args) =>
-    execFileSync(
-      path.join(path.dirname(realpathSync(PROGRAMS.PostgreSQL)), program),
-      ['-D', `${folder}/data`, ...args],
-      { ...user, cwd: folder, stdio: 'ignore' },
-    );
+  async function run(program, ...args) {
+    const file = path.join(path.dirname(realpathSync(PROGRAMS.PostgreSQL)), program);
+    const child = launch(file, ['-D', `${folder}/data`, ...args], { ...user, cwd: folder });
+    const { code, stderr } = await outcomeOf(child);
+    if (code !== 0) throw new Error(`${program} failed: ${stderr}`);
+  }
   const port = await freePort();
   const urlOf = (database) => `postgres://tester:db-password@127.0.0.1:${port}/${database}`;
   let databases = 0;
@@ -42,12 +42,12 @@ export async function startPostgres() {
       await client.query(`create database ${name}`).finally(() => client.end());
       return urlOf(name);
     },
-    remove() {
-      cluster.stop();
+    async remove() {
+      await cluster.stop();
       rmSync(folder, { recursive: true, force: true });
     },
   };
-  run('initdb', '-U', 'tester', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync');
-  cluster.start();
+  await run('initdb', '-U', 'tester', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync');
+  await cluster.start();
   return cluster;
 }

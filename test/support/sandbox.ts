@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
   existsSync,
@@ -13,8 +12,8 @@ import {
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, vi } from 'vitest';
+import { launch, outcomeOf, stop } from './processes.mjs';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const CLI = path.join(ROOT, 'dist/cli.js');
@@ -55,32 +54,14 @@ export function isAlive(pid) {
   }
 }
 
-/** Starts a process that is ended with the test. `log` gathers its stderr. */
+/** Starts a process that is ended with the test. */
 export function start(command, args, options = {}) {
-  const child = Object.assign(spawn(command, args, options), { log: '' });
-  const exited = once(child, 'exit');
-  child.stdin?.on('error', () => {});
-  child.stderr?.on('data', (chunk) => {
-    child.log += chunk;
-  });
-  onTestFinished(async () => {
-    child.stdout?.resume();
-    child.kill();
-    const timer = setTimeout(() => child.kill(), 1500);
-    const last = setTimeout(() => child.kill('SIGKILL'), 4000);
-    await exited;
-    clearTimeout(timer);
-    clearTimeout(last);
-  });
-  return Object.assign(child, { exited });
+  const child = launch(command, args, options);
+  onTestFinished(() => stop(child));
+  return child;
 }
 
-export async function runToEnd(command, args, options = {}) {
-  const child = start(command, args, options);
-  child.stdin.end();
-  const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, 'close')]);
-  return { code, stdout, stderr: child.log };
-}
+export const runToEnd = (command, args, options = {}) => outcomeOf(start(command, args, options));
 
 /** A home, a state folder and a config of their own, for one test. */
 export class Sandbox {
