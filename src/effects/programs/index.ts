@@ -16,6 +16,8 @@ const TOOLS: Programs[] = [WRAPPERS, ...PORTABLE, ...SERVICES, ...RUNNERS];
 const MAX_WRAPPERS = 8;
 /** A program that is named by one of these folders is the one that its name says. */
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
+/** Where a project keeps the tools that it has installed. */
+const PROJECT_TOOL = /^(?:\.\/)?(?:node_modules\/\.bin|\.?venv\/bin)\/([^/]+)$/;
 
 /** A team's own program. Its first word is taken for a command where it looks like one. */
 const UNKNOWN_PROGRAM: Program = {
@@ -47,6 +49,8 @@ export function describeProgram(args: Arg[], around: Surroundings, depth = 0): A
   const run = (inner: Arg[], changed: Surroundings) => describeProgram(inner, changed, depth + 1);
   const known = find(name);
   if (known) return describeBy(known, [name], rest, around, run);
+  const installed = RUNNERS.map((family) => lookUp(family, PROJECT_TOOL.exec(name)?.[1] ?? '')).find(Boolean);
+  if (installed) return describeBy(installed, [written], rest, around, run);
 
   // Under another folder or letter case it is probably the known program, and may be any other.
   const likely = find(programName(written).replace(/(?<=^python\d)\.\d+$/, ''));

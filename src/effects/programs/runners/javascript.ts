@@ -1,0 +1,179 @@
+import { literal } from '../../shell/arg.js';
+import type { Program, Programs } from '../program.js';
+import type { Use } from '../use.js';
+import { formatter } from './formatter.js';
+import { WEB_ENDINGS } from './javascript-checks.js';
+import { workspacesAround } from './manifests.js';
+import { packagesOf, runScript } from './scripts.js';
+import {
+  ASKS_EACH_TIME,
+  anyWords,
+  both,
+  check,
+  closed,
+  INLINE,
+  installer,
+  oneOf,
+  orElse,
+  publisher,
+  report,
+  runFile,
+  runProgram,
+  SYSTEM,
+  suite,
+  type Tool,
+  takes,
+  tool,
+} from './tool.js';
+
+const NODE: Tool = {
+  flags: `-v --version -h -c --check --test --test-only --test-force-exit --watch --no-warnings --no-deprecation --trace-warnings
+    --trace-deprecation --trace-uncaught --enable-source-maps --expose-gc --max-old-space-size --stack-size
+    --experimental-strip-types --experimental-transform-types --experimental-vm-modules --experimental-test-coverage
+    --experimental-test-module-mocks --experimental-sqlite --transpile-only --esm`,
+  text: `--run --input-type --test-name-pattern --test-skip-pattern --test-concurrency --test-timeout --disable-warning
+    --unhandled-rejections --conditions`,
+  loads: '--tsconfig --project',
+  picks: {
+    '--test-reporter': oneOf('spec tap dot junit lcov'),
+    '--import --loader': oneOf('tsx tsx/esm ts-node/esm'),
+  },
+  code: `-e --eval -p --print -pe -i --interactive -r --require --experimental-loader --env-file --env-file-if-exists --inspect
+    --inspect-brk --inspect-wait --test-global-setup --experimental-config-file`,
+};
+
+function startNode(use: Use): void {
+  const { operands } = use;
+  const [script] = use.values('--run');
+  if (use.values('--import --loader --test-reporter').some(({ value }) => /:/.test(value ?? ':')))
+    use.inlineCode();
+  if (script) runScript(use, script, operands);
+  else if (use.has('--test')) {
+    use.here('run');
+    takes(use, operands);
+  } else if (use.has('-c --check')) for (const file of operands.slice(0, 1)) use.path('read', file);
+  else if (operands.length === 0 && use.has('-v --version -h --help')) use.here('read');
+  else if (/^(?:inspect|watch)$/.test(operands[0]?.value ?? ''))
+    use.nested.continueAs(node, operands.slice(1), [operands[0]?.value ?? '']);
+  else runFile(use, operands);
+}
+const node: Program = tool({ ...NODE, syntax: 'leading', operands: 'text', more: startNode });
+
+export const BUN_RUNTIME: Tool = {
+  flags: '-b --bun --watch --hot --smol --no-install --silent --no-env-file',
+  code: '-e --eval -p --print -r --preload --require --import -c --config --env-file --inspect --inspect-brk --inspect-wait',
+};
+
+export const BUN_TEST = check(
+  both(BUN_RUNTIME, {
+    flags:
+      '--coverage --bail -u --update-snapshots --only --todo --only-failures --randomize --concurrent --dots',
+    text: '-t --test-name-pattern --timeout --rerun-each --reporter --coverage-reporter --max-concurrency',
+    write: '--reporter-outfile --coverage-dir',
+    folder: '--cwd',
+  }),
+);
+
+export const BUN_BUILD = check(
+  both(BUN_RUNTIME, {
+    flags: '--minify --sourcemap --splitting --compile --production',
+    text: '--target --format --external --packages',
+    write: '--outdir --outfile',
+    folder: '--cwd',
+  }),
+);
+
+const DENO: Tool = {
+  flags: `-q --quiet -A --allow-all -R -W -N -E --allow-read --allow-write --allow-net --allow-env --allow-run --allow-sys
+    --no-check --check --no-lock --frozen --watch`,
+  loads: '-c --config --import-map',
+  code: '--env-file --preload --import --eval --inspect --inspect-brk',
+};
+const denoRun = tool({
+  ...DENO,
+  syntax: 'leading',
+  operands: 'text',
+  more: (use) => runFile(use, use.operands),
+});
+const deno = suite(
+  DENO,
+  {
+    'run serve': denoRun,
+    'test bench check cache info doc': check(
+      both(DENO, { flags: '--parallel --fail-fast --doc --no-run', text: '--filter' }),
+    ),
+    fmt: formatter({ endings: WEB_ENDINGS, flags: '-q --quiet', checks: '--check' }),
+    lint: formatter({ endings: WEB_ENDINGS, flags: '-q --quiet --json --compact', fixes: '--fix' }),
+    task: tool({
+      ...DENO,
+      syntax: 'leading',
+      operands: 'text',
+      more: (use) =>
+        use.operands[0] ? runScript(use, use.operands[0], use.operands.slice(1)) : use.here('read'),
+    }),
+    'add install i remove': installer(both(DENO, { flags: '-D --dev', global: '-g --global' })),
+    'eval repl x jupyter': INLINE,
+    'upgrade uninstall': SYSTEM,
+    publish: publisher('https://jsr.io/'),
+  },
+  orElse(ASKS_EACH_TIME),
+);
+
+const TURBO: Tool = {
+  flags: '--force --continue --parallel --affected --only --no-cache --no-daemon --dry --dry-run --summarize',
+  text: '-F --filter --concurrency --output-logs --log-order --ui',
+  folder: '--cwd',
+};
+const turboRun = tool({
+  ...TURBO,
+  operands: 'text',
+  does: 'run',
+  more(use) {
+    const { dashesAt = use.operands.length } = use.invocation;
+    // The packages that a task depends on run it too, whatever the filter.
+    const members = workspacesAround(use.folder, use.around.scene);
+    for (const task of use.operands.slice(0, dashesAt))
+      runScript(
+        use,
+        literal(task.value?.replace(/^.*#/, '') ?? '?'),
+        use.operands.slice(dashesAt),
+        members.length > 0 ? members : packagesOf(use),
+      );
+  },
+});
+
+export const JAVASCRIPT: Programs = {
+  'node nodejs tsx ts-node': node,
+  deno,
+  turbo: suite(
+    TURBO,
+    { 'run watch': turboRun, ls: report(TURBO), 'login logout link unlink': SYSTEM },
+    (use) => use.nested.continueAs(turboRun, use.args, ['run']),
+  ),
+  'npm-run-all run-s run-p': tool({
+    flags: '-s -p -c -l --serial --sequential --parallel --continue-on-error --print-label --silent',
+    operands: 'text',
+    does: 'run',
+    more(use) {
+      for (const task of use.operands)
+        if (/^[\w:.-]+$/.test(task.value ?? '')) runScript(use, task, []);
+        else use.doubt('it names scripts by a pattern or with arguments; name each one');
+    },
+  }),
+  'cross-env': {
+    syntax: 'none',
+    operands: 'text',
+    more: (use) => runProgram(use, [literal('env'), ...use.args]),
+  },
+  rimraf: {
+    syntax: 'none',
+    operands: 'text',
+    more(use) {
+      if (use.args.some(({ value }) => /[*?{[]|^-/.test(value ?? '')))
+        use.doubt('name its files with literal words');
+      else use.nested.run([literal('rm'), literal('-rf'), literal('--'), ...use.args]);
+    },
+  },
+  husky: anyWords((use) => use.other(closed(use.args))),
+  'concurrently nodemon zx shx cross-env-shell dotenv': INLINE,
+};

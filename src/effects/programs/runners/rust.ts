@@ -1,0 +1,150 @@
+import { literal } from '../../shell/arg.js';
+import type { Program, Programs } from '../program.js';
+import type { Use } from '../use.js';
+import { formatter } from './formatter.js';
+import {
+  both,
+  check,
+  closed,
+  INLINE,
+  installer,
+  oneOf,
+  publisher,
+  report,
+  SYSTEM,
+  suite,
+  type Tool,
+  takes,
+  tool,
+} from './tool.js';
+
+const CARGO: Tool = {
+  flags: '-q --quiet -v --verbose --locked --frozen --offline',
+  text: '--color',
+  loads: '--manifest-path',
+  code: '--config -Z -C',
+};
+const PACKAGES = both(CARGO, {
+  flags: '--workspace --all --all-features --no-default-features',
+  text: '-p --package --exclude -F --features',
+});
+const BUILD = both(PACKAGES, {
+  flags: `-r --release --lib --bins --tests --benches --examples --all-targets --doc --no-run --no-fail-fast --no-deps
+    --keep-going --timings --document-private-items --fix --allow-dirty --allow-staged --no-capture`,
+  text: '--bin --test --bench --example --profile -j --jobs --message-format',
+  write: '--target-dir',
+  picks: { '--target': /^[\w-]+$/ },
+});
+const HARNESS = check({
+  flags: '--nocapture --no-capture --show-output --ignored --include-ignored --exact --list -q --quiet',
+  text: '--test-threads --skip --format --color',
+  write: '--logfile',
+});
+const LINT_LEVELS: Tool = {
+  text: '-D -W -A -F --deny --warn --allow --forbid',
+  code: '-C --codegen -Z -L --extern --sysroot',
+};
+const rustfmt = formatter({
+  endings: 'rs',
+  flags: '-q --quiet -v --verbose -l --files-with-diff',
+  text: '--edition --style-edition --color',
+  loads: '--config-path',
+  checks: '--check',
+});
+
+/** A command that hands the words after `--` to another program. */
+const handingOn = (spec: Tool, next: Program) =>
+  check({
+    ...spec,
+    operands: 'text',
+    more(use) {
+      const { dashesAt = use.operands.length } = use.invocation;
+      takes(use, use.operands.slice(0, dashesAt));
+      if (dashesAt < use.operands.length) use.nested.continueAs(next, use.operands.slice(dashesAt), ['--']);
+      spec.more?.(use);
+    },
+  });
+
+function runBinary(use: Use): void {
+  const named = use.options('-p --package --bin --example');
+  use.other(closed(named.flatMap(({ name, value }) => [literal(name), value ?? literal('')])));
+}
+
+const commands = suite(CARGO, {
+  'build b check c doc d fix fetch generate-lockfile package': check(BUILD),
+  'test t bench': handingOn(BUILD, HARNESS),
+  clippy: handingOn(BUILD, tool(LINT_LEVELS)),
+  nextest: suite(CARGO, {
+    'run list': handingOn(both(BUILD, { text: '-E --filterset --retries' }), HARNESS),
+  }),
+  fmt: handingOn(
+    both(PACKAGES, {
+      flags: '--check',
+      more(use) {
+        if (!use.args.some(({ value }) => value === '--check')) use.nested.continueAs(rustfmt, []);
+      },
+    }),
+    rustfmt,
+  ),
+  'run r': check(both(BUILD, { operands: 'text', more: runBinary })),
+  // It removes the whole of the folder that `--target-dir` names, so that option stays unknown.
+  clean: check(both(PACKAGES, { flags: '-r --release --doc' })),
+  'tree metadata pkgid locate-project': check(
+    both(PACKAGES, {
+      flags: '-d --duplicates --no-deps',
+      text: '-i --invert -e --edges --depth --format-version',
+    }),
+  ),
+  'version help': report(CARGO),
+  watch: INLINE,
+  'add update': installer(both(PACKAGES, { flags: '--dev --build --optional --dry-run', text: '--precise' })),
+  'remove rm': check(both(PACKAGES, { flags: '--dev --build' })),
+  'new init': tool(
+    both(CARGO, { flags: '--bin --lib', text: '--name --edition --vcs', operands: 'write', does: 'write' }),
+  ),
+  'install uninstall binstall login logout': SYSTEM,
+  'publish yank owner': publisher(
+    'https://crates.io/',
+    both(PACKAGES, { flags: '--allow-dirty --no-verify --dry-run' }),
+  ),
+});
+
+const TOOLCHAIN = /^\+(?:stable|beta|nightly|\d[\d.]*)(?:-[\d-]+)?$/;
+
+export const RUST_TOOLS: Programs = {
+  cargo: {
+    syntax: 'none',
+    operands: 'text',
+    more(use) {
+      const [first] = use.args;
+      if (!first?.start.startsWith('+')) return use.nested.continueAs(commands, use.args);
+      if (!TOOLCHAIN.test(first.value ?? ''))
+        use.doubt('its toolchain can be any program; name a released one');
+      use.nested.continueAs(commands, use.args.slice(1));
+    },
+  },
+  rustfmt,
+  rustc: check(
+    both(LINT_LEVELS, {
+      flags: '-O -g -v -V --version --verbose --test',
+      text: '--edition --crate-type --crate-name --explain --cfg',
+      picks: { '--print': oneOf('sysroot cfg target-list host-tuple') },
+      write: '-o --out-dir',
+    }),
+  ),
+  rustup: suite(
+    {},
+    {
+      'show which': report(),
+      'toolchain target component': suite({}, { list: report({ flags: '--installed -v' }) }, (use) =>
+        use.nested.continueAs(SYSTEM, use.args),
+      ),
+      run: {
+        syntax: 'none',
+        operands: 'text',
+        more: (use) => use.doubt('write "cargo +TOOLCHAIN" in its place'),
+      },
+    },
+    (use) => use.nested.continueAs(SYSTEM, use.args),
+  ),
+};

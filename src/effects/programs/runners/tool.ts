@@ -1,0 +1,170 @@
+import { isWithin, realPath } from '../../project.js';
+import { type Arg, literal } from '../../shell/arg.js';
+import { lookUp } from '../../tables.js';
+import { readOptions } from '../options.js';
+import type { Program, Programs } from '../program.js';
+import type { Use } from '../use.js';
+
+/** A program of a toolchain. */
+export interface Tool extends Program {
+  /** Options whose value is a file of settings or code. One of the project's is no more than its tests are. */
+  loads?: string;
+  /** Options that are harmless only with some values. */
+  picks?: Record<string, RegExp>;
+  /** Options that make it change the machine, as a global install does. */
+  global?: string;
+}
+
+export const list = (...lists: (string | undefined)[]) => lists.join(' ').trim().split(/\s+/).join(' ');
+export const oneOf = (names: string) => new RegExp(`^(?:${list(names).replaceAll(' ', '|')})$`);
+
+/** The options of both, and the rest of the second. */
+export function both(shared: Tool, own: Tool): Tool {
+  const joined: Tool = { ...shared, ...own, picks: { ...shared.picks, ...own.picks } };
+  for (const kind of ['flags', 'text', 'read', 'write', 'folder', 'code', 'loads', 'global'] as const)
+    joined[kind] = list(shared[kind], own[kind]);
+  return joined;
+}
+
+export function changesMachine(use: Use, what = 'what is installed for every project'): void {
+  use.add({ kind: 'system', what, prefix: undefined });
+}
+
+/** Whether a path is in the project, or in the folder that the command's `run` names. */
+export function isOwn(use: Use, arg: Arg): boolean {
+  const file = use.locate(arg);
+  // Besides paths, tools take URLs, inline JSON, patterns that climb, and `@file` for more arguments.
+  if (!file || /^[-@~]|^\s*\{|^[\w+]{2,}:[^:]|[*{(,].*\.\./s.test(arg.value ?? '')) return false;
+  const { project, site } = use.around.scene;
+  const real = site.local ? realPath : (name: string) => name;
+  return [use.folder, ...(project?.folders ?? [])].some(
+    (folder) =>
+      folder && isWithin(folder, file) && (real(file) === file || isWithin(real(folder), real(file))),
+  );
+}
+
+/** Tests, packages or sources that a check takes. Those from elsewhere are not the project's own code. */
+export function takes(use: Use, args: Arg[]): void {
+  for (const arg of args) if (!isOwn(use, arg)) use.other([arg], !isStream(arg));
+  use.mention(args);
+}
+
+/** Words to remember, with an end mark, so that they are no prefix of the same command with more options. */
+export const closed = (words: Arg[]) => [...words, literal('--')];
+
+export const isStream = ({ value }: Arg) => /^-$|(?:^|\/)(?:dev|proc)\//.test(value ?? '-');
+
+function applyExtras(use: Use, { loads, picks = {}, global, syntax }: Tool): void {
+  if (global && use.has(list(global))) changesMachine(use);
+  for (const { name, kind, value, position } of use.invocation.options) {
+    if (!value) continue;
+    const allowed = lookUp(picks, name);
+    if (loads && list(loads).split(' ').includes(name)) {
+      if (!isOwn(use, value)) use.other([literal(name), value], !isStream(value));
+      use.path('read', value);
+    } else if (allowed) {
+      if (!allowed.test(value.value ?? '\0')) use.other([literal(name), value]);
+    } else if (kind !== 'flags' && kind !== 'unknown' && /^--?[a-z]/i.test(value.start))
+      use.doubt(`the value of ${name} may be taken for an option; leave out its dash`);
+    else if (kind === 'unknown' && syntax === 'leading' && value.value === use.operands[position]?.value)
+      use.doubt(`it is not known whether ${name} takes a value; write ${name}=VALUE, or do without it`);
+  }
+}
+
+export function tool(spec: Tool): Program {
+  return {
+    ...spec,
+    flags: list(spec.flags, spec.global, '--help'),
+    text: list(spec.text, spec.loads, ...Object.keys(spec.picks ?? {})),
+    more(use) {
+      applyExtras(use, spec);
+      spec.more?.(use);
+    },
+  };
+}
+
+/** One of the project's checks or builds, whose operands say what to check. */
+export const check = (spec: Tool = {}): Program =>
+  tool({
+    operands: 'text',
+    does: 'run',
+    ...spec,
+    more(use) {
+      if (!spec.operands) takes(use, use.operands);
+      spec.more?.(use);
+    },
+  });
+
+/** A command that only reports. */
+export const report = (spec: Tool = {}) => tool({ operands: 'text', does: 'read', ...spec });
+
+export const anyWords = (more: (use: Use) => void): Program => ({ syntax: 'none', operands: 'text', more });
+
+export const SYSTEM = anyWords((use) => changesMachine(use, 'tools or settings that every project uses'));
+export const INLINE = anyWords((use) => use.inlineCode());
+/** It can do too much for one answer to stand for the next. */
+export const ASKS_EACH_TIME = anyWords((use) => use.other(use.args, false));
+
+/** Adds or downloads the packages that it names. With none, it installs what the project lists. */
+export const installer = (spec: Tool = {}) => tool({ does: 'run', ...spec, operands: 'unknown' });
+
+export const publisher = (registry: string | undefined, spec: Tool = {}) =>
+  tool({
+    does: 'run',
+    ...spec,
+    more(use) {
+      use.add({ kind: 'send', target: registry, what: 'a change to a published package' });
+      spec.more?.(use);
+    },
+  });
+
+/**
+ * A program with commands, whose shared options count the same before the command and after it.
+ * `otherwise` gets all the words when they name none of the commands.
+ */
+export function suite(shared: Tool, commands: Programs, otherwise?: (use: Use) => void): Program {
+  const leading = tool({ ...shared, syntax: 'leading' });
+  const unknown = tool({
+    ...shared,
+    syntax: 'leading',
+    operands: 'text',
+    more(use) {
+      use.here('run');
+      use.other(closed(use.operands), use.operands.length > 0);
+    },
+  });
+  return anyWords((use) => {
+    const { args, nested } = use;
+    if (args.length === 1 && /^(?:--version|--help|-[vVh])$/.test(args[0]?.value ?? ''))
+      return use.here('read');
+    const { operands, dashesAt } = readOptions(args, leading);
+    const [first, ...rest] = operands;
+    const command = dashesAt === undefined && lookUp(commands, first?.value ?? '');
+    const before = args.slice(0, args.length - operands.length);
+    if (command) nested.continueAs(command, [...before, ...rest], [first?.value ?? '']);
+    else if (otherwise) otherwise(use);
+    else nested.continueAs(unknown, args);
+  });
+}
+
+/** Runs a file. Its name is remembered, and means that file only in the folder that the `run` names. */
+export function runFile(use: Use, [file, ...rest]: Arg[]): void {
+  use.here('run');
+  // The first operand may be that option's value.
+  if (use.invocation.options.some(({ kind }) => kind === 'code')) return;
+  const installed = /(?:^|\/)node_modules\/(?:\.bin\/([\w-]+)$)?/.exec(file?.value ?? '');
+  if (!file || isStream(file)) use.inlineCode();
+  else if (!installed) use.script(file);
+  else if (installed[1] && isOwn(use, file)) use.nested.run([literal(installed[1]), ...rest]);
+  else use.other(closed([file, ...rest]));
+}
+
+/** Runs another program among the project's own tools. */
+export function runProgram(use: Use, words = use.operands): void {
+  use.here('run');
+  if (words.length === 0) use.inlineCode();
+  else use.output = use.nested.run(words);
+}
+
+/** For words that name no command, describes them all by this entry. */
+export const orElse = (program: Program) => (use: Use) => use.nested.continueAs(program, use.args);
