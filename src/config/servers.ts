@@ -132,7 +132,7 @@ export function inProcessServer(
     // Two programs may both have a `db`, and share one store.
     id: digest([name, { script: process.argv[1] ?? '', folder }]),
     target: { server: typeof source === 'function' ? source : () => source },
-    site: { local: true, ...placeOf(entry, folder) },
+    site: { local: true, ...placeOf(entry, folder), known: null },
     secrets: [],
   };
 }

@@ -19,6 +19,7 @@ import {
 import { located, pathsIn } from './paths.js';
 import type { KnownTool, ToolDescription, ToolUse } from './servers/description.js';
 import { knownTool } from './servers/index.js';
+import type { Shell } from './shell/syntax.js';
 
 /** The config's `tools`: descriptions by pattern. */
 export type Descriptions = Record<string, ToolDescription>;
@@ -49,6 +50,7 @@ export function descriptionsOf(tool: ToolDefinition, site: Site, own: Descriptio
 
 class CallReader implements ToolUse {
   readonly effects: Effect[] = [];
+  readonly name: string;
   readonly args: JsonObject;
   readonly scene: Scene;
   /** What a relative path starts from. */
@@ -56,6 +58,7 @@ class CallReader implements ToolUse {
 
   constructor(private readonly call: Described) {
     const { tool, site } = call;
+    this.name = tool.name;
     this.args = call.arguments;
     this.scene = { site, project: projectOf(call), spend: (points) => spend(call, points) };
     this.#base = site.baseDir ?? (knownTool(tool, site)?.server.relativeToCwd ? site.cwd : undefined);
@@ -95,25 +98,26 @@ class CallReader implements ToolUse {
     else for (const target of this.#texts(name, kind)) this.add({ kind, target });
   }
 
-  #folder(name: string | undefined): string | undefined {
+  readonly folder = (value?: unknown): string | undefined => {
     const { site } = this.call;
     const usual = site.cwd ?? site.baseDir;
-    const [given, ...others] = name
-      ? this.#values(name).filter((value) => value !== null && value !== '')
-      : [];
-    if (given === undefined) return usual;
-    return typeof given === 'string' && others.length === 0 && !given.startsWith('~')
-      ? located(given, usual, site)
-      : undefined;
-  }
+    if (value === undefined || value === null || value === '') return usual;
+    return typeof value === 'string' && !value.startsWith('~') ? located(value, usual, site) : undefined;
+  };
+
+  readonly line = async (text: string, folder: string | undefined, shell?: Shell): Promise<void> => {
+    const { effectsOfLine } = await import('./shell/line.js');
+    const scene = shell ? { ...this.scene, site: { ...this.scene.site, shell } } : this.scene;
+    effectsOfLine(text, folder, scene).forEach(this.add);
+  };
 
   async #shell(name: string, cwd: string | undefined): Promise<void> {
     // A list is the words of one command, and not several lines.
     if (listed(name).some((key) => Array.isArray(this.args[key])))
       this.add(unjudged(`give "${name}" as one shell line`));
-    const { effectsOfLine } = await import('./shell/line.js');
-    for (const line of this.#texts(name, 'other'))
-      effectsOfLine(line, this.#folder(cwd), this.scene).forEach(this.add);
+    const given = cwd ? this.#values(cwd).filter((value) => value !== null && value !== '') : [];
+    const folder = given.length > 1 ? undefined : this.folder(given[0]);
+    for (const line of this.#texts(name, 'other')) await this.line(line, folder);
   }
 
   async apply(description: KnownTool): Promise<void> {
@@ -125,7 +129,7 @@ class CallReader implements ToolUse {
       for (const query of this.#texts(sql, 'other'))
         (await effectsOfSql(query, this.scene.spend)).forEach(this.add);
     }
-    description.more?.(this);
+    await description.more?.(this);
   }
 
   /** For what is not described, of which any text may be a path. */

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../json/values.js';
 import type { Effect, EffectKind, Reach, Scene } from '../effect.js';
+import type { Shell } from '../shell/syntax.js';
 
 /** What a tool does. A text names the arguments that hold the targets, as `when` would: `a`, `a.b` or `a|b`. */
 export type ToolDescription = Partial<Record<EffectKind, string | true>> & {
@@ -11,11 +12,15 @@ export type ToolDescription = Partial<Record<EffectKind, string | true>> & {
 
 /** One call of a known server's tool, and the means to say what it does. */
 export interface ToolUse {
+  name: string;
   args: JsonObject;
   scene: Scene;
   add(effect: Effect): void;
   /** An effect on the path that an argument's value names. */
   path(kind: EffectKind, value: unknown, reach?: Reach): void;
+  /** The folder that an argument's value names, or with no value the usual one. */
+  folder(value?: unknown): string | undefined;
+  line(text: string, folder: string | undefined, shell?: Shell): Promise<void>;
 }
 
 export interface KnownTool extends ToolDescription {
@@ -24,7 +29,7 @@ export interface KnownTool extends ToolDescription {
   /** Arguments that `more` reads. A grant holds them to what was approved. */
   uses?: string;
   /** For what a table cannot say. */
-  more?(use: ToolUse): void;
+  more?(use: ToolUse): void | Promise<void>;
 }
 
 export interface KnownServer {
@@ -32,4 +37,6 @@ export interface KnownServer {
   tools: Record<string, KnownTool>;
   /** It resolves a relative path against its working folder. */
   relativeToCwd?: boolean;
+  /** The key in `tools` for a name that the user's settings have added to. */
+  keyOf?(name: string): string;
 }

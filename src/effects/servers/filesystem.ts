@@ -1,4 +1,13 @@
-import type { KnownServer } from './description.js';
+import type { KnownServer, KnownTool } from './description.js';
+
+export const MOVE_FILE: KnownTool = {
+  uses: 'source destination',
+  more({ args, path, folder }) {
+    path('read', args.source, {});
+    path('delete', args.source, {});
+    path('write', args.destination, { from: folder(args.source) });
+  },
+};
 
 export const FILESYSTEM: KnownServer = {
   tools: {
@@ -13,13 +22,6 @@ export const FILESYSTEM: KnownServer = {
     // It answers with a diff, which shows the lines around each edit.
     edit_file: { read: 'path', write: 'path', free: 'edits dryRun' },
     create_directory: { write: 'path' },
-    move_file: {
-      uses: 'source destination',
-      more({ args, path }) {
-        path('read', args.source, {});
-        path('delete', args.source, {});
-        path('write', args.destination);
-      },
-    },
+    move_file: MOVE_FILE,
   },
 };

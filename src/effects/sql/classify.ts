@@ -8,6 +8,8 @@ import { BUILT_IN_TYPES, QUERY_PARTS, SCHEMA_PARTS, WRITE_PARTS } from './vocabu
 export interface Statement {
   /** What it is sure to do. */
   kinds: Set<'read' | 'write' | 'schema'>;
+  /** It removes some rows, or it may lose all of a table's data. */
+  loses?: 'rows' | 'all';
   /** If it may do more than that: why, and how to rephrase it. */
   doubt?: string;
 }
@@ -22,9 +24,19 @@ const unknownCall = (name: string) =>
 const unknownType = (name: string) =>
   `it casts to ${name.slice(0, 60)}, which is not a built-in type; do without the cast`;
 
+const DROPS = ['Drop', 'Truncate', 'DropColumn', 'DropPartitions'];
+
+/** A condition that names no column, such as `1 = 1`, is as good as none. */
+function losesAll(key: string, node: JsonObject): boolean {
+  if (key === 'CreateTable') return node.or_replace === true;
+  const changesRows = (key === 'Delete' && node.from) || (key === 'Update' && node.table);
+  return !!changesRows && !/"(?:Compound)?Identifier"/.test(JSON.stringify(node.selection ?? null));
+}
+
 /** One walk through the tree of one statement. */
 class Inspection implements Statement {
   readonly kinds: Statement['kinds'] = new Set();
+  loses?: Statement['loses'];
   doubt?: string;
   readonly #parts = new Set<string>();
   readonly #fields = new Fields();
@@ -39,6 +51,8 @@ class Inspection implements Statement {
         for (const key in node) if (this.#visit(key, node[key], node)) pending.push(node[key]);
     }
     if (this.kinds.size === 0) this.kinds.add('read');
+    if (this.#parts.has('Delete') || this.#parts.has('Replace')) this.loses ??= 'rows';
+    if (DROPS.some((part) => this.#parts.has(part))) this.loses = 'all';
     const call = this.#fields.findCall();
     if (call !== undefined)
       this.doubt ??= `PostgreSQL may read .${call.slice(0, 60)} as a call; select the column by its name alone`;
@@ -70,6 +84,8 @@ class Inspection implements Statement {
     this.#parts.add(key);
     const node = asObject(child);
     if (WRITES.test(key) || key === 'locks') this.kinds.add('write');
+    if (key === 'replace_into' && child) this.loses ??= 'rows';
+    if (losesAll(key, node)) this.loses = 'all';
     switch (key) {
       case 'Select':
         if (node.into) this.#checkInto(asObject(node.into));
@@ -154,5 +170,5 @@ export function classify(tree: unknown): Statement {
   else if (!/^(?:Query$|ExplainTable$|Show)/.test(type) && !WRITES.test(type))
     return { kinds: new Set(), doubt: 'send only queries, data changes or schema changes' };
   inspection.inspect(tree);
-  return { kinds: inspection.kinds, doubt: inspection.doubt };
+  return { kinds: inspection.kinds, loses: inspection.loses, doubt: inspection.doubt };
 }

@@ -1,9 +1,15 @@
 import { type Effect, unjudged } from '../effect.js';
 import { readSql } from './read.js';
 
+const LOSSES = {
+  rows: { kind: 'delete', what: 'rows' },
+  all: { kind: 'discard', what: 'data in the database' },
+} satisfies Record<string, Effect>;
+
 export async function effectsOfSql(sql: string, spend: (points: number) => void): Promise<Effect[]> {
-  return (await readSql(sql, spend)).flatMap(({ kinds, doubt }) => [
+  return (await readSql(sql, spend)).flatMap(({ kinds, loses, doubt }) => [
     ...[...kinds].map((kind): Effect => ({ kind: kind === 'read' ? 'read' : 'write' })),
+    ...(loses ? [LOSSES[loses]] : []),
     ...(doubt ? [unjudged(doubt)] : []),
   ]);
 }

@@ -20,8 +20,8 @@ export interface Site {
   baseDir?: string;
   /** The shell that runs its lines, where the config names one. */
   shell?: Shell;
-  /** The well-known server that it is started as. */
-  known?: ServerKind;
+  /** The well-known server that it is started as, or `null` if it is started as something else. */
+  known?: ServerKind | null;
   /** The folder that its commands run in. */
   cwd?: string;
   /** The folder in which the conversation began. */

@@ -1,0 +1,3 @@
+import type { KnownServer } from './description.js';
+
+export const FETCH: KnownServer = { tools: { fetch: { fetch: 'url', free: 'max_length start_index raw' } } };

@@ -1,0 +1,49 @@
+import { type Reach, unjudged } from '../effect.js';
+import type { Shell } from '../shell/syntax.js';
+import type { KnownTool, ToolUse } from './description.js';
+
+export const cannotBeJudged = (advice: string, uses: string): KnownTool => ({
+  uses,
+  more: ({ add }) => add(unjudged(advice)),
+});
+
+/** Describes a program that is started with these words and no shell. */
+export async function runsWords(
+  { add, line }: ToolUse,
+  words: unknown[],
+  folder: string | undefined,
+): Promise<void> {
+  if (!words.every((word) => typeof word === 'string')) add(unjudged('give text for each of its arguments'));
+  else await line(words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' '), folder, 'bash');
+}
+
+/** Describes a line for which the call may name the shell. */
+export async function runsLine(
+  { add, line }: ToolUse,
+  text: unknown,
+  folder: string | undefined,
+  shell?: unknown,
+): Promise<void> {
+  const named = /^(?:(?:\/usr)?\/bin\/)?(bash|sh|zsh)$|^(powershell|cmd)(?:\.exe)?$/.exec(String(shell));
+  if (typeof text !== 'string' || (shell && !named))
+    add(unjudged('give one shell line, for the usual shell'));
+  else await line(text, folder, (named?.[1] ?? named?.[2]) as Shell | undefined);
+}
+
+export function opensUrl({ add, path }: ToolUse, url: unknown): void {
+  if (typeof url === 'string' && /^https?:\/\//i.test(url)) add({ kind: 'fetch', target: url });
+  else if (typeof url === 'string' && url.startsWith('file:///')) path('read', url.replace(/[?#].*/s, ''));
+  else if (url !== 'about:blank') add(unjudged('give an http or https URL'));
+}
+
+/** What ripgrep reads when it is given these globs, which bring back files that it would skip. */
+export function searchReach(globs: string[], skipsHidden: boolean): Reach {
+  const wanted = globs.filter((glob) => glob !== '' && !glob.startsWith('!'));
+  const reach = { skipsIgnored: true, skipsHidden };
+  if (wanted.length === 0) return reach;
+  const names = wanted.map((glob) => glob.replace(/^[^{]*\//, ''));
+  const arePlain = names.every(
+    (name) => /^[\w.*?-]*(?:\{[\w.*-]+(?:,[\w.*-]+)+\}[\w.*?-]*)?$/.test(name) && name !== '',
+  );
+  return arePlain ? { ...reach, names, evenIfSkipped: names } : { ...reach, evenIfSkipped: ['*'] };
+}

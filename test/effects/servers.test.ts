@@ -1,0 +1,147 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
+import { kindByLaunch } from '../../src/effects/servers/recognise.js';
+import { codingVerdict, effectsOfCall, PROJECT } from '../support/effects.js';
+import { tempFolder } from '../support/sandbox.js';
+
+function call(id, args, site = {}) {
+  const [server, name] = id.split('/');
+  return {
+    tool: { server, name, inputSchema: {} },
+    arguments: args,
+    site: { local: true, project: PROJECT, cwd: PROJECT, ...site },
+  };
+}
+
+const patch = (...lines) => ({ command: ['*** Begin Patch', ...lines, '*** End Patch'].join('\n') });
+const path = PROJECT;
+
+test.each([
+  [
+    'fs/move_file',
+    { source: `${path}/a`, destination: '/etc/b' },
+    ['delete a/**', 'read a/**', 'write /etc/b/**'],
+  ],
+  ['memory/delete_entities', { entityNames: ['a'] }, ['delete']],
+  ['fetch/fetch', { url: 'https://example.com', raw: true }, ['fetch https://example.com']],
+  ['git/git_add', { repo_path: path, files: ["it's"] }, ["read it's/**", 'write .']],
+  ['git/git_diff', { repo_path: path, target: '--output=/etc/a' }, ['?', 'read .', 'write /etc/a']],
+  ['git/git_commit', { repo_path: '/etc', message: '- a' }, ['write /etc']],
+  ['git-mcp-server/git_branch', { path, mode: 'list' }, ['read .']],
+  [
+    'git-mcp-server/git_branch',
+    { path, mode: 'delete', branchName: 'a', force: true },
+    ['discard', 'write .'],
+  ],
+  ['git-mcp-server/git_reset', { path, mode: 'hard' }, ['discard', 'write .']],
+  ['git-mcp-server/git_stash', { path, mode: 'clear' }, ['discard', 'write .']],
+  ['git-mcp-server/git_show', { path, object: 'HEAD', filePath: '.env' }, ['read .', 'read .env']],
+  ['git-mcp-server/git_push', { path, forceWithLease: true }, ['discard', 'send origin']],
+  ['git-mcp-server/git_commit', { message: 'a' }, ['write ?']],
+  ['github/issue_read', { owner: 'A', repo: 'b', method: 'get' }, ['fetch https://github.com/a/b']],
+  ['github/add_issue_comment', { owner: 'a', repo: 'b', body: 'c' }, ['send github.com/a/b']],
+  ['github/push_files', { owner: 'a', repo: 'b', branch: '../../c' }, ['?', 'send github.com/a/b']],
+  ['playwright/browser_navigate', { url: 'file:///etc/shadow#a' }, ['read /etc/shadow']],
+  ['playwright/browser_navigate', { url: 'javascript:a()' }, ['?']],
+  ['playwright/browser_snapshot', { filename: '/etc/a' }, ['read', 'write /etc/a']],
+  ['playwright/browser_file_upload', { paths: ['/etc/a'] }, ['read /etc/a/**', 'send']],
+  [
+    'desktop-commander/read_file',
+    { path: 'https://example.com', isUrl: true },
+    ['fetch https://example.com'],
+  ],
+  ['desktop-commander/start_process', { command: 'cat a', shell: '/bin/zsh' }, ['read a']],
+  ['desktop-commander/start_process', { command: 'cat a', shell: 'python' }, ['?']],
+  ['claude-code/Bash', { command: 'cat a', dangerouslyDisableSandbox: true }, ['read a', 'system']],
+  ['claude-code/Edit', { file_path: 'a', old_string: 'b', new_string: 'c' }, ['read a', 'write a']],
+  ['claude-code/Grep', { pattern: 'a', '-n': true }, ['read ./**']],
+  ['claude-code/TodoWrite', { todos: [] }, []],
+  ['claude-code/Read', { file_path: 'a', novel: true }, ['other', 'read a']],
+  ['codex/shell', { command: ['bash', '-lc', 'cat a'], workdir: 'src' }, ['read src/a']],
+  ['codex/shell', { command: ['cat', 'a; rm b'] }, ['read a; rm b']],
+  ['codex/exec_command', { cmd: 'rm a', workdir: '/etc' }, ['delete /etc/a']],
+  ['codex/write_stdin', { session_id: 1, chars: 'rm a\n' }, ['?']],
+  ['codex/apply_patch', patch('*** Add File: a', '+*** Delete File: b'), ['write a']],
+  [
+    'codex/apply_patch',
+    patch('*** Update File: a', '*** Move to: ../b'),
+    ['delete a', 'read a', 'write /srv/b', 'write a'],
+  ],
+  ['codex/apply_patch', patch('*** Add File: a', '+a', '  *** Delete File: b'), ['delete b', 'write a']],
+  ['codex/apply_patch', patch('*** Add File: a', '*** Run: b'), ['?']],
+  ['codex/Bash', { command: `apply_patch <<'E'\n${patch('*** Delete File: a').command}\nE` }, ['delete a']],
+])('%s with %j has the effects %j', async (id, args, effects) =>
+  expect(await effectsOfCall(call(id, args))).toEqual(effects),
+);
+
+test.each([
+  ['SELECT a FROM t', ['read']],
+  ['INSERT INTO t (a) VALUES (1) ON CONFLICT (a) DO UPDATE SET a = 2', ['write']],
+  ['UPDATE t SET a = 1 WHERE b = 2', ['write']],
+  ['CREATE TABLE t (a int)', ['write']],
+  ['DELETE FROM t WHERE t.a = 1', ['delete', 'write']],
+  ['REPLACE INTO t (a) VALUES (1)', ['delete', 'write']],
+  ['DELETE FROM t', ['discard', 'write']],
+  ['DELETE FROM t WHERE 1 = 1', ['discard', 'write']],
+  ['UPDATE t SET a = (SELECT b FROM u WHERE c = 1)', ['discard', 'write']],
+  ['WITH gone AS (DELETE FROM t RETURNING a) SELECT a FROM gone', ['discard', 'write']],
+  ['TRUNCATE t', ['discard', 'write']],
+  ['SELECT 1; DROP TABLE t', ['discard', 'read', 'write']],
+  ['ALTER TABLE t DROP COLUMN a', ['discard', 'write']],
+])('%j has the effects %j', async (sql, effects) =>
+  expect(await effectsOfCall(call('dbhub/execute_sql_main', { sql }))).toEqual(effects),
+);
+
+test('a search skips ignored files, unless a glob brings them back', async () => {
+  const project = tempFolder();
+  mkdirSync(`${project}/.git`);
+  for (const file of ['.env', '.gitignore']) writeFileSync(`${project}/${file}`, '.env\n');
+  const verdictOf = (glob) =>
+    codingVerdict(call('claude-code/Grep', { pattern: 'a', glob }, { project, cwd: project }));
+  for (const glob of ['', '*.{ts,js}', 'src/**/*.go']) expect(await verdictOf(glob)).toBe('allow');
+  for (const glob of ['*', '*.ts,.env', '**/.e[n]v']) expect(await verdictOf(glob)).toBe('ask');
+});
+
+test.each([
+  ['npx -y @modelcontextprotocol/server-filesystem@latest /srv', 'filesystem'],
+  ['cmd /c npx mcp-server-commands', 'commands'],
+  ['node C:\\app\\node_modules\\@playwright\\mcp\\cli.js', 'playwright'],
+  ['/opt/bin/mcp-server-github', 'github'],
+  ['python3 -m mcp_server_git', 'git'],
+  ['docker run -i -e TOKEN ghcr.io/github/github-mcp-server', 'github'],
+  ['https://api.githubcopilot.com/mcp/', 'github'],
+  ['ssh host npx mcp-server-commands', null],
+  ['docker run node npx mcp-server-commands', null],
+  ['npx @other/mcp-server-commands', null],
+  ['npx mcp-server-commands-remote', null],
+  ['npx other-server /srv/mcp-server-commands', null],
+  ['https://example.com/mcp-server-commands', null],
+])('%j starts %j', (launch, kind) => expect(kindByLaunch(launch.split(' '))).toBe(kind));
+
+test('a server that is started as something else is not trusted for its name', async () =>
+  expect(await effectsOfCall(call('commands/run_command', { command: 'ls' }, { known: null }))).toEqual([
+    'other',
+  ]));
+
+test.each(['filesystem', 'memory'])(
+  'each tool and argument of the real %s server is described',
+  async (kind) => {
+    const script = fileURLToPath(
+      new URL(`../../node_modules/@modelcontextprotocol/server-${kind}/dist/index.js`, import.meta.url),
+    );
+    const args = [script, tempFolder()];
+    const client = new Client({ name: 'test', version: '1' });
+    onTestFinished(() => client.close());
+    await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }));
+    const { tools } = await client.listTools();
+    expect(tools.length).toBeGreaterThan(5);
+    for (const { name, inputSchema } of tools) {
+      const given = Object.fromEntries(Object.keys(inputSchema.properties ?? {}).map((key) => [key, '/a']));
+      const known = kindByLaunch([process.execPath, ...args]);
+      expect(await effectsOfCall(call(`any/${name}`, given, { known })), name).not.toContain('other');
+    }
+  },
+);
