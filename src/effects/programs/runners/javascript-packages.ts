@@ -111,7 +111,8 @@ const npmExec: Program = {
     use.nested.continueAs(npx, use.args);
   },
 };
-const npx = packageRunner(NPM, true);
+// `--prefix` stays unknown, since it does not move the program to that folder.
+const npx = packageRunner(SHARED, true);
 
 const SETTINGS: Program = {
   syntax: 'none',
@@ -207,7 +208,7 @@ function manager(shared: Tool, own: Programs, whenBare?: string): Program {
   const commands: Programs = {
     ...commandsOf(shared),
     'run run-script': run,
-    dlx: packageRunner(shared, false),
+    dlx: packageRunner(SHARED, false),
     ...own,
   };
   return suite(shared, commands, (use) => {
@@ -249,7 +250,7 @@ export const JAVASCRIPT_PACKAGES: Programs = {
       both(PNPM, { syntax: 'leading', code: '-c', operands: 'text', more: (use) => runInPackages(use) }),
     ),
   }),
-  pnpx: packageRunner(PNPM, false),
+  pnpx: packageRunner(SHARED, false),
   yarn: manager(YARN, { workspace: yarnWorkspace, exec: INLINE }, 'install'),
   bun: manager(BUN, {
     test: orScript('test', BUN_TEST),

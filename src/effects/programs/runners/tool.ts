@@ -55,6 +55,9 @@ export const closed = (words: Arg[]) => [...words, literal('--')];
 export const isStream = ({ value }: Arg) => /^-$|(?:^|\/)(?:dev|proc)\//.test(value ?? '-');
 
 function applyExtras(use: Use, { loads, picks = {}, global, syntax }: Tool): void {
+  // Some take the last of them, and some go from one to the next.
+  if (use.invocation.options.filter(({ kind }) => kind === 'folder').length > 1)
+    use.doubt('give it one folder');
   if (global && use.has(list(global))) changesMachine(use);
   for (const { name, kind, value, position } of use.invocation.options) {
     if (!value) continue;
