@@ -56,9 +56,15 @@ export async function filesReached(
   const tracked = reach.skipsTracked ? await trackedFiles(source) : undefined;
   const files: string[] = [];
   const visited = new Set([source]);
-  const ahead = [{ folder: source, above: reach.skipsIgnored ? await filtersAbove(source) : undefined }];
+  const ahead = [
+    {
+      folder: source,
+      copy: path.resolve(target),
+      above: reach.skipsIgnored ? await filtersAbove(source) : undefined,
+    },
+  ];
   let seen = 0;
-  for (const { folder, above } of ahead) {
+  for (const { folder, copy, above } of ahead) {
     const entries: Dirent[] = await readdir(folder, { withFileTypes: true }).catch(() => []);
     seen += entries.length;
     if (seen > MAX_REACHED) return undefined;
@@ -84,17 +90,19 @@ export async function filesReached(
         !filters?.some(({ rules }) => rules.test(entry.name).unignored)
       )
         continue;
-      if (entry.isSymbolicLink()) {
-        if (!reach.followsLinks) continue;
+      // A link that is not followed is still copied.
+      if (entry.isSymbolicLink() && !reach.followsLinks && !reach.from) continue;
+      if (entry.isSymbolicLink() && reach.followsLinks) {
         file = await realpath(file).catch(() => file);
         isFolder = (await stat(file).catch(nothing))?.isDirectory() ?? false;
       }
       if ((isFolder ? isExceptedFolder : isExceptedFile)(entry.name)) continue;
-      if (!isFolder && named(entry.name) && !tracked?.has(file)) files.push(file);
-      if (isFolder && visited.size < visited.add(file).size) ahead.push({ folder: file, above: filters });
+      const placed = reach.from ? `${copy}${path.sep}${entry.name}` : file;
+      if (!isFolder && named(entry.name) && !tracked?.has(file)) files.push(placed);
+      // A folder that two links lead to is copied twice. The limit ends a loop of links.
+      if (isFolder && (reach.from || visited.size < visited.add(file).size))
+        ahead.push({ folder: file, copy: placed, above: filters });
     }
   }
-  if (!reach.from) return { root: source, files };
-  const root = path.resolve(target);
-  return { root, files: files.map((file) => path.join(root, path.relative(source, file))) };
+  return { root: reach.from ? path.resolve(target) : source, files };
 }

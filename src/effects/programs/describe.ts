@@ -9,7 +9,8 @@ import { type Nested, type Surroundings, Use } from './use.js';
 export type RunCommand = (args: Arg[], around: Surroundings) => Arg | undefined;
 
 function applyOption(use: Use, { name, kind, value }: Option): void {
-  if (kind === 'code') use.doubt(`its option ${name} can run a program; do without it`);
+  if (kind === 'code')
+    use.doubt(`its option ${name} can run a program or touch files that are not named; do without it`);
   else if (kind === 'unknown') use.other(value ? [literal(name), value] : [literal(name)]);
   else if ((kind === 'read' || kind === 'write') && value) use.path(kind, value);
 }

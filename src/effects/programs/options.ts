@@ -51,7 +51,9 @@ function optionsIn(arg: Arg, program: Program): Found[] | undefined {
     if (written === word && arg.value === undefined) return undefined;
     const name = program.syntax === 'whole' && !kinds.has(written) ? written.replace(/^--/, '-') : written;
     const value = written === word ? undefined : after(arg, written.length + 1);
-    return [{ name, kind: kinds.get(name) ?? 'unknown', value }];
+    const isShortened = () =>
+      program.abbreviates && [...kinds.keys()].some((whole) => whole.startsWith(name));
+    return [{ name, kind: kinds.get(name) ?? (isShortened() ? 'code' : 'unknown'), value }];
   }
   if (arg.value && kinds.has(word)) return [{ name: word, kind: kinds.get(word) ?? 'unknown' }];
   if (/^-\d+$/.test(arg.value ?? '') && kinds.has('-#'))

@@ -22,7 +22,7 @@ export interface Program {
   write?: string;
   /** Options whose value is the folder that it works in. */
   folder?: string;
-  /** Options that run a program or load code. With one of them the command cannot be judged. */
+  /** Options that run a program, load code, or touch files that the line does not name. With one of them the command cannot be judged. */
   code?: string;
   /** The role of each operand, of which the last repeats. `unknown` unless set. */
   operands?: Role | Role[];
@@ -30,6 +30,8 @@ export interface Program {
   does?: EffectKind;
   /** `whole`: one dash starts a long option, as in Go. `leading`: options end at the first operand. `none`: all are operands. */
   syntax?: 'whole' | 'leading' | 'none';
+  /** It takes the start of a long option for the whole, so such a word cannot be judged. */
+  abbreviates?: boolean;
   /** By the first operand. A key may list several names with spaces between them. Any other name is `other`. */
   commands?: Programs;
   /** For what a table cannot say. It runs after the rest is applied. With `commands`, only if none of them is named. */

@@ -16,7 +16,7 @@ export const SECRET_FILES: Conditions = {
     secrets.json secrets.yml secrets.yaml secrets.toml service-account*.json .claude.json .codex/auth.json .gemini/oauth_creds.json
     .config/gh/** .config/gcloud/** .config/op/** .config/rclone/** .local/share/keyrings/** Library/Keychains/**
     .*_history .mozilla/** .config/google-chrome/** .config/chromium/** Cookies Login?Data
-    etc/shadow etc/gshadow etc/ssh/ssh_host_*_key proc/*/environ run/secrets/**
+    etc/shadow etc/gshadow etc/ssh/ssh_host_*_key proc/**/environ run/secrets/**
   `),
   not: {
     glob: anywhere(`

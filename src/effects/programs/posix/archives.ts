@@ -28,6 +28,7 @@ function tar(use: Use): void {
 }
 
 const TAR: Program = {
+  abbreviates: true,
   flags: `-a -c -h -j -J -k -m -O -p -r -t -u -v -x -z --append --bzip2 --create --dereference --exclude-vcs --extract --gzip
     --help --list --no-same-owner --to-stdout --update --verbose --version --wildcards --xz --zstd`,
   text: '-C -f --directory --exclude --file --strip-components',

@@ -40,11 +40,11 @@ export function wantsOptionsFirst(use: Use): void {
 
 export const SYSTEM: Program = { syntax: 'none', operands: 'mention', does: 'system' };
 
-/** Adds the two options that nearly every program has. */
+/** Adds what nearly every program of GNU's kind has: two options, and long options that may be cut short. */
 export const withHelp = (programs: Programs): Programs =>
   Object.fromEntries(
     Object.entries(programs).map(([names, program]) => [
       names,
-      { ...program, flags: `${program.flags ?? ''} --help --version` },
+      { ...program, abbreviates: true, flags: `${program.flags ?? ''} --help --version` },
     ]),
   );

@@ -65,7 +65,7 @@ function link(use: Use): void {
     const { value } = source;
     const isRelative =
       use.has('-s --symbolic') && !use.has('-r --relative') && value && !path.isAbsolute(value);
-    const folders = [path.dirname(target.start), ...(whole(use, target).reach ? [target.start] : [])];
+    const folders = [path.dirname(target.start), target.start];
     const ends = isRelative ? folders.map((folder) => literal(`${folder}/${value}`)) : [source];
     for (const end of ends) for (const kind of ['read', 'write'] as const) use.path(kind, whole(use, end));
   }
@@ -78,6 +78,7 @@ export const COPIES: Programs = {
     flags: `${SHARED} -a -c -H -L -p -P -r -R -u -X --archive --dereference --no-clobber --no-dereference --preserve
       --recursive --reflink --update`,
     text: INTO,
+    code: '-b -l -s -S --backup --link --parents --suffix --symbolic-link',
     operands: 'text',
     more: copy,
   },

@@ -104,7 +104,7 @@ export const FILES: Programs = {
     },
   },
   unlink: { operands: 'delete' },
-  rmdir: { flags: '-v --verbose --ignore-fail-on-non-empty', operands: 'delete' },
+  rmdir: { flags: '-v --verbose --ignore-fail-on-non-empty', code: '-p --parents', operands: 'delete' },
   'shred srm': {
     syntax: 'none',
     operands: 'mention',

@@ -98,6 +98,8 @@ function xargs(use: Use): void {
   const words = use.operands.length > 0 ? use.operands : [literal('echo')];
   const mark = textOf(marks[0]);
   if (marks.length > 0 && (marks.length > 1 || !mark)) use.doubt('give it one literal word after -I');
+  // With no input, GNU xargs runs the command all the same.
+  if (file.reach && !use.has('-r --no-run-if-empty') && !mark) use.nested.run(words, { input: undefined });
   // GNU xargs drops -I for a later -n or -L.
   if (!mark || use.has('-n -L --max-args')) runOn(use, words, undefined, file, true);
   if (mark) runOn(use, words, mark, { ...file, splits: false }, false);

@@ -13,7 +13,7 @@ const manager = (looking: string, harmless = ''): Program => ({
   syntax: 'none',
   operands: 'text',
   more(use) {
-    const counts = (word: string | undefined) => word === undefined || !harmless.split(' ').includes(word);
+    const counts = (word: string | undefined) => !word || !harmless.split(' ').includes(word);
     const [first = '', ...rest] = use.args.map(textOf).filter(counts);
     // An option may name a program to run, and a path a file to load.
     const isPlain = rest.every((word) => /^\w[\w@.+:*-]*(?<!\.rb)$/.test(word ?? ''));

@@ -138,7 +138,8 @@ export const HISTORY: Programs = {
       --no-empty-directory --exclude-standard --error-unmatch --full-name --recurse-submodules --abbrev --debug --deduplicate`,
       '-x --exclude --format --with-tree',
     ),
-    read: '-X --exclude-from',
+    // git looks for that file from the top of the work tree.
+    code: '-X --exclude-from',
   },
   'ls-tree': listing(
     '-d -l -r -t -z --long --name-only --name-status --object-only --full-name --full-tree --abbrev',

@@ -49,9 +49,9 @@ function checkout(use: Use): void {
 }
 
 /** What is staged or stashed can be printed and pushed with no mention of its name. */
-function takesIn(use: Use, specs: Arg[], withIgnored: boolean): void {
+function takesIn(use: Use, specs: Arg[], withIgnored: boolean, kind: 'read' | 'delete' = 'read'): void {
   const reach = { ...NOT_IGNORED, skipsIgnored: !withIgnored, skipsTracked: true };
-  onPathspecs(use, 'read', specs.length > 0 ? specs : [fromTop(use, '')], reach);
+  onPathspecs(use, kind, specs.length > 0 ? specs : [fromTop(use, '')], reach);
 }
 
 const STASH_PUSH = changing(
@@ -61,7 +61,8 @@ const STASH_PUSH = changing(
     code: FROM_FILE,
     more(use) {
       if (use.has('-a --all -u --include-untracked'))
-        takesIn(use, use.name.at(-1) === 'save' ? [] : use.operands, use.has('-a --all'));
+        for (const kind of ['read', 'delete'] as const)
+          takesIn(use, use.name.at(-1) === 'save' ? [] : use.operands, use.has('-a --all'), kind);
     },
   },
 );
