@@ -43,6 +43,10 @@ test.each([
   ['git push origin +main', ['discard', 'send origin']],
   ['git pull --rebase', ['fetch origin', 'write .']],
   ['git clone https://example.com/a/b.git', ['fetch https://example.com/a/b.git', 'write b']],
+  ['git reset --har', ['other', 'write .']],
+  ['git checkout -lf main', ['other', 'write .']],
+  ['git diff --src-prefix --stat -- .env', ['read .', 'read .env']],
+  ['git format-patch -n -o/etc', ['read .', 'write .', 'write /etc']],
   ['git lfs pull', ['other git lfs pull']],
 ])('%j has the effects %j', async (line, effects) => expect(await effectsOfLine(line)).toEqual(effects));
 

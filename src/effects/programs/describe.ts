@@ -2,16 +2,17 @@ import { takesPath } from '../effect.js';
 import { isWithin } from '../project.js';
 import { type Arg, literal } from '../shell/arg.js';
 import { lookUp } from '../tables.js';
-import { type Option, readOptions } from './options.js';
+import { mayHideListed, type Option, readOptions } from './options.js';
 import type { Program, Role } from './program.js';
 import { type Nested, type Surroundings, Use } from './use.js';
 
 export type RunCommand = (args: Arg[], around: Surroundings) => Arg | undefined;
 
-function applyOption(use: Use, { name, kind, value }: Option): void {
+function applyOption(use: Use, { name, kind, value }: Option, program: Program): void {
   if (kind === 'code')
     use.doubt(`its option ${name} can run a program or touch files that are not named; do without it`);
-  else if (kind === 'unknown') use.other(value ? [literal(name), value] : [literal(name)]);
+  else if (kind === 'unknown')
+    use.other(value ? [literal(name), value] : [literal(name)], !mayHideListed(name, program));
   else if ((kind === 'read' || kind === 'write') && value) use.path(kind, value);
 }
 
@@ -70,7 +71,7 @@ export function describeBy(
     use.doubt('a word of it that is not literal may be an option; give it literal words');
   for (const { kind, value } of invocation.options)
     if (kind === 'folder' && value) use.folder = value.reach ? undefined : use.locate(value);
-  for (const option of invocation.options) applyOption(use, option);
+  for (const option of invocation.options) applyOption(use, option, program);
 
   const [first, ...rest] = invocation.operands;
   const command = program.commands && lookUp(program.commands, first?.value ?? '');

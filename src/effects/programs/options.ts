@@ -34,6 +34,14 @@ function kindsOf(program: Program): Map<string, Option['kind']> {
   return table;
 }
 
+/** An option that is not listed may shorten, undo or hold one that is, as in `--forc`, `--no-dry-run` and `-lf`. */
+export function mayHideListed(name: string, program: Program): boolean {
+  const kinds = kindsOf(program);
+  if (name.startsWith('--'))
+    return [...kinds.keys()].some((listed) => listed.startsWith(name) || listed === name.replace('no-', ''));
+  return program.syntax !== 'whole' && [...name.slice(2)].some((letter) => kinds.has(`-${letter}`));
+}
+
 const after = (arg: Arg, length: number): Arg =>
   arg.value === undefined
     ? { ...arg, start: arg.start.slice(length) }

@@ -9,7 +9,8 @@ const FILTERS = `page perPage per_page after before since until sort order order
   failed_only return_content tail_lines includeReplies workflow_jobs_filter workflow_runs_filter user username org team_slug`;
 const CONTENT = `title body labels assignees reviewers milestone type state state_reason duplicate_of issue_fields base head draft
   maintainer_can_modify event comments line startLine side startSide subjectType reaction threadId from_branch sub_issue_id
-  after_id before_id replace_parent expectedHeadSha expected_head_sha commit_title commit_message merge_method`;
+  after_id before_id replace_parent expectedHeadSha expected_head_sha commit_title commit_message merge_method
+  content issue_type confidence is_suggestion rationale`;
 const words = (text: string) => text.replaceAll(/\s+/g, ' ');
 
 /** A tool goes by the command `gh TOOL`, so that one rule can cover the forge however it is reached. */
@@ -52,7 +53,11 @@ export const GITHUB: KnownServer = {
     [`add_comment_to_pending_review add_issue_comment add_pull_request_review_comment add_reply_to_pull_request_comment create_branch
       create_issue create_pull_request create_pull_request_review issue_write merge_pull_request pull_request_review_write
       request_copilot_review request_pull_request_reviewers sub_issue_write submit_pending_pull_request_review update_issue
-      update_pull_request update_pull_request_branch`]: onForge(writesForge, CONTENT),
+      update_pull_request update_pull_request_branch add_sub_issue remove_sub_issue reprioritize_sub_issue add_issue_reaction
+      add_issue_comment_reaction add_pull_request_review_comment_reaction delete_pending_pull_request_review update_issue_assignees
+      update_issue_body update_issue_labels update_issue_milestone update_issue_state update_issue_title update_issue_type
+      update_pull_request_body update_pull_request_draft_state update_pull_request_state update_pull_request_title`]:
+      onForge(writesForge, CONTENT),
     // These can change what runs on the forge, or publish text outside the repository.
     'create_or_update_file push_files delete_file actions_run_trigger': onForge(
       writesForge,

@@ -4,13 +4,13 @@ import type { Use } from '../../use.js';
 import { NOT_IGNORED, onPathspecs, ownTree, showsContents, splitAtDashes, topFolder } from './paths.js';
 
 const PATCH = `-p -u -c -U* -W --patch --unified --cc --patch-with-stat --patch-with-raw --word-diff --color-words --binary
-  --function-context --remerge-diff --diff-merges --check --word-diff-regex --inter-hunk-context`;
+  --function-context --remerge-diff --diff-merges --check`;
 const SUMMARY = '--stat --numstat --shortstat --name-only --name-status --quiet -s --no-patch --raw';
 const DIFF = `${PATCH} ${SUMMARY} -a -b -w -z -R -r -t -m -D -B* -C* -M* --summary --compact-summary --dirstat --color --no-color
-  --color-moved --minimal --patience --histogram --diff-algorithm --diff-filter --find-renames --find-copies --no-renames
+  --color-moved --minimal --patience --histogram --find-renames --find-copies --no-renames
   --find-copies-harder --full-index --abbrev --no-abbrev --relative --text --ignore-all-space --ignore-space-change --exit-code
   --ignore-space-at-eol --ignore-cr-at-eol --ignore-blank-lines --ignore-submodules --submodule --no-ext-diff --no-textconv
-  --no-prefix --src-prefix --dst-prefix --stat-width --stat-count --pickaxe-all --pickaxe-regex --cached --staged --merge-base
+  --no-prefix --pickaxe-all --pickaxe-regex --cached --staged --merge-base
   --ours --theirs --base --root --no-commit-id`;
 const WALK = `-# -i -E -F -P -g -q --all --branches --tags --remotes --not --oneline --graph --decorate --no-decorate --format
   --pretty --abbrev-commit --no-abbrev-commit --reverse --merges --no-merges --first-parent --ancestry-path --follow --left-right
@@ -22,7 +22,8 @@ const WALK_TEXT = `-n -S -G --max-count --skip --since --after --until --before 
 
 export const SHOWING: Program = {
   flags: `${DIFF} ${WALK}`,
-  text: `${WALK_TEXT} -L -I`,
+  text: `${WALK_TEXT} -L -I --word-diff-regex --inter-hunk-context --diff-algorithm --diff-filter --src-prefix
+    --dst-prefix --stat-width --stat-count`,
   read: '-O',
   write: '--output',
   code: '--ext-diff --textconv --stdin',
@@ -86,7 +87,10 @@ export const HISTORY: Programs = {
     },
   },
   'diff diff-tree diff-index diff-files': { ...SHOWING, flags: `${SHOWING.flags} --no-index`, more: diff },
-  shortlog: listing(`${WALK} -s -n -e --summary --numbered --email --group`, WALK_TEXT.replace('-n ', '')),
+  shortlog: listing(
+    `${WALK} -s -n -e --summary --numbered --committer --email --group`,
+    '--since --after --until --before --author --grep',
+  ),
   'blame annotate': {
     flags:
       '-b -c -e -f -l -n -p -s -t -w -C* -M* --porcelain --line-porcelain --show-email --root --abbrev --first-parent',

@@ -220,7 +220,8 @@ export const WORK_TREE: Programs = {
   },
   'format-patch': {
     ...SHOWING,
-    flags: `${SHOWING.flags} --stdout --cover-letter --signoff`,
+    flags: `${SHOWING.flags} -n --stdout --cover-letter --signoff`,
+    text: undefined,
     write: '-o --output-directory --output',
     more(use) {
       showsContents(use);
