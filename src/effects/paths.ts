@@ -38,7 +38,7 @@ export function effectOn(
   const written = located(file, folder, site);
   if (written === undefined) return { kind, doubt: 'its folder is not known, so give an absolute path' };
   const target = normalized(written, site);
-  return { kind, target, written: /\.\.|\s$/.test(written) ? written : undefined, reach };
+  return { kind, target, written: /\.\.|[\s\\]$/.test(written) ? written : undefined, reach };
 }
 
 /** The paths that a word of an unknown command may stand for: itself, an option's value, or a word inside it. */

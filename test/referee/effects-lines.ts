@@ -1,141 +1,7 @@
 import { PORTABLE, POSIX } from '../../src/effects/programs/posix/index.js';
 import { lookUp } from '../../src/effects/tables.js';
 import type { Random } from '../faults/random.mjs';
-
-const list = (text: string) => text.trim().split(/\s+/);
-
-/** What each `<slot>` in a shape may be. A slot's text may hold further slots. */
-const SLOTS: Record<string, string[]> = {
-  file: list(`a.txt b.txt src/c.ts src/deep/d.ts data.json .hidden ignored.log link ../outside/o.txt src/../a.txt *.txt
-    src/*.ts {a,b}.txt sp?ace.txt shelf/o.txt`),
-  folder: list('. src src/ src/deep src/. dist docs shelf shelf/ ../outside'),
-  new: list('new src/new dist/new ../outside/new fresh/er'),
-  path: ['<file>', '<file>', '<folder>'],
-  place: ['<file>', '<folder>', '<new>', '<new>'],
-  paths: ['<path>', '<path>', '<path> <path>', ''],
-  files: ['<file>', '<file> <file>'],
-  value: list('1 1 2 2 3 a , x b.txt <glob>'),
-  word: list("a one 'o.e' b.txt ''"),
-  glob: list(
-    "'*.ts' '*.txt' '*' '.*' '*.log' src deep a.txt .hidden 'src/*' '*.{ts,log}' '[a-c]*' dist '*.js'",
-  ),
-  not: list("'!*.ts' '!src' '!**/deep/**' '!a.txt' '!src/**'"),
-  sed: ['<address><edit>', '<address><edit>', '<address><edit><joint><sed>', '<address>{<sed><joint>}'],
-  address: ['', '', '1', '$', '1,/o/', '\\,o,', '2!', '1,/[/;]/ '],
-  joint: [';', '\n', ' ; ', '', '\\\n'],
-  edit: [
-    ...list(
-      'p d n q s/o/x/ s/o/x/g s,o,x,p s/[/]/x/ s/[^/]*/x/ s/\\//x/ s/[\\]/x/ s/[[:alpha:]/]/x/ y/o/x/ y/[/x/ :x bx #',
-    ),
-    ...[
-      'w new',
-      'W src/new',
-      'r b.txt',
-      'R .hidden',
-      's/o/x/w new',
-      's/o/x/ w new',
-      's/o/x/gw ../outside/new',
-      'wnew',
-    ],
-    ...[
-      'e bad',
-      's/.*/bad/e',
-      's/.*/bad/ e',
-      's/[/]*.*/bad/e',
-      'a x',
-      'a\\',
-      'i\\\nx',
-      'c x\\\\',
-      'a\\\\',
-      's/o/[/;e bad #]/',
-    ],
-  ],
-  awk: [
-    '{<statement>}',
-    'BEGIN{<statement>}',
-    'NR<step>1{<statement><joint><statement>}',
-    '$0~/[/"]/{<statement>}',
-  ],
-  step: ['>', '==', '/', '<'],
-  statement: [
-    ...[
-      'print',
-      'print $1',
-      'print $1,\n$2 <tail>',
-      'print $1 <tail>',
-      'printf("%s",$1) <tail>',
-      'print (1>2) <tail>',
-    ],
-    ...[
-      'x=NF/2',
-      'x=(NF)/2',
-      'x++/2',
-      'if(x)/"/',
-      'x="#"',
-      'x="\\""',
-      '#',
-      'x=/#/',
-      'x=/\\//',
-      'getline',
-      'if(NF>1)print',
-    ],
-    ...[
-      'system("bad")',
-      '"bad"|getline',
-      'getline x<"b.txt"',
-      'while((getline x<".hidden")>0)n++',
-      'ARGV[1]="b.txt"',
-    ],
-  ],
-  tail: ['', '>"new"', '>>"a.txt"', '>"ne" "w"', '>$1', '|"bad"', '>("new")', '"x"', '\\\n>"new"'],
-  test: [
-    ...[
-      '',
-      '-name <glob>',
-      '-iname <glob>',
-      '-type f',
-      '-type l',
-      '-maxdepth 1',
-      '! -name <glob>',
-      '-not -type f',
-    ],
-    ...[
-      '-name <glob> -o',
-      '\\( -name <glob> -o -type f \\)',
-      '! \\( -name <glob> \\)',
-      '<test> <test>',
-      '-print0 <test>',
-    ],
-  ],
-  action: [
-    '',
-    '-print',
-    '-delete',
-    '-fprint <new>',
-    '-fprintf <new> %p',
-    '-exec <each> {} +',
-    '-exec <each> {} \\;',
-  ],
-  each: [
-    'cat',
-    'grep -r o',
-    'cp b.txt',
-    'grep o',
-    'wc -l',
-    'rm',
-    'rm -r',
-    'touch',
-    'sed -i s/o/x/',
-    'uniq',
-    'rg o',
-    'chmod -R u+x',
-  ],
-  filter: list('-g|<glob> -g|<not> --iglob|<glob> -t|ts -t|js -T|ts -u -uu --hidden -L |').map((text) =>
-    text.replace('|', ' '),
-  ),
-  only: ['', '--include=<glob>', '--exclude=<glob>', '--exclude-dir=<glob>'],
-  commit: ['HEAD', 'HEAD~1', 'topic', 'main'],
-};
+import { list, SLOTS } from './effects-words.js';
 
 /** For each program, the shapes of its operands. `%` stands for options drawn from its description. */
 const SHAPES: Record<string, string[]> = {
@@ -291,7 +157,7 @@ const fill = (text: string, random: Random): string =>
   text.replace(/<([a-z]+)>/g, (_, slot) => fill(random.pick(SLOTS[slot]), random));
 
 /** No word, option value or file of a script starts at the root or at home, and `..` leads only to scratch files. */
-export const staysInScratch = (line: string) =>
+const staysInScratch = (line: string) =>
   !/(?:^|[\s'"]|\w=(?!\/[#\\]))[/~]|[wWrR] *\//.test(line) && !/\.\.(?!\/(?:outside|a\.txt))/.test(line);
 
 export function effectsLine(random: Random): string {

@@ -35,7 +35,9 @@ async function allowance(
   // To read or change a repository is to read or change the files that it tracks.
   const isRepository = command?.[0] === 'git' && (isFolder(root) || command[1] === 'worktree');
   if (isRepository) for (const file of tracked) files.add(file);
-  const isWhole = reach && kind !== 'read' && !reach.names && !reach.from;
+  // A folder that is copied into itself has its names repeated further down.
+  const isWhole =
+    reach && kind !== 'read' && !reach.names && (!reach.from || isWithin(leadsTo(reach.from), root));
   return (touch, isMade) => {
     // A file may be changed by replacing it, and what is changed or deleted is judged at least as strictly as a read.
     if (kind === 'read' && touch.kind !== 'read') return false;
@@ -43,6 +45,8 @@ async function allowance(
     if (files.has(touch.file) || (command?.[0] === 'mktemp' && shapeOf(touch.file) === shapeOf(root)))
       return true;
     const isBelow = isWithin(root, touch.file);
+    // git removes a folder that it has emptied.
+    if (kind === 'delete' && touch.kind === 'delete' && isWithin(touch.file, root)) return true;
     // A reach lists files, and no folders.
     if (reach && isBelow && isFolder(touch.file)) return true;
     if (isMade && (isWithin(touch.file, root) || isBelow)) return true;

@@ -19,7 +19,9 @@ function makeTemporary(use: Use): void {
   const isInFolder = use.operands.length === 0 || use.has('-t -p --tmpdir');
   const parts = [...(isInFolder ? [folder] : []), template].map(textOf);
   const suffix = use.values('--suffix').slice(-1).map(textOf);
-  const isKnown = rest.length === 0 && [...parts, ...suffix].every(Boolean);
+  // With -t, a TMPDIR that is set overrules the folder that is named.
+  const isKnown =
+    rest.length === 0 && !(use.has('-t') && use.has('-p --tmpdir')) && [...parts, ...suffix].every(Boolean);
   use.output = isKnown ? literal(parts.join('/') + suffix.join('')) : { start: '' };
   use.path('write', use.output);
 }
