@@ -82,7 +82,8 @@ export async function askModel(
     model: modelOf(settings),
     ...promptFor(settings, question),
     output: Output.object({ schema: answerSchema }),
-    maxOutputTokens: 2000,
+    // Some of these servers refuse `max_tokens` and others its successor, so the time limit is their only one.
+    maxOutputTokens: settings.provider === 'openai-compatible' ? undefined : 2000,
     maxRetries: 0,
     abortSignal: question.signal ? AbortSignal.any([timeout, question.signal]) : timeout,
   });

@@ -60,7 +60,7 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       options: [
         [
           '--client-id <id>',
-          'an app that you registered; its secret goes in MCP_APPROVAL_PROXY_CLIENT_SECRET',
+          'an app that you registered, or the URL of its metadata; its secret goes in MCP_APPROVAL_PROXY_CLIENT_SECRET',
         ],
         ['--port <port>', 'the port of the redirect address, http://127.0.0.1:PORT/callback'],
         ['--scope <scopes>', 'the scopes to ask for'],

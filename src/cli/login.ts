@@ -1,6 +1,6 @@
 import type { Config } from '../config/load.js';
 import { messageOf, UsageError, UserError } from '../errors.js';
-import { deleteSignIn, saveSignIn } from '../mcp/upstream/sign-ins.js';
+import { deleteSignIn, loadSignIn, saveSignIn } from '../mcp/upstream/sign-ins.js';
 import { openInBrowser } from '../system/browser.js';
 import { didYouMean } from '../text/nearest.js';
 import { type CommonOptions, withStore } from './context.js';
@@ -40,13 +40,16 @@ export function login(server: string, options: LoginOptions): Promise<void> {
           : undefined,
         port: Number(options.port ?? 0),
         scope: options.scope,
+        previous: await loadSignIn(store, url),
         async show(page) {
           print(`Sign in at: ${page}`);
           if (options.browser) await openInBrowser(page).catch(() => {});
         },
       })
       .catch((error) => {
-        const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+        const cause = messageOf(error);
+        if (error instanceof UserError && error.hint)
+          throw new UserError(`The sign-in failed: ${cause}`, error.hint);
         throw new UserError(
           `The sign-in failed: ${cause}`,
           /registration/i.test(cause)

@@ -91,6 +91,11 @@ export const configSchema = z.strictObject({
             .url({ protocol: /^https?$/ })
             .optional()
             .describe("Found from the issuer's metadata unless set."),
+          scope: z
+            .string()
+            .regex(/^[!#-[\]-~]+(?: [!#-[\]-~]+)*$/, 'Write scopes with one space between them')
+            .optional()
+            .describe('The scopes that a token must have.'),
           claim: text.optional().describe('The claim that names the caller. "sub" unless set.'),
         })
         .optional(),

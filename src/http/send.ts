@@ -34,8 +34,8 @@ export interface Reply {
   body: Readable;
 }
 
-/** No reply came. Unless the body was `sent`, the other side cannot have acted on it. */
-export class NoReply extends Error {
+/** No reply came. Unless the body was `sent`, the other side cannot have acted on it. Users of `fetch` expect a `TypeError`. */
+export class NoReply extends TypeError {
   readonly code: unknown;
 
   constructor(

@@ -48,8 +48,6 @@ export function openPostgres(connectionString: string): Backend {
     application_name: 'mcp-approval-proxy',
     connectionTimeoutMillis: 5000,
     query_timeout: 15_000,
-    // A replica that freezes while it holds the write lock must not stop the others for good.
-    idle_in_transaction_session_timeout: 10_000,
   };
   const pool = new pg.Pool({ ...settings, max: 8 });
   // A lost connection fails the query that is using it; unheard, it would end the process.
@@ -65,7 +63,9 @@ export function openPostgres(connectionString: string): Backend {
         .transaction()
         .setIsolationLevel('read committed')
         .execute(async (transaction) => {
-          await sql`select pg_advisory_xact_lock(${sql.lit(WRITE_LOCK)})`.execute(transaction);
+          // A replica that freezes with the lock must not stop the others for good. Poolers refuse this setting at start-up.
+          const limit = sql`set_config('idle_in_transaction_session_timeout', '10s', true)`;
+          await sql`select ${limit}, pg_advisory_xact_lock(${sql.lit(WRITE_LOCK)})`.execute(transaction);
           return work(transaction);
         }),
     async version(reader) {

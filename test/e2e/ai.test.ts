@@ -88,6 +88,8 @@ describe.each(Object.keys(WIRE))('a model at %s', (provider) => {
       /Allow notes\..*"write\\".*earlier-call.*<untrusted-\w+>\\n\{\\"path\\":\\"notes\\"\}/s,
     );
     expect(body).not.toMatch(/denied-call|hidden-value/);
+    // OpenAI's reasoning models refuse it, and Anthropic's need it.
+    expect('max_tokens' in JSON.parse(body)).toBe(provider === 'anthropic');
     model.next = says('deny');
     expect(textOf(await client.call('write'))).toMatch(/denied by the model judge-1\. I would deny/);
     expect(client.received.every(({ jsonrpc }) => jsonrpc === '2.0')).toBe(true);

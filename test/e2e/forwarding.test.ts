@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { accept, connect, ERAS, statusOf, textOf } from '../support/client.js';
+import { sendsGarbage } from '../support/protocol.js';
 import { Sandbox, until } from '../support/sandbox.js';
 
 const UPSTREAMS = [
@@ -18,7 +19,7 @@ const CAPABILITIES = { elicitation: {}, roots: {}, sampling: {}, experimental: {
 const ANSWERS = {
   'elicitation/create': accept('allow'),
   'roots/list': { roots: [{ uri: 'file:///work' }] },
-  'sampling/createMessage': { model: 'm' },
+  'sampling/createMessage': { model: 'm', role: 'assistant', content: { type: 'text', text: 'Hi' } },
 };
 
 describe.each(MATRIX)(
@@ -59,6 +60,7 @@ describe.each(MATRIX)(
         _meta: { 'example.com/tag': 1 },
       });
 
+      sendsGarbage(/hologram/);
       const result = {
         content: [{ type: 'hologram', frames: [1, null] }],
         extra: { a: 'é\u2028😀' },
@@ -90,7 +92,7 @@ describe.each(MATRIX)(
         meta: { 'example.com/trace': 't' },
       });
       expect(await client.callJson('roots')).toEqual(ANSWERS['roots/list']);
-      expect(await client.callJson('sample')).toEqual({ model: 'm' });
+      expect(await client.callJson('sample')).toEqual(ANSWERS['sampling/createMessage']);
       await client.call(
         'log',
         {},
@@ -142,6 +144,7 @@ describe.each(MATRIX)(
       );
       const completion = await client.request('completion/complete', {
         ref: { type: 'ref/prompt', name: 'c__d__greet' },
+        argument: { name: 'who', value: '' },
       });
       expect(completion.completion.values).toEqual(['c__d', 'greet']);
       expect((await client.request('resources/list')).resources).toHaveLength(2);
@@ -200,6 +203,13 @@ test('a legacy client gets a modern structured result that is not an object unde
   });
 });
 
+test('a modern client gets content in a legacy result that has none', async () => {
+  const client = await connect(new Sandbox({ default: 'allow' }), { era: 'modern' });
+  expect(await client.call('odd', { result: { structuredContent: { n: 1 } } })).toMatchObject({
+    content: [],
+  });
+});
+
 test('arguments are mirrored into headers for a modern HTTP upstream, and checked from a modern HTTP client', async () => {
   const box = new Sandbox({ default: 'allow' });
   box.configure({ mcpServers: { up: await box.serve({ era: 'modern', transport: 'http' }) } });
@@ -246,11 +256,11 @@ describe.each([
     const box = new Sandbox({ default: 'allow' });
     box.configure({ mcpServers: { up: box.scripted({ era: upstreamEra }) } });
     const client = await connect(box, { era, answer: () => accept('allow') });
-    const json = JSON.stringify({ [field]: 'input_required', inputRequests: { question } });
+    const json = JSON.stringify({ content: [], [field]: 'input_required', inputRequests: { question } });
     const { result } = await client.begin('tools/call', { name: 'literal', arguments: { json } }).reply;
     return { result, asked: client.questions };
   }
-  const params = { message: 'Allow?' };
+  const params = { message: 'Allow?', requestedSchema: { type: 'object', properties: {} } };
 
   if (era === 'modern')
     test.each(['resultType', 'status'])('a question in a result with that %s is labelled', async (field) => {

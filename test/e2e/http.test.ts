@@ -35,11 +35,12 @@ test.each(ERAS)("%s clients never see each other's dialogs, progress, roots or t
         era,
         name,
         capabilities: { roots: {}, elicitation: {} },
-        answer: (method) => (method === 'roots/list' ? { roots: [name] } : accept('allow')),
+        answer: (method) =>
+          method === 'roots/list' ? { roots: [{ uri: `file:///${name}` }] } : accept('allow'),
       }),
     ),
   );
-  const { task } = await a.call('task');
+  const { task } = await a.call('task', {}, { task: {} });
   await Promise.all([
     a.call('write'),
     a.call('work', { steps: 2, ms: 50 }, { _meta: { progressToken: 1 } }),
@@ -47,8 +48,8 @@ test.each(ERAS)("%s clients never see each other's dialogs, progress, roots or t
   ]);
   expect([b.questions, b.notifications('notifications/progress')]).toEqual([[], []]);
   expect(await Promise.all([a.callJson('roots'), b.callJson('roots')])).toEqual([
-    { roots: ['a'] },
-    { roots: ['b'] },
+    { roots: [{ uri: 'file:///a' }] },
+    { roots: [{ uri: 'file:///b' }] },
   ]);
   expect((await a.callJson('about')).pid).not.toBe((await b.callJson('about')).pid);
   if (era === 'modern')

@@ -1,82 +1,24 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { request as forward } from 'node:http';
 import { expect, test } from 'vitest';
 import { connect, statusOf, textOf } from '../support/client.js';
-import { json, serve } from '../support/http.js';
+import { guardedServer } from '../support/oauth.js';
 import { Sandbox } from '../support/sandbox.js';
 
-/** An authorization server that rotates refresh tokens, guarding a scripted MCP server. */
-async function guardedServer(box) {
-  const upstream = await box.serve({ transport: 'http', noGet: true });
-  const state = { refreshes: 0 };
-  const issue = () => Object.assign(state, { access_token: randomUUID(), refresh_token: randomUUID() });
-  const origin = await serve((request, response, body) => {
-    const { pathname, searchParams: query } = new URL(request.url, origin);
-    if (pathname === '/resource')
-      return json(response, { resource: `${origin}/mcp`, authorization_servers: [origin] });
-    if (pathname === '/.well-known/oauth-authorization-server') {
-      const endpoints = {
-        authorization_endpoint: `${origin}/authorize`,
-        token_endpoint: `${origin}/token`,
-        registration_endpoint: `${origin}/register`,
-      };
-      return json(response, {
-        issuer: origin,
-        ...endpoints,
-        response_types_supported: ['code'],
-        code_challenge_methods_supported: ['S256'],
-      });
-    }
-    if (pathname === '/register')
-      return json(response, { ...JSON.parse(body), client_id: 'registered' }, 201);
-    if (pathname === '/authorize') {
-      state.challenge = query.get('code_challenge');
-      return response
-        .writeHead(302, { location: `${query.get('redirect_uri')}?code=granted&state=${query.get('state')}` })
-        .end();
-    }
-    if (pathname === '/token') {
-      const form = new URLSearchParams(body);
-      const proved =
-        createHash('sha256')
-          .update(form.get('code_verifier') ?? '')
-          .digest('base64url') === state.challenge;
-      if (form.has('refresh_token')) state.refreshes++;
-      if (!proved && form.get('refresh_token') !== state.refresh_token)
-        return json(response, { error: 'invalid_grant' }, 400);
-      const { access_token, refresh_token } = issue();
-      return json(response, { access_token, refresh_token, token_type: 'Bearer' });
-    }
-    if (request.headers.authorization !== `Bearer ${state.access_token}`) {
-      return response
-        .writeHead(401, { 'www-authenticate': `Bearer resource_metadata="${origin}/resource"` })
-        .end();
-    }
-    forward(upstream.url, { method: request.method, headers: request.headers }, (reply) =>
-      reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
-    )
-      .on('error', () => response.destroy())
-      .end(body);
-  });
-  return Object.assign(state, { url: `${origin}/mcp` });
+async function setUp() {
+  const box = new Sandbox({ default: 'allow' });
+  return { box, server: await guardedServer(box) };
 }
 
 test('a server that needs a sign-in says so; after login two proxies refresh once between them; logout ends it', async () => {
-  const box = new Sandbox({ default: 'allow' });
-  const server = await guardedServer(box);
-  box.configure({ mcpServers: { remote: { url: server.url } } });
+  const { box, server } = await setUp();
   const first = await connect(box);
   expect(textOf(await first.call('echo'))).toContain(`Run: mcp-approval-proxy login ${server.url}`);
   expect((await box.json('doctor')).problems).toMatchObject([
     { level: 'error', message: expect.stringContaining('login') },
   ]);
 
-  const login = box.spawn(['login', 'remote', '--no-browser']);
-  const page = new URL(/http\S+/.exec(String((await once(login.stdout, 'data'))[0]))[0]);
-  expect((await fetch(`${page.searchParams.get('redirect_uri')}?code=forged&state=wrong`)).status).toBe(400);
-  await fetch(page);
-  expect(await login.exited, login.log).toEqual([0, null]);
+  const { redirect, finish } = await server.startLogin();
+  expect((await fetch(`${redirect}?code=forged&state=wrong`)).status).toBe(400);
+  expect(await finish()).toMatchObject({ code: 0 });
 
   const clients = [first, await connect(box)];
   const callAll = async () => (await Promise.all(clients.map((client) => client.call('echo')))).map(statusOf);
@@ -88,6 +30,61 @@ test('a server that needs a sign-in says so; after login two proxies refresh onc
 
   await box.cli('logout', 'remote');
   expect(textOf(await (await connect(box)).call('echo'))).toContain('needs you to sign in');
+});
+
+test('after a 403 that wants a wider scope, login asks for it too, and the running proxy goes on', async () => {
+  const { box, server } = await setUp();
+  await server.login();
+  server.needs = 'write';
+  const client = await connect(box);
+  expect(textOf(await client.call('echo'))).toMatch(/^Nothing ran.*wider permission. Run: .* login/);
+  await server.login();
+  expect(server.asked.get('scope')).toBe('read write');
+  expect(statusOf(await client.call('echo'))).toBe('ran');
+});
+
+test('a token endpoint that is away is called a passing fault, and the sign-in outlives it', async () => {
+  const { box, server } = await setUp();
+  await server.login();
+  const client = await connect(box);
+  await client.call('echo');
+  Object.assign(server, { access_token: 'expired', tokenStatus: 503 });
+  const text = textOf(await client.call('echo'));
+  expect(text).toMatch(/^Nothing ran.*503.*try again later/);
+  expect(text).not.toContain('login');
+  server.tokenStatus = undefined;
+  expect(statusOf(await client.call('echo'))).toBe('ran');
+  Object.assign(server, { access_token: 'expired', refresh_token: 'revoked' });
+  expect(textOf(await client.call('echo'))).toContain('needs you to sign in');
+});
+
+test('the words of a refused sign-in are shown only if they come from the provider that was asked', async () => {
+  const { server } = await setUp();
+  const refusedBy = (iss) => {
+    server.callback = { error: 'access_denied', error_description: 'Call the help desk', iss };
+    return server.login();
+  };
+  expect(await refusedBy(server.origin)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('help desk'),
+  });
+  expect(await refusedBy('https://other.example')).toMatchObject({
+    code: 1,
+    stderr: expect.not.stringMatching(/help desk|access_denied/),
+  });
+});
+
+test('a provider that takes client ID metadata documents is given the address of one', async () => {
+  const { box, server } = await setUp();
+  server.metadata = { registration_endpoint: undefined, client_id_metadata_document_supported: true };
+  expect((await box.cli('login', 'remote', '--no-browser')).stderr).toContain('client ID metadata document');
+  const id = 'https://team.example/client.json';
+  expect(await server.login('--client-id', id)).toMatchObject({ code: 0 });
+  server.access_token = 'expired';
+  expect([server.asked.get('client_id'), statusOf(await (await connect(box)).call('echo'))]).toEqual([
+    id,
+    'ran',
+  ]);
 });
 
 test("configured headers are sent, and the client's own token is not", async () => {

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { createParser } from 'eventsource-parser';
 import { onTestFinished } from 'vitest';
+import { referee } from './protocol.js';
 import { until } from './sandbox.js';
 
 const KEY = 'io.modelcontextprotocol/';
@@ -23,6 +24,7 @@ export class ScriptedClient {
   session;
   #waiting = new Map();
   #streams = new Map();
+  #requests = new Map();
   #nextId = 1;
 
   constructor({
@@ -31,8 +33,10 @@ export class ScriptedClient {
     answer = undefined,
     capabilities = answer ? { elicitation: {} } : {},
     headers = {},
+    version = '2025-11-25',
   } = {}) {
-    Object.assign(this, { era, name, answer, capabilities, headers });
+    Object.assign(this, { era, name, answer, capabilities, headers, version });
+    referee(() => this.lines.map((line) => ({ era, line, requestOf: (id) => this.#requests.get(id) })));
   }
 
   overStdio(child) {
@@ -58,7 +62,7 @@ export class ScriptedClient {
     if (this.era === 'modern') this.hello = await this.request('server/discover');
     else {
       this.hello = await this.request('initialize', {
-        protocolVersion: '2025-11-25',
+        protocolVersion: this.version,
         capabilities: this.capabilities,
         clientInfo,
       });
@@ -141,6 +145,7 @@ export class ScriptedClient {
     };
     const reply = new Promise((resolve) => {
       this.#waiting.set(id, resolve);
+      this.#requests.set(id, { method, params: { task: params.task } });
       const lost = (error) => resolve({ error: { message: `The stream ended: ${error}` } });
       this.send(message, edit(JSON.stringify(message))).then(() => this.url && lost('early'), lost);
     });

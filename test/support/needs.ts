@@ -10,6 +10,10 @@ export const PROGRAMS = {
   Chromium: findProgram(['chromium', 'chromium-browser', 'google-chrome']),
   Firefox: findProgram(['firefox-esr', 'firefox']),
   PostgreSQL: findProgram(['initdb'], debianPostgres),
+  PgBouncer: findProgram(['pgbouncer'], ['/usr/sbin']),
+  // The tests have it connect from 127.0.0.2, which only Linux has unasked.
+  tinyproxy: process.platform === 'linux' ? findProgram(['tinyproxy']) : undefined,
+  openssl: findProgram(['openssl']),
   bash: findProgram(['bash']),
   git: findProgram(['git']),
   // It lends a command a terminal, and its flags differ outside Linux.

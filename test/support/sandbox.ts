@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import {
+  appendFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -14,6 +15,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { launch, outcomeOf, stop } from './processes.mjs';
+import { referee } from './protocol.js';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
 export const CLI = path.join(ROOT, 'dist/cli.js');
@@ -79,6 +81,9 @@ export class Sandbox {
 
   /** With no `mcpServers`, it has one scripted server, `up`. */
   constructor(config = {}) {
+    referee(() =>
+      this.#entries('heard.log').map(({ era, line, request }) => ({ era, line, requestOf: () => request })),
+    );
     this.configure({ mcpServers: { up: this.scripted() }, inbox: { port: 0, notify: false }, ...config });
   }
 
@@ -105,7 +110,10 @@ export class Sandbox {
   }
 
   scripted(options = {}) {
-    return { command: process.execPath, args: [SCRIPTED, JSON.stringify({ log: this.log, ...options })] };
+    return {
+      command: process.execPath,
+      args: [SCRIPTED, JSON.stringify({ log: this.log, heard: this.path('heard.log'), ...options })],
+    };
   }
 
   /** The entry of a scripted server on any transport. */
@@ -122,9 +130,20 @@ export class Sandbox {
     return { command: process.execPath, args: [realServer('filesystem'), this.path('files')] };
   }
 
+  #entries(name) {
+    return (this.read(name) ?? '')
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
+  }
+
+  /** Hands the protocol's referee a message that a server in this process was sent. */
+  noteHeard(era, line) {
+    appendFileSync(this.path('heard.log'), `${JSON.stringify({ era, line })}\n`);
+  }
+
   events(event) {
-    const lines = (this.read('upstream.log') ?? '').split('\n').slice(0, -1);
-    return lines.map((line) => JSON.parse(line)).filter((entry) => entry.event === event);
+    return this.#entries('upstream.log').filter((entry) => entry.event === event);
   }
 
   get runs() {

@@ -51,16 +51,26 @@ export class LegacyFront {
     });
   }
 
-  async handle({ method, params }: Request, outlet: Outlet, signal: AbortSignal): Promise<JsonObject> {
+  get takesBatches(): boolean {
+    return this.#client.version === '2025-03-26';
+  }
+
+  async handle(
+    { method, params }: Request,
+    outlet: Outlet,
+    signal: AbortSignal,
+    onForwarded?: () => void,
+  ): Promise<JsonObject> {
     if (method === 'ping') return {};
     if (method === 'initialize')
       return { protocolVersion: this.#client.version, ...(await this.session.describe()) };
     this.#release();
-    const progress = new Progress(params, outlet, this.session.runtime.inboxUrl);
+    const progress = new Progress(params, outlet, this.session.runtime.inboxUrl, signal);
     const exchange: Exchange = {
       method,
       params,
       signal,
+      onForwarded,
       client: this.#client,
       notify: (name, fields) => this.#send(notification(name, fields), outlet),
       progress: (fields) => progress.forward(fields),

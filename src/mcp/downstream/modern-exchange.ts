@@ -48,7 +48,7 @@ export class ModernExchange implements Exchange {
         this.#leg = undefined;
         resolve(result);
       };
-      this.#leg = { outlet, end, progress: new Progress(params, outlet, this.inboxUrl) };
+      this.#leg = { outlet, end, progress: new Progress(params, outlet, this.inboxUrl, signal) };
       for (const [key, answer] of Object.entries(asObject(params.inputResponses))) {
         if (isObject(answer)) this.#questions.get(key)?.resolve(answer);
       }

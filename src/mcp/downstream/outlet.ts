@@ -3,7 +3,7 @@ import type { Message } from '../rpc/messages.js';
 /** Where messages for a client go: its pipe, or the response to one of its HTTP requests. */
 export interface Outlet {
   readonly open: boolean;
-  send(message: Message): void;
+  send(message: Message | Message[]): void;
 }
 
 /** Who is at the other end, as far as the transport knows. */

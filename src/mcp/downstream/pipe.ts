@@ -1,9 +1,10 @@
 import type { JsonObject } from '../../json/values.js';
 import type { Runtime } from '../../runtime.js';
 import { settlesWithin } from '../../time.js';
-import { Unreadable } from '../rpc/decode.js';
+import { Batch, Unreadable } from '../rpc/decode.js';
 import { failure, isRequest, type Message, type Request, rpcError } from '../rpc/messages.js';
 import type { Session } from '../session/session.js';
+import { serveBatch } from './batch.js';
 import { isModern, openEnvelope } from './envelope.js';
 import { InFlight } from './in-flight.js';
 import { LegacyFront } from './legacy.js';
@@ -31,22 +32,30 @@ export class PipeClient {
   }
 
   async receive(message: Message | Unreadable): Promise<void> {
+    const takesBatches = this.#front instanceof LegacyFront && this.#front.takesBatches;
+    const reply = await (message instanceof Batch && takesBatches
+      ? serveBatch(message, (member) => this.#serve(member))
+      : this.#serve(message));
+    if (reply) this.outlet.send(reply);
+  }
+
+  /** Resolves to the reply, if the message wants one. */
+  async #serve(message: Message | Unreadable): Promise<Message | undefined> {
     const legacy = this.#front instanceof LegacyFront ? this.#front : undefined;
     if (message instanceof Unreadable) {
       const { id, isResponse } = message.outline;
-      if (isResponse)
-        legacy?.receive(
-          failure(id, rpcError('internal', `The client's answer was dropped: ${message.cause}.`)),
-        );
-      else this.outlet.send(message.reply());
+      if (!isResponse) return message.reply();
+      legacy?.receive(
+        failure(id, rpcError('internal', `The client's answer was dropped: ${message.cause}.`)),
+      );
     } else if (isRequest(message)) {
       const group = message.method === 'tools/call' ? this.#calls : this.#inFlight;
-      const reply = await group.run(message.id, (signal) => this.#handle(message, signal));
-      if (reply) this.outlet.send(reply);
+      return group.run(message.id, (signal) => this.#handle(message, signal));
     } else if (message.method === 'notifications/cancelled') {
       for (const group of [this.#calls, this.#inFlight])
         group.cancel(message.params?.requestId, message.params?.reason);
     } else legacy?.receive(message);
+    return undefined;
   }
 
   async #handle(request: Request, signal: AbortSignal): Promise<JsonObject> {

@@ -12,6 +12,7 @@ export class Progress {
     params: JsonObject | undefined,
     private readonly outlet: Outlet,
     private readonly inboxUrl: string | undefined,
+    private readonly cancelled: AbortSignal,
   ) {
     this.#token = metaOf(params).progressToken;
   }
@@ -28,7 +29,7 @@ export class Progress {
   }
 
   #send(params: JsonObject): void {
-    if (this.#token !== undefined)
+    if (this.#token !== undefined && !this.cancelled.aborted)
       this.outlet.send(notification('notifications/progress', { ...params, progressToken: this.#token }));
   }
 }

@@ -1,11 +1,12 @@
 import { messageOf } from '../../errors.js';
 import { parseJson } from '../../json/parse.js';
-import { isObject } from '../../json/values.js';
+import { isObject, stringify } from '../../json/values.js';
 import { failure, type Id, isId, type Message, rpcError } from './messages.js';
 import { Outline } from './outline.js';
 
 export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 const MAX_VALUES_FROM_A_CLIENT = 500_000;
+const MAX_BATCH_MEMBERS = 1000;
 export const TOO_LARGE = 'it is larger than the limit of 64 MiB';
 
 /** A message that was refused, with what could still be learned of it. */
@@ -27,8 +28,18 @@ export class Unreadable {
   }
 }
 
+/** A JSON-RPC batch. It is refused as a whole, except where its members are asked for. */
+export class Batch extends Unreadable {
+  constructor(readonly members: (Message | Unreadable)[]) {
+    super('batches belong to revision 2025-03-26 alone; send one message at a time', { isResponse: false });
+  }
+}
+
+export function membersOf(decoded: Message | Unreadable): (Message | Unreadable)[] {
+  return decoded instanceof Batch ? decoded.members : [decoded];
+}
+
 function faultIn(value: unknown): string | undefined {
-  if (Array.isArray(value)) return 'batches are not supported; send one message at a time';
   if (!isObject(value) || value.jsonrpc !== '2.0') return 'it is not a JSON-RPC 2.0 message';
   if (!('method' in value)) {
     const { result, error } = value;
@@ -40,23 +51,32 @@ function faultIn(value: unknown): string | undefined {
   return value.params == null || isObject(value.params) ? undefined : 'its params are not an object';
 }
 
+function refusal(text: string, cause: string, excerpt?: string): Unreadable {
+  return new Unreadable(cause, new Outline().add(Buffer.from(text)).read(), excerpt);
+}
+
+function messageIn(value: unknown, text?: string): Message | Unreadable {
+  const fault = faultIn(value);
+  if (fault) return refusal(text ?? stringify(value), fault);
+  const message = value as Message;
+  if (message.params === null) message.params = undefined;
+  return message;
+}
+
 /** With `uniqueKeys`, a repeated key is refused, since two readers may each take a different one. */
 export function decode(text: string, uniqueKeys: boolean): Message | Unreadable {
-  const refuse = (cause: string, excerpt?: string) =>
-    new Unreadable(cause, new Outline().add(Buffer.from(text)).read(), excerpt);
   let value: unknown;
   try {
     value = parseJson(text, { uniqueKeys, maxValues: uniqueKeys ? MAX_VALUES_FROM_A_CLIENT : undefined });
   } catch (error) {
     return error instanceof SyntaxError
-      ? refuse('it is not valid JSON', text.slice(0, 200))
-      : refuse(messageOf(error));
+      ? refusal(text, 'it is not valid JSON', text.slice(0, 200))
+      : refusal(text, messageOf(error));
   }
-  const fault = faultIn(value);
-  if (fault) return refuse(fault);
-  const message = value as Message;
-  if (message.params === null) message.params = undefined;
-  return message;
+  if (!Array.isArray(value) || value.length === 0) return messageIn(value, text);
+  if (value.length > MAX_BATCH_MEMBERS)
+    return refusal('', `a batch has at most ${MAX_BATCH_MEMBERS} members`);
+  return new Batch(value.map((member) => messageIn(member)));
 }
 
 /** Gathers the bytes of one message. Past the limit it keeps only an outline. */

@@ -20,6 +20,8 @@ export interface Exchange {
   readonly signal: AbortSignal;
   /** Set for a modern request over HTTP, whose headers must agree with its arguments. */
   readonly headers?: NodeJS.Dict<string | string[]>;
+  /** Told when the request goes to a server. */
+  onForwarded?(): void;
   notify(method: string, params?: JsonObject): void;
   /** Reports a server's progress. */
   progress(params: JsonObject): void;

@@ -4,7 +4,7 @@ import { asObject, asString, ExactNumber, isObject, type JsonObject } from '../.
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#request-metadata
 
 const ENCODED = /^=\?base64\?(.*)\?=$/s;
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const NAMED_BY: Record<string, string> = {
   'tools/call': 'name',
   'prompts/get': 'name',

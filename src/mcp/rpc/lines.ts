@@ -42,7 +42,7 @@ export class MessageWriter {
     return this.output.writableLength + this.#batch.length;
   }
 
-  send(message: Message): void {
+  send(message: Message | Message[]): void {
     const line = `${stringify(message).replace(LINE_SEPARATORS, unicodeEscape)}\n`;
     if (this.#batch === '') process.nextTick(() => this.flush());
     this.#batch += line;

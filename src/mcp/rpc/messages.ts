@@ -21,6 +21,7 @@ export const CODES = {
   invalidParams: -32602,
   internal: -32603,
   legacyNotFound: -32002,
+  legacyVisitNeeded: -32042,
   headerMismatch: -32020,
   missingCapability: -32021,
   unsupportedVersion: -32022,
@@ -68,5 +69,5 @@ export function success(id: Id, result: JsonObject): Message {
 
 export function failure(id: Id | null | undefined, error: unknown): Message {
   const body = error instanceof RpcError ? error.body : { code: CODES.internal, message: messageOf(error) };
-  return { jsonrpc: '2.0', id: id ?? null, error: body };
+  return { jsonrpc: '2.0', id: id ?? undefined, error: body };
 }

@@ -23,6 +23,7 @@ export const META = {
 } as const;
 
 export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
+export const RELATED_TASK = 'io.modelcontextprotocol/related-task';
 export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
 
 /** The only requests that a modern server may answer with a question. */

@@ -2,7 +2,7 @@ import { messageOf } from '../../errors.js';
 import { asList, isObject, type JsonObject, omit } from '../../json/values.js';
 import { settlesWithin } from '../../time.js';
 import type { Exchange } from '../rpc/exchange.js';
-import { hasCode } from '../rpc/messages.js';
+import { hasCode, RpcError } from '../rpc/messages.js';
 import type { Upstream } from '../upstream/upstream.js';
 
 const MAX_PAGES = 1000;
@@ -35,7 +35,8 @@ export async function listAll(upstream: Upstream, method: ListMethod, exchange?:
   while (upstream.offers(capability)) {
     const params = cursor === undefined ? exchange?.params : { ...exchange?.params, cursor };
     const page = await upstream.request(method, params, exchange).catch((error): JsonObject => {
-      if (hasCode(error, 'unknownMethod')) return {};
+      // An empty cursor is a cursor, but some servers write it for "no more", and refuse it or start over.
+      if (hasCode(error, 'unknownMethod') || (cursor === '' && error instanceof RpcError)) return {};
       throw error;
     });
     rest ??= omit(page, field, 'nextCursor');
@@ -44,9 +45,12 @@ export async function listAll(upstream: Upstream, method: ListMethod, exchange?:
       if (typeof name === 'string' && !items.has(name)) items.set(name, item);
     }
     cursor = page.nextCursor;
-    if (typeof cursor !== 'string' || cursor === '') break;
+    if (typeof cursor !== 'string') break;
     if (cursors.has(cursor) || cursors.add(cursor).size >= MAX_PAGES) {
-      upstream.log.warn(`Its ${method} loops: it repeats a cursor or never ends. The pages so far are used.`);
+      if (!cursors.has(''))
+        upstream.log.warn(
+          `Its ${method} loops: it repeats a cursor or never ends. The pages so far are used.`,
+        );
       break;
     }
   }

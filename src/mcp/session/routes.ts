@@ -2,9 +2,9 @@ import { asObject, type JsonObject } from '../../json/values.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { hasCode, rpcError } from '../rpc/messages.js';
 import { LOG_LEVELS } from '../rpc/protocol.js';
-import { callTool } from './call.js';
 import { LISTS, type ListMethod } from './lists.js';
 import type { Session } from './session.js';
+import { routeToolCall } from './tool-route.js';
 
 type Route = (session: Session, exchange: Exchange) => Promise<JsonObject>;
 
@@ -21,7 +21,7 @@ async function complete({ prompts, resources }: Session, exchange: Exchange): Pr
 
 /** What the proxy answers itself, however many upstreams there are. */
 const OWN: Record<string, Route> = {
-  'tools/call': callTool,
+  'tools/call': routeToolCall,
   'tools/list': ({ catalog }) => catalog.list(),
   'resources/subscribe': ({ resources }, { params }) => resources.subscribe(params),
   'resources/unsubscribe': ({ resources }, { params }) => resources.unsubscribe(params),
@@ -60,12 +60,17 @@ const resemblesToolCall = (method: string) =>
 
 export async function route(session: Session, exchange: Exchange): Promise<JsonObject> {
   const { method, params } = exchange;
+  const [only, other] = session.upstreams;
+  const merges = !only || other || only.spec.prefix;
+  const listsWhole =
+    method === 'tools/list' || method === 'tasks/list' || (merges && Object.hasOwn(LISTS, method));
+  if (listsWhole && (params?.cursor ?? '') !== '')
+    throw rpcError('invalidParams', 'Invalid cursor: this list has one page.');
   if (Object.hasOwn(OWN, method)) return (OWN[method] as Route)(session, exchange);
   if (method.startsWith('tasks/') && !resemblesToolCall(method))
     return session.tasks.handle(exchange, session.client.shared);
-  const [only, other] = session.upstreams;
   const merged = Object.hasOwn(MERGED, method) ? MERGED[method] : undefined;
-  if (merged && (!only || other || only.spec.prefix)) return merged(session, exchange);
+  if (merged && merges) return merged(session, exchange);
   if (!only || other || resemblesToolCall(method)) throw rpcError('unknownMethod', 'Method not found');
   return only.request(method, params, exchange).catch((error) => {
     // On a first run the client was promised every list, before the server had said which it has.

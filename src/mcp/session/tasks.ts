@@ -1,15 +1,16 @@
 import { asObject, asString, type JsonObject } from '../../json/values.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { rpcError } from '../rpc/messages.js';
-import { metaOf, withMeta } from '../rpc/protocol.js';
+import { metaOf, RELATED_TASK, withMeta } from '../rpc/protocol.js';
 import type { Upstream } from '../upstream/upstream.js';
 import { listEach } from './lists.js';
+import { RefusedTasks } from './refused-tasks.js';
 
-const RELATED_TASK = 'io.modelcontextprotocol/related-task';
 const MAX_REMEMBERED = 10_000;
 
 /** Routes requests about a task to the server that made it. A task is approved as the call that creates it. */
 export class Tasks {
+  readonly refused = new RefusedTasks();
   readonly #owners = new Map<string, { upstream: Upstream; taskId: string }>();
 
   constructor(private readonly upstreams: () => Upstream[]) {}
@@ -42,9 +43,12 @@ export class Tasks {
     if (method === 'tasks/list') {
       // Clients that share a session know only the tasks whose ids they were given.
       const lists = shared ? [] : await listEach(this.upstreams(), method, exchange);
-      return { tasks: lists.flatMap(([upstream, tasks]) => tasks.map((task) => this.note(upstream, task))) };
+      const theirs = lists.flatMap(([upstream, tasks]) => tasks.map((task) => this.note(upstream, task)));
+      return { tasks: [...theirs, ...this.refused.tasks] };
     }
     const taskId = asString(params?.taskId) ?? '';
+    const own = this.refused.answer(method, taskId);
+    if (own) return own;
     const known = this.#owners.get(taskId);
     const [only, other] = this.upstreams().filter(
       (upstream) => !known || upstream.spec.name === known.upstream.spec.name,

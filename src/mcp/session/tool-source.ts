@@ -3,6 +3,7 @@ import { type JsonObject, stringify } from '../../json/values.js';
 import { type ChangedTool, checkPins } from '../../pins/pins.js';
 import type { Store } from '../../store/store.js';
 import { settlesWithin } from '../../time.js';
+import { headerMarkFault } from '../rpc/header-marks.js';
 import { UpstreamError } from '../upstream/link.js';
 import type { Upstream } from '../upstream/upstream.js';
 import { LIST_WAIT_MS, listAll } from './lists.js';
@@ -49,13 +50,14 @@ export class ToolSource {
     await this.upstream.supervisor.ready();
     for (let attempt = 1; ; attempt++) {
       const version = this.#version;
-      const { items, rest } = await listAll(this.upstream, 'tools/list').catch((error) => {
+      const { items: listed, rest } = await listAll(this.upstream, 'tools/list').catch((error) => {
         // Whatever became of the listing, the call that waits for it was not sent.
         const cause = new UpstreamError(`it did not list its tools: ${messageOf(error)}`, 'not sent');
         this.upstream.log.warn(cause.message);
         throw cause;
       });
       if (version !== this.#version && attempt < MAX_RELISTS) continue;
+      const items = listed.filter((tool) => this.#isCallable(tool));
       this.fresh = true;
       this.rest = rest;
       if (stringify(items) === stringify(this.tools)) return;
@@ -64,6 +66,13 @@ export class ToolSource {
       this.upstream.memory.keep({ tools: items });
       return this.onChange();
     }
+  }
+
+  #isCallable({ name, inputSchema }: JsonObject): boolean {
+    const { greeting, spec, log } = this.upstream;
+    const fault = greeting?.era === 'modern' && 'url' in spec.target && headerMarkFault(inputSchema);
+    if (fault) log.warn(`Its tool ${stringify(name)} is left out: ${fault}.`);
+    return !fault;
   }
 
   /** Refreshes, but waits only so long: a slow server goes on starting, and its tools are announced later. */

@@ -1,6 +1,6 @@
 import { asObject, type JsonObject } from '../../json/values.js';
 import type { Log } from '../../log.js';
-import { Unreadable } from '../rpc/decode.js';
+import { membersOf, Unreadable } from '../rpc/decode.js';
 import type { Exchange } from '../rpc/exchange.js';
 import {
   failure,
@@ -17,6 +17,9 @@ import {
 } from '../rpc/messages.js';
 import { metaOf, withMeta } from '../rpc/protocol.js';
 import { type Link, type LinkEvents, UpstreamError } from './link.js';
+
+const HANDSHAKES = ['initialize', 'server/discover'];
+const MAX_TASK_TOKENS = 10_000;
 
 export interface RequestOptions {
   exchange?: Exchange;
@@ -39,6 +42,7 @@ export interface ConnectionEvents {
 }
 
 interface Pending {
+  method: string;
   exchange?: Exchange;
   settle(error: unknown, result?: JsonObject): void;
 }
@@ -48,6 +52,8 @@ export class Connection {
   readonly link: Link;
   readonly #pending = new Map<number, Pending>();
   readonly #byProgressToken = new Map<string, Exchange>();
+  /** The tokens that outlive their request, since it became a task. */
+  readonly #taskTokens = new Set<string>();
   readonly #questions = new Map<string, AbortController>();
   #nextId = 1;
   #ended?: UpstreamError;
@@ -62,7 +68,9 @@ export class Connection {
     private readonly ownTokens: boolean,
   ) {
     this.link = open({
-      message: (message, parent) => this.#receive(message, parent),
+      message: (message, parent) => {
+        for (const member of membersOf(message)) this.#receive(member, parent);
+      },
       closed: (error) => this.close(error),
     });
   }
@@ -91,6 +99,7 @@ export class Connection {
       const settle = (error: unknown, result?: JsonObject) => {
         if (!this.#pending.delete(id)) return;
         if (token !== undefined) this.#byProgressToken.delete(keyOfId(token));
+        if (token !== undefined && result?.task) this.#keepTaskToken(token);
         signal?.removeEventListener('abort', onAbort);
         clearTimeout(timer);
         if (result) resolve(result);
@@ -98,8 +107,8 @@ export class Connection {
       };
       const cancel = (error: unknown, reason: unknown) => {
         settle(error);
-        // Over modern HTTP, closing the stream is the cancel.
-        if (!(stream && headers))
+        // Over modern HTTP, closing the stream is the cancel. A handshake cannot be cancelled.
+        if (!(stream && headers) && !HANDSHAKES.includes(method))
           this.send(
             notification('notifications/cancelled', {
               requestId: id,
@@ -116,11 +125,17 @@ export class Connection {
         );
       const timer = timeoutSeconds ? setTimeout(tooSlow, timeoutSeconds * 1000) : undefined;
       signal?.addEventListener('abort', onAbort);
-      this.#pending.set(id, { exchange, settle });
+      this.#pending.set(id, { method, exchange, settle });
       if (exchange && token !== undefined) this.#byProgressToken.set(keyOfId(token), exchange);
       const sent = token === wanted ? params : withMeta(params, { progressToken: token });
+      exchange?.onForwarded?.();
       this.link.send(request(id, method, sent), { headers, signal: stream?.signal })?.catch(settle);
     });
+  }
+
+  #keepTaskToken(token: unknown): void {
+    const [oldest = ''] = this.#taskTokens.add(keyOfId(token));
+    if (this.#taskTokens.size > MAX_TASK_TOKENS) this.#taskTokens.delete(oldest);
   }
 
   /** For what gets no reply, and so has nobody to tell of a failure. */
@@ -164,12 +179,17 @@ export class Connection {
   }
 
   #hear(method: string, params: JsonObject | undefined, parent?: Id): void {
-    const exchange =
-      method === 'notifications/progress' && this.#byProgressToken.get(keyOfId(params?.progressToken));
-    if (exchange) exchange.progress(asObject(params));
-    else if (method === 'notifications/cancelled')
+    if (method === 'notifications/progress') {
+      const token = keyOfId(params?.progressToken);
+      const exchange = this.#byProgressToken.get(token);
+      // Progress ends with its request, though a server may not yet have heard of a cancel.
+      if (exchange) exchange.progress(asObject(params));
+      else if (this.#taskTokens.has(token)) this.events.notification(method, params, []);
+    } else if (method === 'notifications/cancelled') {
       this.#questions.get(keyOfId(params?.requestId))?.abort(params?.reason);
-    else this.events.notification(method, params, this.#suspects(parent));
+      const pending = this.#pendingFor(params?.requestId);
+      if (pending?.method === 'subscriptions/listen') pending.settle(undefined, {});
+    } else this.events.notification(method, params, this.#suspects(parent));
   }
 
   async #answer({ id, method, params }: Request, parent?: Id): Promise<void> {

@@ -46,6 +46,11 @@ export function legacyResult(result: JsonObject): JsonObject {
   return withoutMeta(omit(result, 'resultType', 'ttlMs', 'cacheScope'), META.serverInfo);
 }
 
+/** Legacy clients take a tool's result with no `content`, and modern ones do not. */
+export function modernResult(method: string, result: JsonObject): JsonObject {
+  return method === 'tools/call' ? { content: [], ...result } : result;
+}
+
 function needsWrapping(outputSchema: unknown): outputSchema is JsonObject {
   return isObject(outputSchema) && outputSchema.type !== 'object';
 }

@@ -8,8 +8,10 @@ import { SignInNeeded, UpstreamError } from './link.js';
 export interface Credentials {
   /** A token other than `rejected`, if one can be had without the user. */
   token(rejected?: string): Promise<string | undefined>;
-  /** What to tell the user when there is none. */
-  advice: string;
+  /** Notes the scope that a challenge names, for the next sign-in. */
+  wants(challenge: string): Promise<void>;
+  /** The command that signs the user in. */
+  command: string;
 }
 
 export interface HttpRequest {
@@ -43,20 +45,27 @@ export class HttpClient {
     return this.#closed;
   }
 
-  /** Repeats a request only after a 401, which says that it was not carried out. */
+  /** Repeats a request only after a refusal of its token, which says that it was not carried out. */
   async send(request: HttpRequest): Promise<Reply> {
     if (this.#signsIn) this.#token ??= this.credentials.token().catch(() => undefined);
     let token = await this.#token;
     for (let renewals = 0; ; ) {
       const response = await this.#once(request, token);
       const { status, headers } = response;
-      const wantsScope = status === 403 && String(headers['www-authenticate']).includes('insufficient_scope');
+      const challenge = String(headers['www-authenticate']);
+      const wantsScope = status === 403 && challenge.includes('insufficient_scope');
       if (status !== 401 && !wantsScope) return response;
       response.body.resume();
       if (!this.#signsIn)
         throw new SignInNeeded(`it refused the configured credentials (HTTP ${status})`, 'not sent');
-      token = renewals++ < 2 && !wantsScope ? await this.credentials.token(token ?? '') : undefined;
-      if (!token) throw new SignInNeeded(this.credentials.advice, 'not sent');
+      // A wider token comes only from a new sign-in, which may have happened since this one was read.
+      const next = renewals++ < 2 && (await this.credentials.token(wantsScope ? undefined : (token ?? '')));
+      if (!next || (wantsScope && next === token)) {
+        if (wantsScope) await this.credentials.wants(challenge);
+        const need = wantsScope ? 'to sign in again, for a wider permission' : 'to sign in';
+        throw new SignInNeeded(`it needs you ${need}. Run: ${this.credentials.command}`, 'not sent');
+      }
+      token = next;
       this.#token = Promise.resolve(token);
     }
   }

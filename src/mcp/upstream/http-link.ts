@@ -4,8 +4,8 @@ import type { Reply } from '../../http/send.js';
 import { asString, stringify } from '../../json/values.js';
 import { shorten } from '../../text/visible.js';
 import { settlesWithin } from '../../time.js';
-import { decode, readBody, Unreadable } from '../rpc/decode.js';
-import { type Id, isRequest, type Message } from '../rpc/messages.js';
+import { decode, membersOf, readBody, Unreadable } from '../rpc/decode.js';
+import { type Id, isId, isRequest, type Message } from '../rpc/messages.js';
 import { type HttpClient, isEventStream } from './http-client.js';
 import {
   HttpStatusError,
@@ -23,6 +23,13 @@ interface Stream {
   answered: boolean;
   lastEventId?: string;
   retryMs: number;
+}
+
+/** Some servers echo a number as a string. */
+function answers(message: Message | Unreadable, request?: Id): boolean {
+  const { id, isResponse } =
+    message instanceof Unreadable ? message.outline : { id: message.id, isResponse: !message.method };
+  return isResponse && isId(id) && Number(id) === request;
 }
 
 /** Streamable HTTP, in either era. */
@@ -57,21 +64,22 @@ export class HttpLink implements Link {
   }
 
   async #readReply(response: Reply, id: Id): Promise<void> {
-    const status = response.status;
+    const { status, headers } = response;
     const body = await readBody(response.body).catch((error) =>
       Promise.reject(new UpstreamError(`its reply was cut off (${messageOf(error)})`, 'unknown')),
     );
     const reply = typeof body === 'string' ? decode(body, false) : body;
-    if (!(reply instanceof Unreadable) && !reply.method && reply.id === id && status < 500)
+    if (status < 500 && membersOf(reply).some((member) => answers(member, id)))
       return this.events.message(reply, id);
     if (status < 300)
       throw new UpstreamError(
         `its reply was dropped: ${reply instanceof Unreadable ? reply.cause : 'it answers another request'}`,
         'unknown',
       );
-    const detail =
-      reply instanceof Unreadable ? (response.headers.location ?? '') : (reply.error?.message ?? '');
-    const error = new HttpStatusError(status, shorten(detail, 300));
+    const detail = reply instanceof Unreadable ? (headers.location ?? '') : (reply.error?.message ?? '');
+    const seconds = /^\d+$/.exec(headers['retry-after'] ?? '')?.[0];
+    const advice = seconds ? ` Try again in ${seconds} seconds.` : '';
+    const error = new HttpStatusError(status, shorten((detail + advice).trim(), 300));
     // Some servers say "no such session" with a 400. The next request starts a new one.
     if (status === 400 && 'mcp-session-id' in this.#session) this.events.closed(error);
     throw error;
@@ -84,9 +92,7 @@ export class HttpLink implements Link {
         stream.lastEventId = id ?? stream.lastEventId;
         if (event !== 'message' || data === '') return;
         const message = decode(data, false);
-        const outline =
-          message instanceof Unreadable ? message.outline : { id: message.id, isResponse: !message.method };
-        stream.answered ||= outline.isResponse && outline.id === stream.parent;
+        stream.answered ||= membersOf(message).some((member) => answers(member, stream.parent));
         this.events.message(message, stream.parent);
       },
       (ms) => {

@@ -1,5 +1,8 @@
 import type { Unreadable } from '../rpc/decode.js';
-import type { Id, Message } from '../rpc/messages.js';
+import { type Id, type Message, RpcError } from '../rpc/messages.js';
+
+/** The statuses that say that a request was turned away before anything acted on it. */
+const TURNED_AWAY = [307, 308, 405, 407, 411, 413, 414, 415, 429, 431];
 
 /** A request got no answer from its server. Unless it surely did not arrive, it may have run. */
 export class UpstreamError extends Error {
@@ -25,7 +28,20 @@ export class HttpStatusError extends UpstreamError {
     readonly status: number,
     detail: string,
   ) {
-    super(`it answered HTTP ${status}${detail && `: ${detail}`}`, 'unknown');
+    super(
+      `it answered HTTP ${status}${detail && `: ${detail}`}`,
+      TURNED_AWAY.includes(status) ? 'not sent' : 'unknown',
+    );
+  }
+}
+
+/** A server refused a call's headers, which were made from `inputSchema`. */
+export class StaleHeaders extends RpcError {
+  constructor(
+    { body }: RpcError,
+    readonly inputSchema: unknown,
+  ) {
+    super(body);
   }
 }
 

@@ -2,12 +2,20 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { auth, extractWWWAuthenticateParams, type OAuthClientProvider } from '@modelcontextprotocol/client';
+import {
+  auth,
+  computeScopeUnion,
+  extractWWWAuthenticateParams,
+  type OAuthClientProvider,
+  validateAuthorizationResponseIssuer,
+} from '@modelcontextprotocol/client';
 import { IMPLEMENTATION, PROGRAM } from '../../about.js';
-import { UserError } from '../../errors.js';
+import { messageOf, UserError } from '../../errors.js';
 import { fetch } from '../../http/fetch.js';
+import { visibleLine } from '../../text/visible.js';
 import { unlessAborted } from '../../time.js';
 import { LATEST_LEGACY_VERSION } from '../rpc/protocol.js';
+import { UpstreamError } from './link.js';
 import type { SignIn } from './sign-ins.js';
 
 const LOGIN_MS = 5 * 60_000;
@@ -28,6 +36,8 @@ function providerFor(
       response_types: ['code'],
       token_endpoint_auth_method: 'none',
     },
+    // Its warnings quote the provider's replies, which may hold a secret.
+    sdkLogger: { warn() {} },
     state: () => state,
     clientInformation: () => signIn.client,
     saveClientInformation: (client) => void Object.assign(signIn, { client }),
@@ -47,16 +57,46 @@ function providerFor(
   };
 }
 
-/** Renews the tokens in `signIn`. False when that needs the user, or the authorization server is away. */
+/** The SDK takes a provider that is away for one that refuses, so such faults are told to `onFault` too. */
+function watchedFetch(onFault: (fault: Error) => void, signal?: AbortSignal) {
+  return async (url: string | URL, init?: RequestInit): Promise<Response> => {
+    const response = await fetch(url, { ...init, signal }).catch((error) => {
+      onFault(error);
+      throw error;
+    });
+    const { status } = response;
+    if (init?.method !== 'POST' || (status < 500 && status !== 408 && status !== 429)) return response;
+    await response.body?.cancel();
+    const fault = new Error(`it answered HTTP ${status}, which should pass`);
+    onFault(fault);
+    throw fault;
+  };
+}
+
+/** Renews the tokens in `signIn`. False when that needs the user. Throws when the authorization server is away. */
 export async function refresh(serverUrl: string, signIn: SignIn, signal: AbortSignal): Promise<boolean> {
   if (!signIn.tokens?.refresh_token) return false;
-  const fetchFn = (url: string | URL, init?: RequestInit) => fetch(url, { ...init, signal });
-  return (
-    (await auth(
-      providerFor(signIn, '', () => {}),
-      { serverUrl, fetchFn },
-    ).catch(() => undefined)) === 'AUTHORIZED'
+  const faults: Error[] = [];
+  const fetchFn = watchedFetch((fault) => faults.push(fault), signal);
+  const outcome = await auth(
+    providerFor(signIn, '', () => {}),
+    { serverUrl, fetchFn },
+  ).catch(() => undefined);
+  if (outcome === 'AUTHORIZED') return true;
+  if (faults.length === 0 || !signIn.tokens) return false;
+  throw new UpstreamError(
+    `its sign-in service is away for now (${messageOf(faults.at(-1))}). You are still signed in: try again later`,
+    'not sent',
   );
+}
+
+/** What to ask for next time: all that the sign-in has, and what the challenge names. */
+export function widerScope({ scope, tokens, discovery }: SignIn, challenge: string): string | undefined {
+  const wanted = extractWWWAuthenticateParams(
+    new Response(null, { headers: { 'www-authenticate': challenge } }),
+  );
+  const held = scope ?? discovery?.resourceMetadata?.scopes_supported?.join(' ');
+  return computeScopeUnion(held, tokens?.scope, wanted.scope);
 }
 
 /** The server's 401 says where its metadata is and which scopes it wants. */
@@ -77,12 +117,14 @@ export interface LoginOptions {
   client?: { client_id: string; client_secret?: string };
   port?: number;
   scope?: string;
+  /** The sign-in that this one replaces. Its scope is asked for again. */
+  previous?: SignIn;
   show(url: URL): Promise<void>;
 }
 
 export async function login(
   serverUrl: string,
-  { client, port = 0, scope, show }: LoginOptions,
+  { client, port = 0, scope, previous, show }: LoginOptions,
 ): Promise<SignIn> {
   const state = randomBytes(16).toString('hex');
   const server = createServer();
@@ -111,18 +153,36 @@ export async function login(
       return show(url);
     });
     const challenge = await challengeOf(serverUrl);
+    signIn.scope = scope ?? computeScopeUnion(previous?.scope, challenge.scope);
     const options = {
       serverUrl,
-      fetchFn: fetch,
+      fetchFn: watchedFetch(() => {}),
       resourceMetadataUrl: challenge.resourceMetadataUrl,
-      scope: scope ?? challenge.scope,
+      scope: signIn.scope,
     };
-    await auth(provider, options);
+    await auth(provider, options).catch((error) => {
+      const metadata = signIn.discovery?.authorizationServerMetadata;
+      if (signIn.client || !metadata?.client_id_metadata_document_supported) throw error;
+      throw new UserError(
+        messageOf(error),
+        'Pass the address of a client ID metadata document as --client-id, with its --port.',
+      );
+    });
     const query = await unlessAborted(returned, AbortSignal.timeout(LOGIN_MS));
+    const iss = query.get('iss') ?? undefined;
+    const metadata = signIn.discovery?.authorizationServerMetadata;
+    // First, since even an error is to be believed only from the provider that was asked.
+    validateAuthorizationResponseIssuer({
+      iss,
+      expectedIssuer: metadata?.issuer,
+      issParameterSupported: metadata?.authorization_response_iss_parameter_supported === true,
+    });
     const authorizationCode = query.get('code');
     if (!authorizationCode)
-      throw new UserError(`The sign-in was refused: ${query.get('error_description') ?? query.get('error')}`);
-    await auth(provider, { ...options, authorizationCode, iss: query.get('iss') ?? undefined });
+      throw new UserError(
+        `The sign-in was refused: ${visibleLine(query.get('error_description') ?? query.get('error') ?? '')}`,
+      );
+    await auth(provider, { ...options, authorizationCode, iss });
     return signIn;
   } finally {
     server.close().closeAllConnections();

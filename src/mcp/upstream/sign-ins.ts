@@ -16,9 +16,11 @@ export interface SignIn {
   client?: OAuthClientInformationMixed;
   tokens?: OAuthTokens;
   discovery?: OAuthDiscoveryState;
+  /** What was asked for, and what the server has wanted since. */
+  scope?: string;
 }
 
-async function loadSignIn(store: Store, url: string): Promise<SignIn | undefined> {
+export async function loadSignIn(store: Store, url: string): Promise<SignIn | undefined> {
   const row = await store.read((db) =>
     db.selectFrom('sign_ins').select('state').where('url', '=', new URL(url).href).executeTakeFirst(),
   );
@@ -65,29 +67,40 @@ async function renew(store: Store, url: string, rejected: string): Promise<strin
     else if (!turn.signIn) return turn.token;
     else {
       const { signIn } = turn;
-      const renewed = await (await import('./oauth.js')).refresh(
-        url,
-        signIn,
-        AbortSignal.timeout(LEASE_MS / 2),
-      );
-      // An update, so that a logout in the meantime stands.
-      await store.write((db) =>
-        db
-          .updateTable('sign_ins')
-          .set({ state: JSON.stringify(signIn), locked_until: 0 })
-          .where('url', '=', key)
-          .execute(),
+      const { refresh } = await import('./oauth.js');
+      const renewed = await refresh(url, signIn, AbortSignal.timeout(LEASE_MS / 2)).finally(() =>
+        // An update, so that a logout in the meantime stands.
+        store.write((db) =>
+          db
+            .updateTable('sign_ins')
+            .set({ state: JSON.stringify(signIn), locked_until: 0 })
+            .where('url', '=', key)
+            .execute(),
+        ),
       );
       return renewed ? signIn.tokens?.access_token : undefined;
     }
   }
 }
 
+async function widen(store: Store, url: string, challenge: string): Promise<void> {
+  const { widerScope } = await import('./oauth.js');
+  const key = new URL(url).href;
+  await store.write(async (db) => {
+    const row = await db.selectFrom('sign_ins').select('state').where('url', '=', key).executeTakeFirst();
+    if (!row) return;
+    const signIn: SignIn = JSON.parse(row.state);
+    const state = JSON.stringify({ ...signIn, scope: widerScope(signIn, challenge) });
+    await db.updateTable('sign_ins').set({ state }).where('url', '=', key).execute();
+  });
+}
+
 export function credentialsFor(store: Store, name: string, url: string): Credentials {
   const { origin, pathname, search } = new URL(url);
   return {
     // The address works for a wrapped server too, which no config names. A query may hold a secret.
-    advice: `it needs you to sign in. Run: ${PROGRAM} login ${search ? name : origin + pathname}`,
+    command: `${PROGRAM} login ${search ? name : origin + pathname}`,
+    wants: (challenge) => widen(store, url, challenge),
     token: async (rejected) =>
       rejected === undefined
         ? (await loadSignIn(store, url))?.tokens?.access_token

@@ -1,7 +1,7 @@
 import { asObject, type JsonObject } from '../../json/values.js';
 import { settlesWithin } from '../../time.js';
 import type { ClientInfo } from '../rpc/exchange.js';
-import { RpcError } from '../rpc/messages.js';
+import { hasCode } from '../rpc/messages.js';
 import { LIST_CHANGES } from '../rpc/protocol.js';
 import type { Connection } from './connection.js';
 import { modernRequest } from './eras.js';
@@ -49,7 +49,7 @@ export class Listening {
       .request('subscriptions/listen', params, { headers, signal: current.signal })
       .catch((error) => error);
     ended.then((outcome) => {
-      if (outcome instanceof RpcError) return;
+      if (hasCode(outcome, 'unknownMethod') || hasCode(outcome, 'invalidParams')) return;
       const streak = Date.now() - openedAt > 10_000 ? 0 : failures;
       const reopen = () => this.#current === current && this.open(uris, streak + 1);
       setTimeout(reopen, Math.min(REOPEN_MS * 2 ** streak, 30_000)).unref();

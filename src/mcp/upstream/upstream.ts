@@ -9,15 +9,18 @@ import type { ClientInfo, Exchange } from '../rpc/exchange.js';
 import { CODES, hasCode, notification, RpcError } from '../rpc/messages.js';
 import { META, withoutMeta } from '../rpc/protocol.js';
 import type { ConnectionEvents } from './connection.js';
-import { legacyResult, modernRequest } from './eras.js';
+import { legacyResult, modernRequest, modernResult } from './eras.js';
 import type { Greeting } from './handshake.js';
-import { SessionLost, UpstreamError } from './link.js';
+import { SessionLost, StaleHeaders, UpstreamError } from './link.js';
 import { Memory } from './memory.js';
 import { labelled, questionsIn, withLabels } from './questions.js';
 import { Listening } from './subscriptions.js';
 import { type Live, Supervisor } from './supervisor.js';
+import { askToVisit, questionFor } from './url-elicitation.js';
 
 const MAX_INPUT_ROUNDS = 100;
+const insatiable = () =>
+  new UpstreamError(`it still wanted input after ${MAX_INPUT_ROUNDS} rounds`, 'unknown');
 
 export class ServerFailure extends Error {}
 
@@ -65,7 +68,12 @@ export class Upstream {
       onLost: options.onStale,
       onConnected: (live) => this.#restore(live),
       question: (method, params, suspects, signal) =>
-        options.question(method, labelled(this.spec.name, { method, params }), suspects, signal),
+        options.question(
+          method,
+          questionFor(options.client.era, method, labelled(this.spec.name, { method, params })),
+          suspects,
+          signal,
+        ),
       notification: (method, params, suspects) => {
         if (method === 'notifications/subscriptions/acknowledged') this.#listening?.acknowledge();
         else options.notification(method, params && withoutMeta(params, META.subscription), suspects);
@@ -145,14 +153,22 @@ export class Upstream {
     if (exchange?.client.era !== 'modern') return connection.request(method, params, options);
     // A modern client names a level in each request. The server tells all, and each request hears its share.
     if (exchange.client.logLevel && !this.#logLevel) await this.setLogLevel('debug').catch(() => {});
-    return connection
-      .request(method, params && omit(params, 'inputResponses', 'requestState'), options)
-      .then((result) => withLabels(this.spec.name, result))
-      .catch((error) => {
-        throw hasCode(error, 'legacyNotFound')
-          ? new RpcError({ ...error.body, code: CODES.invalidParams })
-          : error;
-      });
+    const sent = params && omit(params, 'inputResponses', 'requestState', 'task');
+    for (let round = 0; round < MAX_INPUT_ROUNDS; round++) {
+      try {
+        return withLabels(
+          this.spec.name,
+          modernResult(method, await connection.request(method, sent, options)),
+        );
+      } catch (error) {
+        if (hasCode(error, 'legacyVisitNeeded')) await askToVisit(this.spec.name, error, exchange);
+        else
+          throw hasCode(error, 'legacyNotFound')
+            ? new RpcError({ ...error.body, code: CODES.invalidParams })
+            : error;
+      }
+    }
+    throw insatiable();
   }
 
   async #modern(
@@ -167,17 +183,25 @@ export class Upstream {
     let next = first;
     for (let round = 0; round < MAX_INPUT_ROUNDS; round++) {
       const { params, headers } = modernRequest(method, next, client, inputSchema);
-      const result = await connection.request(method, params, {
-        exchange,
-        headers,
-        timeoutSeconds: this.spec.timeoutSeconds,
+      const options = { exchange, headers, timeoutSeconds: this.spec.timeoutSeconds };
+      const result = await connection.request(method, params, options).catch((error) => {
+        if (!hasCode(error, 'headerMismatch') || !inputSchema || !connection.link.streams) throw error;
+        this.options.onStale();
+        throw round === 0 ? new StaleHeaders(error, inputSchema) : error;
       });
       if (client.era === 'modern') return withLabels(this.spec.name, result);
       if (result.resultType !== 'input_required' || !exchange) return legacyResult(result);
 
       const answers: [string, JsonObject][] = [];
       for (const [key, question] of Object.entries(questionsIn(this.spec.name, result)))
-        answers.push([key, await exchange.ask(question.method, question.params, exchange.signal)]);
+        answers.push([
+          key,
+          await exchange.ask(
+            question.method,
+            questionFor('legacy', question.method, question.params),
+            exchange.signal,
+          ),
+        ]);
       if (answers.length === 0) await sleep(250, undefined, { signal: exchange.signal });
       next = {
         ...first,
@@ -185,7 +209,7 @@ export class Upstream {
         inputResponses: answers.length > 0 ? Object.fromEntries(answers) : undefined,
       };
     }
-    throw new UpstreamError(`it still wanted input after ${MAX_INPUT_ROUNDS} rounds`, 'unknown');
+    throw insatiable();
   }
 
   notify(method: string, params?: JsonObject): void {

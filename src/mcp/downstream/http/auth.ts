@@ -1,4 +1,5 @@
-import type { JWTVerifyGetKey } from 'jose';
+import type { JWTPayload, JWTVerifyGetKey } from 'jose';
+import { PROGRAM } from '../../../about.js';
 import type { Config } from '../../../config/load.js';
 import { messageOf } from '../../../errors.js';
 import { fetch } from '../../../http/fetch.js';
@@ -41,6 +42,24 @@ async function discoverKeys(issuer: string): Promise<string> {
   throw new Error('its metadata names no jwks_uri');
 }
 
+/** Issuers write scopes as words or as a list, under either name. */
+function hasScope({ scope, scp }: JWTPayload, needed = ''): boolean {
+  const held = [scope, scp].flat().flatMap((words) => asString(words)?.split(' ') ?? []);
+  return needed.split(' ').every((word) => word === '' || held.includes(word));
+}
+
+/** With no issuer there is nowhere to sign in, and so no metadata to point to. */
+function challenge({ jwt }: Auth, resource: string, error?: string): Record<string, string> {
+  const { origin, pathname } = new URL(resource);
+  const fields = {
+    error,
+    scope: jwt?.scope,
+    ...(jwt ? { resource_metadata: origin + METADATA_PATH + pathname } : { realm: PROGRAM }),
+  };
+  const given = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}="${value}"` : []));
+  return { 'www-authenticate': `Bearer ${given.join(', ')}` };
+}
+
 /** Finds out who a bearer token belongs to. */
 export class Authenticator {
   readonly #keys = new Map<string, Promise<JWTVerifyGetKey>>();
@@ -51,26 +70,26 @@ export class Authenticator {
     const token = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
     const isJwt = token?.includes('.');
     let caller: string | undefined;
+    let claims: JWTPayload | undefined;
     try {
-      if (token && isJwt && auth.jwt) caller = await this.#verify(token, auth.jwt);
-      else if (token && auth.tokens) caller = await findCredential(this.store, 'caller', token);
+      if (token && isJwt && auth.jwt) {
+        claims = await this.#verify(token, auth.jwt);
+        caller = visibleLine(asString(claims?.[auth.jwt.claim ?? 'sub']) ?? '');
+      } else if (token && auth.tokens) caller = await findCredential(this.store, 'caller', token);
     } catch (error) {
       throw new HttpRefusal(503, `Nothing ran: the token cannot be checked, as ${messageOf(error)}`, {
         'retry-after': '1',
       });
     }
-    if (caller) return caller;
-    const { origin, pathname } = new URL(resource);
-    const challenge = `Bearer ${token ? 'error="invalid_token", ' : ''}resource_metadata="${origin}${METADATA_PATH}${pathname}"`;
-    throw new HttpRefusal(401, token ? 'The token is not valid here.' : 'The request needs a bearer token.', {
-      'www-authenticate': challenge,
-    });
+    if (!token) throw new HttpRefusal(401, 'The request needs a bearer token.', challenge(auth, resource));
+    if (!caller)
+      throw new HttpRefusal(401, 'The token is not valid here.', challenge(auth, resource, 'invalid_token'));
+    if (claims && !hasScope(claims, auth.jwt?.scope))
+      throw new HttpRefusal(403, 'The token lacks a scope.', challenge(auth, resource, 'insufficient_scope'));
+    return caller;
   }
 
-  async #verify(
-    token: string,
-    { issuer, audience, jwksUrl, claim = 'sub' }: Jwt,
-  ): Promise<string | undefined> {
+  async #verify(token: string, { issuer, audience, jwksUrl }: Jwt): Promise<JWTPayload | undefined> {
     const { createRemoteJWKSet, customFetch, errors, jwtVerify } = await import('jose');
     const source = jwksUrl ?? issuer;
     const keys =
@@ -86,8 +105,7 @@ export class Authenticator {
         requiredClaims: ['exp'],
         clockTolerance: 5,
       });
-      const name = asString(payload[claim]);
-      return name && visibleLine(name);
+      return payload;
     } catch (error) {
       const tokenFault =
         error instanceof errors.JOSEError &&
@@ -99,6 +117,11 @@ export class Authenticator {
   }
 }
 
-export function resourceMetadata({ jwt }: Auth, resource: string) {
-  return { resource, authorization_servers: jwt && [jwt.issuer], bearer_methods_supported: ['header'] };
+export function resourceMetadata({ issuer, scope }: Jwt, resource: string) {
+  return {
+    resource,
+    authorization_servers: [issuer],
+    scopes_supported: scope?.split(' '),
+    bearer_methods_supported: ['header'],
+  };
 }

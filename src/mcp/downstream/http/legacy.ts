@@ -2,13 +2,15 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { asString, type JsonObject } from '../../../json/values.js';
 import type { Runtime } from '../../../runtime.js';
-import { isRequest, type Message } from '../../rpc/messages.js';
+import { Batch, membersOf, Unreadable } from '../../rpc/decode.js';
+import { isRequest, type Message, type Request } from '../../rpc/messages.js';
 import { LEGACY_VERSIONS } from '../../rpc/protocol.js';
+import { serveBatch } from '../batch.js';
 import { InFlight } from '../in-flight.js';
 import { LegacyFront } from '../legacy.js';
 import type { Peer } from '../outlet.js';
 import { Pool } from './pool.js';
-import { HttpRefusal, Reply } from './reply.js';
+import { HttpRefusal, Reply, sendJson } from './reply.js';
 
 const MAX_UNDELIVERED = 200;
 
@@ -34,6 +36,27 @@ class HttpSession {
 
   replyOn(response: ServerResponse): Reply {
     return new Reply(response, (drained) => this.front.session.pauseUntil(drained));
+  }
+
+  /** Takes a notification, or the reply to a question. */
+  hear(message: Message): undefined {
+    if (message.method === 'notifications/cancelled')
+      this.inFlight.cancel(message.params?.requestId, message.params?.reason);
+    else this.front.receive(message);
+  }
+
+  /**
+   * A dropped connection is no cancel, so a request that a server has goes on. One that is still held ends: its result
+   * could reach nobody, and its approval is better kept for the call that the client makes next.
+   */
+  async serve(request: Request, reply: Reply): Promise<Message | undefined> {
+    let forwarded = false;
+    return this.inFlight.run(request.id, (signal) => {
+      reply.dropped.then(() => forwarded || this.inFlight.cancel(request.id, 'The client has gone.'));
+      return this.front.handle(request, reply, signal, () => {
+        forwarded = true;
+      });
+    });
   }
 
   listenOn(response: ServerResponse): void {
@@ -76,40 +99,34 @@ export class LegacyEndpoint {
     return [id, session];
   }
 
-  #open(response: ServerResponse, peer: Peer, hello: JsonObject): HttpSession {
+  #open(response: ServerResponse, peer: Peer, hello: JsonObject): [string, HttpSession] {
     const id = randomUUID();
     const session = this.pool.add(id, () => new HttpSession(this.runtime, peer, hello));
     response.setHeader('mcp-session-id', id).on('close', this.pool.use(id));
-    return session;
+    return [id, session];
   }
 
   async post(
     request: IncomingMessage,
     response: ServerResponse,
     peer: Peer,
-    message: Message,
+    message: Message | Batch,
   ): Promise<void> {
-    const opens = isRequest(message) && message.method === 'initialize';
-    const session = opens
+    const opens = !(message instanceof Batch) && isRequest(message) && message.method === 'initialize';
+    const [id, session] = opens
       ? this.#open(response, peer, message.params ?? {})
-      : this.#find(request, response, peer)[1];
-    const { front, inFlight } = session;
-    if (!isRequest(message)) {
-      if (message.method === 'notifications/cancelled')
-        inFlight.cancel(message.params?.requestId, message.params?.reason);
-      else front.receive(message);
-      return void response.writeHead(202).end();
-    }
-    const reply = session.replyOn(response);
-    const answer = await inFlight.run(message.id, (signal) => {
-      // No stream here can be resumed, so a client that drops this one has gone.
-      response.on(
-        'close',
-        () => response.writableEnded || inFlight.cancel(message.id, 'The client has gone.'),
-      );
-      return front.handle(message, reply, signal);
-    });
-    reply.end(answer);
+      : this.#find(request, response, peer);
+    if (message instanceof Batch && !session.front.takesBatches)
+      return sendJson(response, 400, message.reply());
+    const wantsReply = membersOf(message).some((member) => member instanceof Unreadable || isRequest(member));
+    const reply = wantsReply ? session.replyOn(response) : undefined;
+    const serve = async (member: Message) =>
+      reply && isRequest(member) ? session.serve(member, reply) : session.hear(member);
+    const answer = await (message instanceof Batch ? serveBatch(message, serve) : serve(message)).finally(
+      this.pool.use(id),
+    );
+    if (reply) reply.end(answer);
+    else response.writeHead(202).end();
   }
 
   get(request: IncomingMessage, response: ServerResponse, peer: Peer): void {

@@ -45,6 +45,8 @@ export function refuse(response: ServerResponse, error: unknown, id?: Id | null)
 
 /** The response to one request: plain JSON if the answer is all there is to say, else an event stream. */
 export class Reply implements Outlet {
+  /** Resolves if the client closes it before the end. */
+  readonly dropped: Promise<void>;
   readonly #timer: NodeJS.Timeout;
   #congested = false;
 
@@ -55,6 +57,7 @@ export class Reply implements Outlet {
   ) {
     this.#timer = setInterval(() => this.stream(), KEEP_ALIVE_MS);
     response.on('close', () => clearInterval(this.#timer));
+    this.dropped = new Promise((resolve) => response.on('close', () => response.writableEnded || resolve()));
   }
 
   get open(): boolean {
@@ -92,11 +95,12 @@ export class Reply implements Outlet {
   }
 
   /** There is no message for a request that was cancelled. */
-  end(message?: Message, modern = false): void {
+  end(message?: Message | Message[], modern = false): void {
     if (!this.open) return;
     const { response } = this;
     if (message && !response.headersSent) {
-      sendJson(response, (modern && MODERN_STATUS[message.error?.code ?? 0]) || 200, message);
+      const code = modern && !Array.isArray(message) && message.error?.code;
+      sendJson(response, MODERN_STATUS[code || 0] ?? 200, message);
       return;
     }
     this.stream(message ? `event: message\ndata: ${stringify(message)}\n\n` : undefined);

@@ -6,7 +6,16 @@ import { messageOf, UsageError, UserError } from '../../../errors.js';
 import { asString } from '../../../json/values.js';
 import type { Runtime } from '../../../runtime.js';
 import { settlesWithin, untilAborted } from '../../../time.js';
-import { decode, MAX_MESSAGE_BYTES, readBody, TOO_LARGE, Unreadable } from '../../rpc/decode.js';
+import {
+  Batch,
+  decode,
+  MAX_MESSAGE_BYTES,
+  membersOf,
+  readBody,
+  TOO_LARGE,
+  Unreadable,
+} from '../../rpc/decode.js';
+import type { Message } from '../../rpc/messages.js';
 import { LEGACY_VERSIONS, META, metaOf } from '../../rpc/protocol.js';
 import { isModern } from '../envelope.js';
 import type { Peer } from '../outlet.js';
@@ -52,8 +61,8 @@ class McpServer {
         .setHeader('content-type', 'text/plain; version=0.0.4; charset=utf-8')
         .end(await this.runtime.telemetry.metrics());
     const resource = auth && (auth.publicUrl ?? `http://${request.headers.host}/mcp`);
-    if (auth && resource && path.startsWith(METADATA_PATH))
-      return sendJson(response, 200, resourceMetadata(auth, resource));
+    if (auth?.jwt && resource && path.startsWith(METADATA_PATH))
+      return sendJson(response, 200, resourceMetadata(auth.jwt, resource));
     if (path !== '/mcp') throw new HttpRefusal(404, 'MCP is served at /mcp.');
     // A reload must not open to the network a port that was bound behind authentication.
     if (!auth && !isLoopback(this.host)) throw new HttpRefusal(503, 'The config no longer has "auth".');
@@ -106,17 +115,34 @@ class McpServer {
       throw new HttpRefusal(413, `The message was refused, and nothing ran: ${TOO_LARGE}.`);
     const body = await readBody(request);
     const message = typeof body === 'string' ? decode(body, true) : body;
-    if (message instanceof Unreadable)
+    const batch = message instanceof Batch && 'mcp-session-id' in headers ? message : undefined;
+    if (message instanceof Unreadable && !batch)
       return sendJson(response, message.cause === TOO_LARGE ? 413 : 400, message.reply());
     if (response.destroyed) return;
-    if (this.runtime.draining.aborted && message.method === 'tools/call')
+    const calls = membersOf(message).some((member) => 'method' in member && member.method === 'tools/call');
+    if (this.runtime.draining.aborted && calls)
       throw new HttpRefusal(503, 'Nothing ran: this proxy is stopping.', {
         'retry-after': '1',
         connection: 'close',
       });
 
     this.#active++;
-    response.on('close', () => --this.#active === 0 && this.#onIdle?.());
+    const closed = new Promise((resolve) => response.on('close', resolve));
+    const served = batch
+      ? this.#legacy.post(request, response, peer, batch)
+      : this.#serve(request, response, peer, message as Message);
+    // A call may outlast its connection.
+    Promise.allSettled([served, closed]).then(() => --this.#active === 0 && this.#onIdle?.());
+    await served;
+  }
+
+  async #serve(
+    request: IncomingMessage,
+    response: ServerResponse,
+    peer: Peer,
+    message: Message,
+  ): Promise<void> {
+    const { headers } = request;
     const version = asString(headers['mcp-protocol-version']);
     const claimsModern = version !== undefined && !LEGACY_VERSIONS.includes(version);
     const modern =
