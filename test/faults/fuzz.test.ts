@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.js';
 import { UsageError } from '../../src/errors.js';
 import { connect, ERAS, statusOf } from '../support/client.js';
+import { sendsGarbage } from '../support/protocol.js';
 import { Sandbox, tempFolder } from '../support/sandbox.js';
 import { mutated } from './mutations.js';
 import { CONFIGS, clientMessages, UPSTREAM_MESSAGES } from './samples.js';
@@ -42,6 +43,7 @@ describe.each(ERAS.flatMap((era) => ERAS.map((upstreamEra) => [era, upstreamEra]
   (era, upstreamEra) => {
     async function start() {
       const rules = [{ deny: 'write' }, { ask: 'shell' }];
+      sendsGarbage();
       const box = new Sandbox({ default: 'allow', holdSeconds: 0, rules });
       const { command, args } = box.scripted({ era: upstreamEra });
       box.configure({ mcpServers: { up: { command, args: args.with(0, GARBLING) } } });

@@ -8,7 +8,7 @@ import {
   JSONRPCMessageSchema,
   ListTasksResultSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { beforeEach, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 
 /** Checking a longer message would show nothing new, and slow the tests of size. */
 const MAX_LENGTH = 100_000;
@@ -75,19 +75,20 @@ export function faultsIn(era, message, requestOf) {
   ].flat();
 }
 
-let garbage = [];
-beforeEach(() => {
-  garbage = [];
-});
+/** By the name of the test. */
+const garbage = new Map();
 
 /** Excuses the messages that match, in a test that has the proxy pass on what is invalid. */
-export const sendsGarbage = (pattern) => void garbage.push(pattern);
+export const sendsGarbage = (pattern = /./) => void garbage.set(expect.getState().currentTestName, pattern);
 
 /** Fails the test, once it is over, for any fault in the `{ era, line, requestOf }` that `transcript()` then gives. */
 export function referee(transcript) {
+  const { currentTestName } = expect.getState();
+  // The fault campaign uses the scripted client outside any test.
+  if (!currentTestName) return;
   onTestFinished(() => {
     const faults = transcript()
-      .filter(({ line }) => line.length < MAX_LENGTH && !garbage.some((pattern) => pattern.test(line)))
+      .filter(({ line }) => line.length < MAX_LENGTH && !garbage.get(currentTestName)?.test(line))
       .flatMap(({ era, line, requestOf }) =>
         [JSON.parse(line)]
           .flat()
