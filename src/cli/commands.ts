@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { PRESET_NAMES } from '../policy/presets/index.js';
 import { approve, deny } from './answer.js';
 import * as audit from './audit.js';
 import { check } from './check.js';
@@ -20,6 +21,7 @@ import { unwrap, wrap } from './wrap.js';
 
 const JSON_OPTION = ['--json', 'print JSON'] as const;
 const SINCE = ['--since <time>', 'a date, or a time ago such as 7d'] as const;
+const PRESET = new Option('--preset <name>', 'give the config these ready-made rules').choices(PRESET_NAMES);
 const EDITING = [
   ['--file <path>', "the client's config file, if it is not in the usual place"],
   ['--only <name...>', 'these servers only'],
@@ -30,13 +32,28 @@ const EDITING = [
 /** Every command but `run`, under its heading in the help. */
 export const COMMANDS: Record<string, CommandSpec[]> = {
   'Set-up:': [
-    { usage: 'init', summary: 'Write a starter config', example: 'init', action: init },
+    {
+      usage: 'init',
+      summary: 'Write a starter config',
+      example: 'init --preset coding',
+      action: init,
+      options: [PRESET],
+    },
     {
       usage: 'wrap [client]',
       summary: "Start a client's servers through the proxy, or list the clients",
       example: 'wrap claude-desktop',
       action: wrap,
-      options: [JSON_OPTION, ...EDITING],
+      options: [
+        JSON_OPTION,
+        ...EDITING,
+        PRESET,
+        ['--shared', 'change a file even if git tracks it'],
+        new Option(
+          '--private',
+          "put a tracked file's servers into your own file, for this project",
+        ).conflicts('shared'),
+      ],
     },
     {
       usage: 'unwrap <client>',

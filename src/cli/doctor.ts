@@ -7,7 +7,7 @@ import { findingsIn } from '../policy/policy.js';
 import { decide } from '../policy/verdict.js';
 import { type Inspection, inspect } from '../setup/inspect.js';
 import { faultsIn } from '../setup/rule-faults.js';
-import { isProjectFile, specOf, stateOf, surveyClients } from '../setup/survey.js';
+import { specOf, stateOf, surveyClients } from '../setup/survey.js';
 import { flagOf, obstacleIn, readWrapped } from '../setup/wrapping.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { LOCAL_SERVER, type ToolDefinition } from '../tools/tool.js';
@@ -32,7 +32,7 @@ async function examineClients(config: Config): Promise<{ problems: Problem[]; wr
     for (const entry of found.entries.filter((one) => stateOf(one) !== 'disabled')) {
       const what = `${client.title}'s server "${entry.name}"`;
       const line = readWrapped(entry.value);
-      const obstacle = obstacleIn(entry.name, entry.value);
+      const obstacle = obstacleIn(entry.value);
       if (stateOf(entry) === 'unguarded')
         problems.push({
           level: 'warning',
@@ -55,7 +55,7 @@ async function examineClients(config: Config): Promise<{ problems: Problem[]; wr
           message: `${what} uses another config. ${fault ?? ''}`.trim(),
           fix: `Run: doctor --config "${file}"`,
         });
-      } else if (file || !isProjectFile(found)) {
+      } else if (file || !found.project) {
         const settings = config.written.mcpServers?.[entry.name];
         wrapped.push(specOf(entry, settings?.command || settings?.url ? {} : settings));
       }

@@ -4,14 +4,19 @@ import { loadConfig } from '../config/load.js';
 import type { ServerSpec } from '../config/servers.js';
 import { CONFIG_NAME, chooseConfig, ensureStateFolder } from '../config/state.js';
 import { UserError } from '../errors.js';
-import { inspect } from '../setup/inspect.js';
-import { writeStarter } from '../setup/starter.js';
-import { isProjectFile, specOf, stateOf, surveyClients } from '../setup/survey.js';
+import type { PresetName } from '../policy/presets/index.js';
+import { setPreset, writeStarter } from '../setup/starter.js';
+import { specOf, stateOf, surveyClients } from '../setup/survey.js';
 import { obstacleIn, runsProxy } from '../setup/wrapping.js';
-import { plural, visibleLine } from '../text/visible.js';
-import { labelOf } from '../tools/tool.js';
-import { type CommonOptions, withStore } from './context.js';
+import { plural } from '../text/visible.js';
+import type { CommonOptions } from './context.js';
+import { askForPreset, offerReadOnlyTools, PRESET_WORDS } from './offers.js';
 import { isInteractive, print } from './output.js';
+
+export interface SetUpOptions extends CommonOptions {
+  preset?: PresetName;
+  yes?: boolean;
+}
 
 /** The config that set-up writes and wrapped entries use: never one that merely lies in the working folder. */
 export function ownConfigFile({ config }: CommonOptions): string {
@@ -20,80 +25,65 @@ export function ownConfigFile({ config }: CommonOptions): string {
   );
 }
 
-/** A server's word that a tool only reads counts for nothing until the person has ticked it. */
-async function offerReadOnlyTools(servers: ServerSpec[]): Promise<string[][]> {
-  const { confirm, groupMultiselect, isCancel, log, spinner } = await import('@clack/prompts');
-  const names = visibleLine(servers.map(({ name }) => name).join(', '));
-  const look = await confirm({
-    message: `Start ${names} once, to offer their read-only tools for an allow rule?`,
-  });
-  if (isCancel(look)) throw new UserError('Nothing was changed.');
-  if (!look) return [];
-  const progress = spinner();
-  progress.start('Starting the servers');
-  const found = await withStore(await loadConfig(undefined), (store) =>
-    Promise.all(servers.map((spec) => inspect(spec, store))),
-  );
-  progress.stop(`Found ${plural(found.flatMap(({ tools }) => tools).length, 'tool')}`);
-  for (const { spec, error } of found)
-    if (error) log.warn(visibleLine(`${spec.name} did not start: ${error}`));
+const describe = (preset: PresetName) => `The preset "${preset}" ${PRESET_WORDS[preset]}.`;
 
-  const groups = found
-    .map(
-      ({ spec, tools }) =>
-        [
-          spec.name,
-          tools.filter(
-            ({ name, annotations }) => annotations?.readOnlyHint === true && /^[^*\s]+$/.test(name),
-          ),
-        ] as const,
-    )
-    .filter(([, tools]) => tools.length > 0);
-  if (groups.length === 0) return [];
-  const options = Object.fromEntries(
-    groups.map(([name, tools]) => [
-      visibleLine(name),
-      tools.map((tool) => ({ value: labelOf(tool), label: visibleLine(tool.name) })),
-    ]),
-  );
-  const ticked = await groupMultiselect({
-    message: 'Tick the tools that may run without asking. Their servers say that they only read.',
-    options,
-    required: false,
-  });
-  if (isCancel(ticked)) throw new UserError('Nothing was changed.');
-  return groups
-    .map(([, tools]) => tools.map(labelOf).filter((label) => ticked.includes(label)))
-    .filter((labels) => labels.length > 0);
-}
-
-export async function createConfig(file: string, servers: ServerSpec[], ask: boolean): Promise<void> {
-  const unique = [...new Map(servers.map((spec) => [spec.name, spec])).values()];
+async function createConfig(
+  file: string,
+  named: PresetName | undefined,
+  servers: ServerSpec[],
+  ask: boolean,
+) {
+  const preset = named ?? (ask ? await askForPreset('coding') : undefined);
+  // A preset already knows which tools of a well-known server only read.
+  const unknown = servers.filter(({ site }) => !(preset && site.known));
+  const unique = [...new Map(unknown.map((spec) => [spec.name, spec])).values()];
   const allowed = ask && unique.length > 0 ? await offerReadOnlyTools(unique) : [];
-  writeStarter(file, allowed);
-  print(
-    `Wrote ${file}. ${allowed.length > 0 ? `It allows ${plural(allowed.flat().length, 'tool')}, and asks about the rest.` : 'Every call is asked until you add rules.'}`,
-  );
+  writeStarter(file, allowed, preset);
+  const rules = [
+    ...(preset ? [describe(preset)] : []),
+    ...(allowed.length > 0 ? [`Your rules allow ${plural(allowed.flat().length, 'tool')}.`] : []),
+  ];
+  const rest =
+    rules.length > 0
+      ? 'The rest is asked.'
+      : 'Every call is asked until you add rules, or run "init --preset coding".';
+  print([`Wrote ${file}.`, ...rules, rest].join(' '));
 }
 
-export async function init(options: CommonOptions): Promise<void> {
+/**
+ * Leaves a config at `file`, with the preset that `--preset` names or that the person picks on a terminal.
+ * One that exists is changed in no other way. A new one may also allow read-only tools of `servers`.
+ */
+export async function offerPreset(
+  file: string,
+  options: SetUpOptions,
+  servers: ServerSpec[] = [],
+): Promise<void> {
+  const ask = isInteractive() && !options.yes;
+  if (!existsSync(file)) return createConfig(file, options.preset, servers, ask);
+  const current = (await loadConfig(file)).written.preset;
+  const preset = options.preset ?? current ?? (ask ? await askForPreset(undefined) : undefined);
+  if (!preset)
+    return print('Your config has no preset. "init --preset coding" adds rules for everyday work.');
+  if (preset === current) return;
+  await setPreset(file, preset);
+  print(`Changed ${file}. ${describe(preset)} Your own ask and deny rules still win.`);
+}
+
+export async function init(options: SetUpOptions): Promise<void> {
   const file = ownConfigFile(options);
-  if (existsSync(file))
+  if (existsSync(file) && !options.preset)
     throw new UserError(
       `${file} exists already, and was left as it is.`,
-      'Edit it, or pass --config to write another.',
+      'Edit it, add a preset with --preset, or pass --config to write another.',
     );
-  const entries = surveyClients()
-    .filter((found) => !isProjectFile(found))
-    .flatMap((found) => found.entries);
-  const startable = entries.filter(
-    (entry) =>
-      stateOf(entry) !== 'disabled' && !runsProxy(entry.value) && !obstacleIn(entry.name, entry.value),
-  );
-  await createConfig(
+  const startable = surveyClients()
+    .flatMap(({ project, entries }) => (project ? [] : entries))
+    .filter((entry) => stateOf(entry) !== 'disabled' && !runsProxy(entry.value) && !obstacleIn(entry.value));
+  await offerPreset(
     file,
+    options,
     startable.map((entry) => specOf(entry)),
-    isInteractive(),
   );
   print('Next: "wrap CLIENT" starts a client\'s servers through the proxy.');
 }

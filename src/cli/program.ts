@@ -16,6 +16,7 @@ export const RUN: CommandSpec = {
     ['--hold <seconds>', 'how long a call waits before it answers "pending"'],
     ['--caller <name>', "the caller's name, in place of the client's own"],
     ['--name <name>', 'front one server alone: the command after --, or --url'],
+    ['--origin <folder>', 'the project whose entry this is, which keeps its pins apart'],
     ['--url <url>', "that server's address"],
     new Option('--type <type>', "that server's transport, if it should not be detected").choices([
       'http',

@@ -1,37 +1,35 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { diffOf } from '../card/card.js';
+import { diffOf } from '../card/diff.js';
 import { replaceFile } from '../config/edit.js';
 import { readText } from '../config/jsonc.js';
 import { loadConfig } from '../config/load.js';
-import { ensureStateFolder } from '../config/state.js';
+import { usableName } from '../config/server-names.js';
 import { UsageError, UserError } from '../errors.js';
-import type { JsonObject } from '../json/values.js';
-import { clientNamed, existingFiles, type McpClient } from '../setup/clients.js';
-import { type ClientEntry, entriesIn, withEntries } from '../setup/document.js';
-import { launcherFor } from '../setup/launcher.js';
+import { backUp } from '../setup/backups.js';
+import { clientNamed, type McpClient } from '../setup/clients.js';
+import { type Launcher, launcherFor } from '../setup/launcher.js';
+import {
+  type Choice,
+  keptPrivate,
+  leaksPaths,
+  leftAlone,
+  type Plan,
+  planUnwrap,
+  planWrap,
+} from '../setup/plan.js';
 import { specOf, stateOf, surveyClients } from '../setup/survey.js';
-import { obstacleIn, readWrapped, relaunch, runsProxy, unwrapEntry, wrapEntry } from '../setup/wrapping.js';
-import { didYouMean } from '../text/nearest.js';
+import { obstacleIn, readWrapped } from '../setup/wrapping.js';
 import { maskText } from '../text/secrets.js';
 import { visibleLine } from '../text/visible.js';
-import type { CommonOptions } from './context.js';
-import { createConfig, ownConfigFile } from './init.js';
+import { offerPreset, ownConfigFile, type SetUpOptions } from './init.js';
+import { choose } from './offers.js';
 import { isInteractive, paint, print, printDiff, printJson, printTable } from './output.js';
 
-interface WrapOptions extends CommonOptions {
-  file?: string;
-  only?: string[];
+interface WrapOptions extends SetUpOptions, Choice {
   dryRun?: boolean;
-  yes?: boolean;
-}
-
-interface Plan {
-  file: string;
-  before: string;
-  after: string;
-  entries: ClientEntry[];
-  changed: ClientEntry[];
+  shared?: boolean;
+  private?: boolean;
 }
 
 function listClients({ json }: WrapOptions): void {
@@ -53,34 +51,44 @@ function listClients({ json }: WrapOptions): void {
   }
 }
 
-function plan(
+/** Settles what happens to the files that git would hand to others with this machine's paths in them. */
+async function mindSharedFiles(
   client: McpClient,
-  { file: named, only }: WrapOptions,
-  change: (entry: ClientEntry) => JsonObject | undefined,
-): Plan[] {
-  const files = named ? [path.resolve(named)] : existingFiles(client);
-  if (files.length === 0)
-    throw new UserError(
-      `No config of ${client.title} was found at ${client.files().join(' or ')}.`,
-      'Name it with --file.',
+  plans: Plan[],
+  launcher: Launcher,
+  options: WrapOptions,
+): Promise<Plan[]> {
+  const leaks = await Promise.all(plans.map(leaksPaths));
+  const shared = plans.filter((_, index) => leaks[index]);
+  if (shared.length === 0) return plans;
+  const [own] = client.files();
+  for (const { file } of shared)
+    print(
+      `${paint('yellow', 'warning')}: ${visibleLine(file)} is tracked by git and may be shared. A wrapped entry holds this machine's paths, which work for nobody else.`,
     );
-  const plans = files.map((file) => {
-    const before = readText(file);
-    const entries = entriesIn(client, before, file);
-    const changed = entries.flatMap((entry) => {
-      const value = !only || only.includes(entry.name) ? change(entry) : undefined;
-      return value ? { ...entry, value } : [];
-    });
-    return { file, before, entries, changed, after: withEntries(client, before, file, changed) };
-  });
-  const names = plans.flatMap(({ entries }) => entries.map(({ name }) => name));
-  const unknown = only?.find((name) => !names.includes(name));
-  if (unknown)
-    throw new UsageError(
-      `${client.title} has no server "${unknown}".`,
-      didYouMean(unknown, names) ?? `It has: ${names.join(', ') || 'none'}.`,
-    );
-  return plans;
+  const ways = {
+    ...(client.privateList && { private: `Put wrapped copies into ${own}, which is private` }),
+    shared: 'Change it anyway',
+    alone: 'Leave it as it is',
+  };
+  const way =
+    (options.private && 'private') ||
+    ((options.shared || options.file) && 'shared') ||
+    (isInteractive() && !options.yes
+      ? await choose<string>('What should happen to it?', ways, 'alone')
+      : 'alone');
+  if (way === 'private') return keptPrivate(client, plans, shared, launcher);
+  const advice = client.privateList
+    ? `--private puts wrapped copies of its servers into ${own}, which is private`
+    : `To keep them private, move its servers to ${own}`;
+  print(
+    visibleLine(
+      way === 'shared'
+        ? `Do not commit the change. ${advice}.`
+        : `It is left as it is. ${advice}; --shared changes it anyway.`,
+    ),
+  );
+  return way === 'shared' ? plans : leftAlone(plans, shared);
 }
 
 /** Values of headers and variables may be secrets of any shape. */
@@ -108,21 +116,18 @@ async function agree(plans: Plan[], { dryRun, yes }: WrapOptions): Promise<boole
 }
 
 async function write(client: McpClient, plans: Plan[]): Promise<void> {
-  // In the private state folder and not beside the file, where a repository could pick up its secrets.
-  const folder = path.join(ensureStateFolder(), 'backups');
-  mkdirSync(folder, { recursive: true });
-  for (const [index, { file, before, after }] of plans.entries()) {
-    if (before === after) continue;
+  for (const plan of plans.filter(({ before, after }) => before !== after)) {
+    const { file, before, after } = plan;
+    if (!existsSync(file)) {
+      mkdirSync(path.dirname(file), { recursive: true });
+      writeFileSync(file, before, { mode: 0o600 });
+    }
     if (readText(file) !== before)
       throw new UserError(
         `${file} changed in the meantime, and was left as it is.`,
         `Quit ${client.title} and try again.`,
       );
-    const backup = path.join(
-      folder,
-      `${new Date().toISOString().replace(/[:.]/g, '-')}-${client.name}-${index + 1}-${path.basename(file)}`,
-    );
-    writeFileSync(backup, before, { mode: 0o600 });
+    const backup = backUp(plan, before);
     await replaceFile(file, after);
     print(visibleLine(`Changed ${file}. Its backup is ${backup}`));
   }
@@ -140,7 +145,7 @@ function printLeftOvers(client: McpClient, plans: Plan[]): void {
     )) {
       print(
         visibleLine(
-          `  - ${entry.name}: ${obstacleIn(entry.name, entry.value) ?? (stateOf(entry) === 'disabled' ? 'it is disabled; wrap again when you enable it' : 'it was not chosen')}`,
+          `  - ${entry.name}: ${obstacleIn(entry.value) ?? (stateOf(entry) === 'disabled' ? 'it is disabled; wrap again when you enable it' : 'it was not chosen')}`,
         ),
       );
     }
@@ -154,28 +159,27 @@ function printLeftOvers(client: McpClient, plans: Plan[]): void {
 export async function wrap(name: string | undefined, options: WrapOptions): Promise<void> {
   if (name === undefined) return listClients(options);
   const client = clientNamed(name);
+  if (options.private && !client.privateList)
+    throw new UsageError(
+      `${client.title} has no private place for a project's servers.`,
+      `Move them to ${client.files()[0]}, or pass --shared.`,
+    );
   const launcher = launcherFor(ownConfigFile(options));
-  // A config that stops the start would take every wrapped server down with it.
+  // Under a broken config, every wrapped server would refuse its calls.
   if (existsSync(launcher.config)) await loadConfig(launcher.config);
-  const plans = plan(client, options, (entry) => {
-    const wrapped = readWrapped(entry.value);
-    if (wrapped)
-      return existsSync(wrapped.node) && existsSync(wrapped.script)
-        ? undefined
-        : relaunch(entry.value, launcher);
-    if (stateOf(entry) === 'disabled' || runsProxy(entry.value) || obstacleIn(entry.name, entry.value))
-      return undefined;
-    return wrapEntry(client, entry.name, entry.value, launcher);
-  });
-  if (await agree(plans, options)) {
-    const changed = plans.flatMap((one) => one.changed);
-    if (!existsSync(launcher.config))
-      await createConfig(
-        launcher.config,
-        changed.map((entry) => specOf(entry)),
-        isInteractive() && !options.yes,
-      );
+  const plans = await mindSharedFiles(client, planWrap(client, launcher, options), launcher, options);
+  const changed = plans.flatMap((one) => one.changed);
+  const agreed = await agree(plans, options);
+  if (agreed || (options.preset && !options.dryRun))
+    await offerPreset(
+      launcher.config,
+      options,
+      changed.map((entry) => specOf(entry)),
+    );
+  if (agreed) {
     await write(client, plans);
+    for (const { name: odd } of changed.filter((entry) => entry.name !== usableName(entry.name)))
+      print(visibleLine(`Rules know the server "${odd}" as "${usableName(odd)}".`));
     if (changed.some(({ value }) => readWrapped(value)?.command.length === 0))
       print('If a remote server signed you in through the client, sign in again with "login URL".');
   }
@@ -184,10 +188,7 @@ export async function wrap(name: string | undefined, options: WrapOptions): Prom
 
 export async function unwrap(name: string, options: WrapOptions): Promise<void> {
   const client = clientNamed(name);
-  const plans = plan(client, options, ({ value }) => {
-    const wrapped = readWrapped(value);
-    return wrapped && unwrapEntry(value, wrapped);
-  });
+  const plans = planUnwrap(client, options);
   if (!(await agree(plans, options))) return;
   await write(client, plans);
   print(`If you told ${client.title} not to ask about these servers' tools, nothing asks now.`);

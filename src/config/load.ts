@@ -3,10 +3,10 @@ import type { Rules } from '../approval/host.js';
 import { adviceOf, UsageError } from '../errors.js';
 import { expandHome } from '../policy/conditions/places.js';
 import { didYouMean } from '../text/nearest.js';
-import { LOCAL_SERVER } from '../tools/tool.js';
 import { parseJsonc, readText, type Source } from './jsonc.js';
 import { policyOf } from './rules.js';
 import { type ConfigFile, type ServerEntry, serverSchema } from './schema.js';
+import { nameFault } from './server-names.js';
 import {
   inProcessServer,
   resolveServer,
@@ -56,11 +56,14 @@ export function isLoopback(host: string): boolean {
   return /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
 }
 
-function nameFault(name: string): string | undefined {
-  if (name === LOCAL_SERVER) return `The name "${LOCAL_SERVER}" is kept for a program's own tools`;
-  return /^[^/*\p{C}]+$/u.test(name) && name === name.trim()
-    ? undefined
-    : "A server's name cannot be empty or hold / or *";
+/** Gemini CLI and Windsurf have their own words for `url`, and entries are pasted from them. */
+function withUsualUrls(written: ConfigFile): ConfigFile {
+  if (!written.mcpServers) return written;
+  const entries = Object.entries(written.mcpServers).map(([name, { httpUrl, serverUrl, ...entry }]) => {
+    const url = httpUrl ?? serverUrl;
+    return [name, url && !entry.command ? { url, ...entry } : entry];
+  });
+  return { ...written, mcpServers: Object.fromEntries(entries) };
 }
 
 function checkEntry(name: string, entry: ServerEntry, source: Source): string[] {
@@ -143,7 +146,7 @@ export async function loadConfig(
   const file = typeof input === 'string' ? path.resolve(input) : undefined;
   const source = file ? parseJsonc(readText(file), file) : { value: input ?? {}, where: () => 'config' };
   const folder = file ? path.dirname(file) : process.cwd();
-  const written = validate(source);
+  const written = withUsualUrls(validate(source));
   const warnings = Object.entries(written.mcpServers ?? {}).flatMap(([name, entry]) =>
     checkEntry(name, entry, source),
   );

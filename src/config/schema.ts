@@ -15,6 +15,8 @@ export const serverSchema = z.looseObject({
   envFile: text.optional().describe('A file of NAME=value lines.'),
   cwd: text.optional().describe("Where it runs. The config file's folder unless set."),
   url: text.optional().describe('The address of a remote server.'),
+  httpUrl: text.optional().describe('Another name for "url".'),
+  serverUrl: text.optional().describe('Another name for "url".'),
   headers: z.record(z.string(), z.string()).optional(),
   type: z.enum(['stdio', 'http', 'streamable-http', 'streamableHttp', 'sse']).optional(),
   disabled: z.boolean().optional(),

@@ -21,7 +21,23 @@ export function splitPattern(pattern: string): { server: string; name: string } 
     : { server: pattern.slice(0, slash), name: pattern.slice(slash + 1) };
 }
 
+/** A server's name may hold slashes too, and then a pattern may be divided after as many. */
+export function readingsOf(pattern: string, server: string): { server: string; name: string }[] {
+  if (!server.includes('/')) return [splitPattern(pattern)];
+  const parts = pattern.split('/');
+  const depth = server.split('/').length;
+  const whole = { server: parts.slice(0, depth).join('/'), name: parts.slice(depth).join('/') };
+  return [...(parts.length > depth ? [whole] : []), splitPattern(pattern)];
+}
+
 export function patternMatches(pattern: string, tool: { server: string; name: string }): boolean {
-  const { server, name } = splitPattern(pattern);
-  return wildcardMatches(server, tool.server) && wildcardMatches(name, tool.name);
+  return readingsOf(pattern, tool.server).some(
+    ({ server, name }) => wildcardMatches(server, tool.server) && wildcardMatches(name, tool.name),
+  );
+}
+
+/** The tool that a label stands for. Of the servers that it may begin with, the one with the longest name has it. */
+export function splitLabel(label: string, servers: string[]): { server: string; name: string } {
+  const [server] = servers.filter((name) => label.startsWith(`${name}/`)).sort((a, b) => b.length - a.length);
+  return server ? { server, name: label.slice(server.length + 1) } : splitPattern(label);
 }

@@ -2,18 +2,29 @@ import { parse as parseToml } from '@decimalturn/toml-patch';
 import { parseJsonc } from '../config/jsonc.js';
 import { messageOf, UsageError, UserError } from '../errors.js';
 import { sameJson } from '../json/digest.js';
-import { asObject, isObject, type JsonObject } from '../json/values.js';
-import type { McpClient } from './clients.js';
+import { asObject, isObject, type JsonObject, omit } from '../json/values.js';
+import type { ClientFile } from './clients.js';
 import { setJson } from './json-edit.js';
 import { setToml } from './toml-edit.js';
 
 export interface ClientEntry {
   name: string;
   path: string[];
+  /** With the usual keys, whatever the client calls them. */
   value: JsonObject;
+  /** The folder of the project that it is for. */
+  project?: string;
+  /** After how many seconds the client gives up on a call to it, where that is set. */
+  patience?: number;
 }
 
-function parse(client: McpClient, text: string, file: string): JsonObject {
+/** With no value, the entry goes. */
+export interface Change {
+  path: string[];
+  value?: JsonObject;
+}
+
+export function meaningOf({ client, file }: ClientFile, text: string): JsonObject {
   if (client.format === 'json') return asObject(parseJsonc(text, file).value);
   try {
     return parseToml(text.replace(/^\uFEFF/, ''));
@@ -25,31 +36,37 @@ function parse(client: McpClient, text: string, file: string): JsonObject {
 const at = (root: unknown, path: string[]) =>
   path.reduce<JsonObject>((node, key) => asObject(node[key]), asObject(root));
 
-export function entriesIn(client: McpClient, text: string, file: string): ClientEntry[] {
-  const root = parse(client, text, file);
-  // Claude Code keeps each project's own servers in the user's file.
-  const projects =
-    client.name === 'claude-code'
-      ? Object.keys(asObject(root.projects)).map((folder) => ['projects', folder, client.key])
-      : [];
-  return [[client.key], ...projects].flatMap((path) =>
-    Object.entries(at(root, path)).flatMap(([name, value]) =>
-      isObject(value) ? { name, path: [...path, name], value } : [],
-    ),
+export function entriesIn(source: ClientFile, text: string): ClientEntry[] {
+  const { lists, dialect, patience } = source.client;
+  const root = meaningOf(source, text);
+  return lists(root).flatMap((path) =>
+    Object.entries(at(root, path)).flatMap(([name, written]) => {
+      const value = isObject(written) && (dialect ? dialect.read(written) : written);
+      const project = path[0] === 'projects' ? path[1] : source.project;
+      return value ? { name, path: [...path, name], value, project, patience: patience?.(value, root) } : [];
+    }),
   );
 }
 
-/** The text with these entries replaced, and comments, layout and line ends as they were. */
-export function withEntries(client: McpClient, text: string, file: string, entries: ClientEntry[]): string {
-  const wanted = parse(client, text, file);
+function withValue(node: JsonObject, [key = '', ...rest]: string[], value?: JsonObject): JsonObject {
+  const inner = rest.length > 0 ? withValue(asObject(node[key]), rest, value) : value;
+  return inner ? { ...node, [key]: inner } : omit(node, key);
+}
+
+/** The text with these changes, and comments, layout and line ends as they were. */
+export function withEntries(source: ClientFile, text: string, changes: Change[]): string {
+  const { client, file } = source;
+  let meaning = meaningOf(source, text);
   let edited = text;
-  for (const { path, name, value } of entries) {
-    const current = at(wanted, path);
-    at(wanted, path.slice(0, -1))[name] = value;
+  for (const { path, value } of changes) {
+    const wanted = withValue(meaning, path, value && (client.dialect?.write(value) ?? value));
     edited =
-      client.format === 'json' ? setJson(edited, file, path, current, value) : setToml(edited, name, wanted);
+      client.format === 'json'
+        ? setJson(edited, file, [], meaning, wanted)
+        : setToml(edited, path.at(-1) ?? '', wanted);
+    meaning = wanted;
   }
-  if (!sameJson(parse(client, edited, file), wanted))
+  if (!sameJson(meaningOf(source, edited), meaning))
     throw new UserError(
       `${file} cannot be edited safely, and was left as it is.`,
       'Change its entries by hand.',

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
+import { usableName } from '../config/server-names.js';
 import { asList, asObject, asString, type JsonObject, mapValues, omit } from '../json/values.js';
-import { LOCAL_SERVER } from '../tools/tool.js';
 import type { McpClient } from './clients.js';
+import type { ClientEntry } from './document.js';
 import type { Launcher } from './launcher.js';
 
 const HOME_VARIABLE = 'MCP_APPROVAL_PROXY_HOME';
@@ -45,7 +47,8 @@ export function readWrapped(entry: JsonObject): Wrapped | undefined {
     !rest.includes('--name')
   )
     return undefined;
-  const end = rest.includes('--') ? rest.indexOf('--') : rest.length;
+  const dashes = rest.findIndex((word, index) => word === '--' && index % 2 === 0);
+  const end = dashes < 0 ? rest.length : dashes;
   const flags = rest
     .slice(0, end)
     .flatMap((flag, index): [string, string][] => (index % 2 === 0 ? [[flag, rest[index + 1] ?? '']] : []));
@@ -60,28 +63,23 @@ export function runsProxy(entry: JsonObject): boolean {
 }
 
 /** Why the entry cannot be started through the proxy, if it cannot. */
-export function obstacleIn(name: string, entry: JsonObject): string | undefined {
-  if (name === LOCAL_SERVER || /[/*]|^-|^\s|\s$/.test(name))
-    return 'rules cannot refer to its name; rename it';
+export function obstacleIn(entry: JsonObject): string | undefined {
   if (typeof entry.command === 'string') return undefined;
   const url = URL_KEYS.map((key) => asString(entry[key])).find(Boolean);
   if (!url) return 'it has no command or URL of its own';
-  if (!/^(?:https?:|\$)/.test(url)) return 'its transport is not HTTP';
-  const key = CLIENT_ONLY_KEYS.find((candidate) => entry[candidate] !== undefined);
+  if (!/^(?:https?:|[${])/.test(url)) return 'its transport is not HTTP';
+  const key = CLIENT_ONLY_KEYS.find((candidate) => entry[candidate] != null && entry[candidate] !== false);
   if (key) return `its "${key}" is something that only the client can do`;
   return /^\w+:\/\/[^/]*@|[?&][^=]*(?:key|token|secret|auth)[^=]*=/i.test(url)
     ? 'its URL holds a secret, which would show on a command line; move it into a header'
     : undefined;
 }
 
-function holdFor(client: McpClient, { tool_timeout_sec, timeout }: JsonObject): number {
-  const patience =
-    typeof tool_timeout_sec === 'number'
-      ? tool_timeout_sec
-      : typeof timeout === 'number' && client.name === 'gemini'
-        ? timeout / 1000
-        : undefined;
-  return patience ? Math.max(1, Math.min(600, Math.floor(patience * 0.8))) : client.holdSeconds;
+const LONGEST_HOLD = 600;
+
+function holdWithin(patience: number): string {
+  const seconds = Math.min(LONGEST_HOLD, patience * 0.8);
+  return String(seconds < 1 ? Math.floor(seconds * 100) / 100 : Math.floor(seconds));
 }
 
 function remoteParts(client: McpClient, entry: JsonObject) {
@@ -106,11 +104,18 @@ function remoteParts(client: McpClient, entry: JsonObject) {
     undo: {
       url: urlKey,
       headers: headerKey,
-      type: asString(entry.type) ?? (client.typed ? 'none' : undefined),
+      type: asString(entry.type) ?? (client.localType ? 'none' : undefined),
+      oauth: entry.oauth === false && 'false',
     },
     rest: {
-      ...omit(entry, urlKey, headerKey ?? '', 'env_http_headers'),
-      ...((entry.type || client.typed) && { type: 'stdio' }),
+      ...omit(
+        entry,
+        urlKey,
+        headerKey ?? '',
+        'env_http_headers',
+        ...(entry.oauth === false ? ['oauth'] : []),
+      ),
+      ...((entry.type || client.localType) && { type: client.localType ?? 'stdio' }),
       ...(named.length > 0 && { env_vars: named.map(([, variable]) => variable) }),
     },
   };
@@ -118,15 +123,16 @@ function remoteParts(client: McpClient, entry: JsonObject) {
 
 export function wrapEntry(
   client: McpClient,
-  name: string,
-  entry: JsonObject,
+  { name, value: entry, project, patience }: ClientEntry,
   launcher: Launcher,
+  { isCopy = false } = {},
 ): JsonObject {
   const remote = typeof entry.command === 'string' ? undefined : remoteParts(client, entry);
   const extras = omit(client.extras ?? {}, ...Object.keys(entry));
   const setsHome = launcher.home && !(HOME_VARIABLE in asObject(entry.env));
   const notes = Object.entries({
     ...remote?.undo,
+    copy: isCopy && 'true',
     added: [...Object.keys(extras), ...(setsHome ? ['home'] : [])].join('+'),
   }).filter(([, value]) => value);
   const env = {
@@ -141,9 +147,10 @@ export function wrapEntry(
     '--caller',
     client.name,
     '--hold',
-    String(holdFor(client, entry)),
+    patience ? holdWithin(patience) : String(client.holdSeconds),
+    ...(project ? ['--origin', project] : []),
     '--name',
-    name,
+    usableName(name),
   ];
   const target = remote?.flags ?? ['--', entry.command, ...asList(entry.args)];
   return {
@@ -155,12 +162,18 @@ export function wrapEntry(
   };
 }
 
+const notesOf = (entry: JsonObject): Record<string, string | undefined> =>
+  Object.fromEntries(
+    (asString(asObject(entry.env)[UNDO_VARIABLE]) ?? '').split(' ').map((note) => note.split(':')),
+  );
+
+/** Whether it only stands in for an entry of a shared file. */
+export const isCopy = (entry: JsonObject) => notesOf(entry).copy !== undefined;
+
 /** From the entry as it is now, so that edits made since it was wrapped are kept. */
 export function unwrapEntry(entry: JsonObject, wrapped: Wrapped): JsonObject {
   const before = asObject(entry.env);
-  const undo = Object.fromEntries(
-    (asString(before[UNDO_VARIABLE]) ?? '').split(' ').map((note) => note.split(':')),
-  );
+  const undo = notesOf(entry);
   const added: string[] = undo.added?.split('+') ?? [];
   const pairs = wrapped.flags
     .filter(([flag]) => flag === '--header')
@@ -189,6 +202,7 @@ export function unwrapEntry(entry: JsonObject, wrapped: Wrapped): JsonObject {
       ...(undo.type === 'none' ? ['type'] : []),
     ),
     ...(undo.type && undo.type !== 'none' && { type: undo.type }),
+    ...(undo.oauth && { oauth: false }),
     [undo.url ?? 'url']: url,
     ...((undo.headers || carried.length > 0) && {
       [undo.headers ?? 'headers']: mapValues(Object.fromEntries(carried), (variable) => before[variable]),
@@ -197,7 +211,20 @@ export function unwrapEntry(entry: JsonObject, wrapped: Wrapped): JsonObject {
   };
 }
 
-/** Points a wrapped entry at this install, and leaves the user's flags alone. */
-export function relaunch(entry: JsonObject, launcher: Launcher): JsonObject {
-  return { ...entry, command: launcher.node, args: [launcher.script, ...asList(entry.args).slice(1)] };
+/** A wrapped entry whose install has gone, or whose hold outlasts its time limit, made right. Other flags stay. */
+export function mended(
+  { value, patience }: ClientEntry,
+  wrapped: Wrapped,
+  launcher: Launcher,
+): JsonObject | undefined {
+  const hasMoved = !existsSync(wrapped.node) || !existsSync(wrapped.script);
+  const isTooLong = patience !== undefined && Number(flagOf(wrapped, '--hold')) >= patience;
+  if (!hasMoved && !isTooLong) return undefined;
+  const { node, script } = hasMoved ? launcher : wrapped;
+  const args = asList(value.args).with(0, script);
+  return {
+    ...value,
+    command: node,
+    args: isTooLong ? args.with(args.indexOf('--hold') + 1, holdWithin(patience)) : args,
+  };
 }

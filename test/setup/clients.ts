@@ -71,6 +71,32 @@ bearer_token_env_var = "SSO"
 model = "small"
 `;
 
+const opencodeFile = ({ command, args }) => `{
+  // My settings
+  "mcp": {
+    "fs": {
+      "type": "local",
+      "command": ${JSON.stringify([command, ...args])}, // pinned
+      "environment": { "API_KEY": "env-secret" }
+    },
+    "off": { "type": "local", "command": ["old"], "enabled": false },
+    "remote": {
+      "type": "remote",
+      "url": "https://example.com/mcp",
+      "oauth": false,
+      "headers": { "Authorization": "Bearer header-secret" }
+    },
+    "sso": { "type": "remote", "url": "https://example.com/sso", "oauth": { "clientId": "x" } },
+  }
+}
+`;
+
+/** How the client starts an entry. */
+export function launchOf({ command, args = [], env, environment }) {
+  const [program, ...words] = [command, args].flat();
+  return { command: program, args: words, env: env ?? environment };
+}
+
 /** Where each client keeps its file on Linux. */
 export const FILES = {
   'claude-desktop': '.config/Claude/claude_desktop_config.json',
@@ -81,8 +107,13 @@ export const FILES = {
   zed: '.config/zed/settings.json',
   codex: '.codex/config.toml',
   gemini: '.gemini/settings.json',
+  copilot: '.copilot/mcp-config.json',
+  opencode: '.config/opencode/opencode.json',
 };
 
 /** A client's file as an editor on Windows saves it. */
 export const realisticFile = (name, server) =>
-  `\uFEFF${name === 'codex' ? tomlFile(server) : jsonFile(name, server)}`.replaceAll('\n', '\r\n');
+  `\uFEFF${name === 'codex' ? tomlFile(server) : name === 'opencode' ? opencodeFile(server) : jsonFile(name, server)}`.replaceAll(
+    '\n',
+    '\r\n',
+  );

@@ -8,15 +8,15 @@ import { sandboxWithInbox } from '../support/inbox.js';
 import { lacks } from '../support/needs.js';
 import { CLI, realServer, Sandbox, start } from '../support/sandbox.js';
 import { onTerminal, quoted } from '../support/terminal.js';
-import { FILES, realisticFile } from './clients.js';
+import { FILES, launchOf, realisticFile } from './clients.js';
 
 const meaningOf = (text) =>
   text.includes('[mcp_servers') ? parseToml(text.slice(1)) : parseJsonc(text, 'file').value;
-const serversIn = (text) => Object.entries(meaningOf(text)).find(([key]) => /servers/i.test(key))[1];
+const serversIn = (text) => Object.entries(meaningOf(text)).find(([key]) => /servers|^mcp$/i.test(key))[1];
 const commentsIn = (text) => text.match(/(?<!:)\/\/ .*|\/\*.*\*\/|# .*/g);
 
 describe.each(Object.keys(FILES))('%s', (name) => {
-  test('wrap guards its servers, a second wrap changes nothing, and unwrap restores the meaning and the comments', async () => {
+  test('wrap guards its servers, a second wrap changes nothing, and unwrap restores the bytes, or an edited entry’s meaning', async () => {
     const box = new Sandbox({ mcpServers: {} });
     const folder = box.write('My Données/keep', '').replace('/keep', '');
     const original = realisticFile(name, { command: 'node', args: [realServer('filesystem'), folder] });
@@ -37,10 +37,11 @@ describe.each(Object.keys(FILES))('%s', (name) => {
     expect(readdirSync(`${box.state}/backups`).map((backup) => box.read(`state/backups/${backup}`))).toEqual([
       original,
     ]);
-    const { fs, remote } = serversIn(wrapped);
+    const servers = serversIn(wrapped);
+    const [fs, remote] = [servers.fs, servers.remote].map(launchOf);
     expect(remote.args.join(' ')).toMatch(/--url https:\/\/example\.com\/mcp .*--header Authorization=\w+/);
     expect(Object.values(remote.env)).toContain('Bearer header-secret');
-    expect(fs.required).toBe(name === 'codex' ? true : undefined);
+    expect(servers.fs.required).toBe(name === 'codex' ? true : undefined);
     await cli('wrap', name);
     expect(box.read(FILES[name])).toBe(wrapped);
 
@@ -54,6 +55,9 @@ describe.each(Object.keys(FILES))('%s', (name) => {
       'hi',
       expect.stringContaining(`${name} wants to call fs/write_file`),
     ]);
+
+    await cli('unwrap', name);
+    expect(box.read(FILES[name])).toBe(original);
 
     box.write(FILES[name], wrapped.replace('env-secret', 'edited-since'));
     await cli('unwrap', name);
@@ -146,6 +150,7 @@ describe.skipIf(lacks('script'))('on a terminal', () => {
     });
     for (const [question, keys] of [
       ['Make this change?', '\r'],
+      ['Start from a preset?', '\r'],
       ['Start up once', '\r'],
       ['Tick the tools', ' \r'],
     ]) {
@@ -155,6 +160,7 @@ describe.skipIf(lacks('script'))('on a terminal', () => {
     await terminal.shows('Still unguarded');
     expect(parseJsonc(box.read('state/proxy.config.json'), 'file').value).toMatchObject({
       $schema: expect.stringContaining('config.schema.json'),
+      preset: 'coding',
       rules: [{ allow: ['up/echo'] }],
     });
   });
