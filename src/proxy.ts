@@ -1,5 +1,5 @@
 import type { ApprovalStrategy } from './approval/strategy.js';
-import { type Config, loadConfig, type Overrides } from './config/load.js';
+import { loadConfig, type Overrides } from './config/load.js';
 import type { ServerSource } from './config/servers.js';
 import { ensureStateFolder } from './config/state.js';
 import { messageOf } from './errors.js';
@@ -9,6 +9,7 @@ import { serveTransport, type Transport } from './mcp/downstream/transport.js';
 import { keepReloading } from './reload.js';
 import { Runtime } from './runtime.js';
 import { openStore, StoreError } from './store/store.js';
+import { didYouMean } from './text/nearest.js';
 import { toolsIn } from './tools/decorator.js';
 import { ToolRegistry } from './tools/registry.js';
 import type { Tool } from './tools/tool.js';
@@ -30,6 +31,8 @@ export interface ProxyOptions {
 }
 
 export interface ApprovalProxy {
+  /** For your own agent loop: its calls meet the config's rules, the inbox, grants and the record. It has `tools`. */
+  readonly registry: ToolRegistry;
   /** Serves the client on stdin and stdout. When it has gone, closes the proxy and resolves. */
   serveStdio(): Promise<void>;
   /** Serves Streamable HTTP, and resolves once it is listening. A host other than loopback needs `auth` in the config. */
@@ -40,12 +43,16 @@ export interface ApprovalProxy {
   close(): Promise<void>;
 }
 
+const OPTIONS = ['config', 'tools', 'servers', 'strategy', 'caller'];
+
 export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalProxy> {
-  const { config: input, tools = [], servers, strategy, caller, overrides } = options;
-  const load = async (): Promise<Config> => {
-    const loaded = await loadConfig(input, { ...overrides, servers });
-    return strategy ? { ...loaded, strategy } : loaded;
-  };
+  const { config: input, tools = [], servers, strategy, caller, overrides, ...others } = options;
+  const [stray] = Object.keys(others);
+  if (stray)
+    throw new TypeError(
+      `createProxy() has no option "${stray}". ${didYouMean(stray, OPTIONS) ?? 'Settings go in "config".'}`,
+    );
+  const load = () => loadConfig(input, { ...overrides, servers, ...(strategy && { strategy }) });
   const config = await load();
   const localTools = tools.flatMap(toolsIn);
   // A repeated name fails here, and not at a client's first request.
@@ -86,7 +93,9 @@ export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalP
     await store.close();
   };
 
+  const { gate } = runtime;
   const proxy: ApprovalProxy = {
+    registry: new ToolRegistry({ strategy: config.strategy, gate, caller }).register(...localTools),
     async serveStdio() {
       await track(serveStdio(runtime, peer, process.stdin, process.stdout));
       await proxy.close();

@@ -1,7 +1,7 @@
 import type { Config } from './config/load.js';
 import { watchConfig } from './config/watch.js';
 import { adviceOf, messageOf } from './errors.js';
-import { rejudge } from './requests/rejudge.js';
+import { rejudge } from './gate/rejudge.js';
 import type { LiveRequest } from './requests/request.js';
 import type { Runtime } from './runtime.js';
 import { setNotice } from './store/notices.js';
@@ -24,7 +24,7 @@ async function reload(runtime: Runtime, file: string, load: () => Promise<Config
   for (const warning of config.warnings) log.warn(warning);
   const servers = new Set([LOCAL_SERVER, ...before.servers.map(({ id }) => id)]);
   const isOurs = ({ payload }: LiveRequest) => payload.config === file && servers.has(payload.serverId);
-  await rejudge(runtime.requests, isOurs, config, runtime.policy);
+  await rejudge(runtime.requests, isOurs, config);
   await setNotice(store, file);
   log.info(`Reloaded ${file}`);
 }

@@ -1,104 +1,62 @@
 import { setMaxListeners } from 'node:events';
-import { SCRIPT } from './about.js';
-import { DEMAND } from './approval/ask.js';
-import { AiApproval } from './approval/strategies/ai.js';
-import { WebhookApproval } from './approval/strategies/webhook.js';
-import type { ApprovalStrategy } from './approval/strategy.js';
+import { limits } from './approval/limits.js';
+import { canAskPerson } from './approval/route.js';
 import { appendEntry } from './audit/chain.js';
 import { AuditRecorder } from './audit/recorder.js';
-import { Attention } from './channels/attention.js';
+import { ANNOUNCERS } from './channels/index.js';
 import type { Config } from './config/load.js';
-import { stateFolder } from './config/state.js';
+import { readingStages } from './gate/dry-run.js';
+import { Gate, type Stage } from './gate/gate.js';
+import { fileTurns } from './gate/stages/file-turn.js';
 import type { Log } from './log.js';
-import { builtInRules } from './policy/built-in.js';
-import type { Usage } from './policy/limits.js';
-import type { Policy } from './policy/policy.js';
+import { Inbox } from './requests/inbox.js';
 import { Requests } from './requests/requests.js';
-import { Watcher } from './requests/watcher.js';
 import { Leases } from './store/leases.js';
 import type { Store } from './store/store.js';
 import { storedUsage } from './store/usage.js';
 import { Telemetry } from './telemetry.js';
 import type { Tool } from './tools/tool.js';
-import { inboxUrlOf, openInboxIfUnwatched } from './web/address.js';
+import { inboxUrlOf } from './web/address.js';
 
-export function builtInRulesFor({ file, inbox }: Config) {
-  return builtInRules({
-    stateFolder: stateFolder(),
-    script: SCRIPT,
-    configFile: file,
-    inboxPort: inbox.port,
-    inboxUrl: inbox.publicUrl,
-  });
-}
-
-function waitsInInbox(strategy: ApprovalStrategy): boolean {
-  if (strategy instanceof AiApproval) return waitsInInbox(strategy.escalateTo);
-  return (
-    strategy instanceof WebhookApproval ||
-    strategy.demand === DEMAND.dialog ||
-    strategy.demand === DEMAND.person
-  );
-}
-
-/** Whether the rules or the default can leave a request waiting. */
-function canAskPerson(
-  { rules, fallback = 'ask' }: Policy<ApprovalStrategy>,
-  strategy: ApprovalStrategy,
-): boolean {
-  const asking = rules.filter(({ action, rule }) => action === 'ask' || rule.limit).map(({ rule }) => rule);
-  return (
-    (fallback === 'ask' && waitsInInbox(strategy)) ||
-    asking.some(({ via = strategy, approvers, quorum }) => approvers || quorum || waitsInInbox(via))
-  );
-}
-
-function derive(config: Config) {
-  const policy = config.strategy.judge.policyWith(config.policy);
-  return {
-    config,
-    policy,
-    builtIn: builtInRulesFor(config),
-    canResume: config.resumeTool && canAskPerson(policy, config.strategy),
-  };
-}
-
-/** What all sessions of one proxy share. */
+/** What all doors of one process share, wired together. A reload replaces the config, and what is made from it. */
 export class Runtime {
-  readonly leases: Leases;
   readonly recorder: AuditRecorder;
   readonly requests: Requests;
-  readonly watcher: Watcher;
-  readonly usage: Usage;
-  readonly attention: Attention;
+  readonly inbox: Inbox;
   readonly telemetry: Telemetry;
+  readonly gate: Gate;
+  stages: Stage[] = [];
+  canResume = false;
+  readonly #lastingStages: Stage[];
   readonly #stopping = new AbortController();
   /** Aborts when the proxy begins to stop. */
   readonly draining = this.#stopping.signal;
   readonly #reloadListeners = new Set<() => void>();
-  #current: ReturnType<typeof derive>;
 
   constructor(
-    config: Config,
+    public config: Config,
     readonly store: Store,
     readonly log: Log,
-    readonly localTools: Tool[],
+    readonly localTools: Tool[] = [],
   ) {
     setMaxListeners(0, this.draining);
-    this.#current = derive(config);
     store.onReopen = (message) => this.#noteReopening(message);
-    this.leases = new Leases(store);
-    this.recorder = new AuditRecorder(store, log, this.leases);
+    const leases = new Leases(store);
+    this.recorder = new AuditRecorder(store, log, leases);
     this.requests = new Requests(store);
-    this.watcher = new Watcher(this.requests);
-    this.usage = storedUsage(store);
-    this.telemetry = new Telemetry(this.requests);
-    this.attention = new Attention(
-      store,
-      log,
-      () => this.config.inbox.notify,
-      () => openInboxIfUnwatched(this.config.inbox, store),
+    this.inbox = new Inbox(
+      this,
+      ANNOUNCERS.map((make) => make(this)),
     );
+    this.telemetry = new Telemetry(this.requests);
+    this.#lastingStages = [limits(storedUsage(store)), fileTurns(leases)];
+    this.gate = new Gate({
+      strategy: () => this.config.strategy,
+      context: this,
+      recorder: this.recorder,
+      onDecision: (call, decision) => this.telemetry.decided(call, decision),
+    });
+    this.reload(config);
   }
 
   #noteReopening(reason: string): void {
@@ -107,21 +65,8 @@ export class Runtime {
     this.store.write((db) => appendEntry(db, { ...entry, detail: { reason } })).catch(() => {});
   }
 
-  get config(): Config {
-    return this.#current.config;
-  }
-
-  /** The config's rules together with the default strategy's own. */
-  get policy(): Policy<ApprovalStrategy> {
-    return this.#current.policy;
-  }
-
-  get builtIn() {
-    return this.#current.builtIn;
-  }
-
-  get canResume(): boolean {
-    return this.#current.canResume;
+  get regime(): Config {
+    return this.config;
   }
 
   get inboxUrl(): string | undefined {
@@ -129,7 +74,9 @@ export class Runtime {
   }
 
   reload(config: Config): void {
-    this.#current = derive(config);
+    this.config = config;
+    this.stages = [...readingStages(config), ...this.#lastingStages];
+    this.canResume = config.resumeTool && canAskPerson(config);
     for (const listener of this.#reloadListeners) listener();
   }
 

@@ -1,12 +1,16 @@
-import type { Tracer } from '@opentelemetry/api';
+import type { Span, Tracer } from '@opentelemetry/api';
 import type { Counter, Histogram, Registry } from 'prom-client';
 import { PROGRAM, VERSION } from './about.js';
-import type { Decision } from './approval/decision.js';
+import type { Call } from './call/call.js';
+import type { Decision } from './call/decision.js';
 import type { JsonObject } from './json/values.js';
 import { metaOf } from './mcp/rpc/protocol.js';
 import type { Upstream } from './mcp/upstream/upstream.js';
 import type { Requests } from './requests/requests.js';
-import type { ToolDefinition, ToolResult } from './tools/tool.js';
+import type { Passage } from './tools/registry.js';
+import type { ToolResult } from './tools/tool.js';
+
+type Passed = Passage<ToolResult>;
 
 /** Where the OpenTelemetry API keeps the provider that a program registered. */
 const OTEL_GLOBAL = Symbol.for('opentelemetry.js.api.1');
@@ -21,6 +25,7 @@ interface Metrics {
 /** Metrics and spans. Neither ever holds an argument, and neither costs anything until it is in use. */
 export class Telemetry {
   readonly #sessions = new Set<{ upstreams: Upstream[] }>();
+  readonly #spans = new Map<string, Span>();
   #metrics?: Metrics;
   #tracer?: Tracer;
 
@@ -77,29 +82,22 @@ export class Telemetry {
     return (await this.#metrics?.registry.metrics()) ?? '';
   }
 
-  around(
-    tool: ToolDefinition,
-    params: JsonObject | undefined,
-    run: () => Promise<ToolResult>,
-    decided: () => Decision | undefined,
-  ): Promise<ToolResult> {
-    const running = OTEL_GLOBAL in globalThis ? this.#traced(tool, params, run, decided) : run();
-    return this.#metrics ? running.finally(() => this.#count(tool, decided())) : running;
-  }
-
-  #count({ server }: ToolDefinition, decision: Decision | undefined): void {
-    if (!decision || decision.origin?.interim) return;
-    const { status, origin } = decision;
-    this.#metrics?.calls.inc({ server, status, verdict: origin?.verdict ?? 'none' });
+  decided({ id, tool }: Call, { status, origin }: Decision): void {
+    const verdict = origin?.verdict?.action;
+    this.#spans.get(id)?.setAttributes({ 'mcp.approval.verdict': verdict, 'mcp.approval.status': status });
+    this.#metrics?.calls.inc({ server: tool.server, status, verdict: verdict ?? 'none' });
     if (origin?.waitedMs !== undefined) this.#metrics?.answers.observe({ status }, origin.waitedMs / 1000);
   }
 
+  around(call: Call, params: JsonObject | undefined, run: () => Promise<Passed>): Promise<Passed> {
+    return OTEL_GLOBAL in globalThis ? this.#traced(call, params, run) : run();
+  }
+
   async #traced(
-    tool: ToolDefinition,
+    { id, tool }: Call,
     params: JsonObject | undefined,
-    run: () => Promise<ToolResult>,
-    decided: () => Decision | undefined,
-  ): Promise<ToolResult> {
+    run: () => Promise<Passed>,
+  ): Promise<Passed> {
     const { context, SpanKind, SpanStatusCode, trace } = await import('@opentelemetry/api');
     this.#tracer ??= trace.getTracer(PROGRAM, VERSION);
     const [, traceId, spanId = '', flags = ''] = TRACEPARENT.exec(String(metaOf(params).traceparent)) ?? [];
@@ -122,15 +120,13 @@ export class Telemetry {
       parent,
       async (span) => {
         let failed = true;
+        this.#spans.set(id, span);
         try {
-          const result = await run();
-          failed = result.isError === true;
-          return result;
+          const passage = await run();
+          failed = passage.status === 'ran' ? passage.value.isError === true : passage.status !== 'deferred';
+          return passage;
         } finally {
-          span.setAttributes({
-            'mcp.approval.verdict': decided()?.origin?.verdict,
-            'mcp.approval.status': decided()?.status,
-          });
+          this.#spans.delete(id);
           span.setStatus({ code: failed ? SpanStatusCode.ERROR : SpanStatusCode.UNSET }).end();
         }
       },

@@ -35,5 +35,16 @@ export function untilAborted(...signals: AbortSignal[]): Promise<void> {
 
 /** For a timer that must not fire early. Node warns of a negative delay. */
 export function msUntil(time: number): number {
-  return Math.max(0, time - Date.now() + 1);
+  return Math.max(0, time - clock.now() + 1);
 }
+
+/** The time that requests, grants and limits go by. A test replaces its members, in place of sleeping. */
+export const clock = {
+  now: (): number => Date.now(),
+  /** Returns the function that cancels it. With `ref: false` it does not keep the process alive. */
+  after(ms: number, run: () => void, { ref = true } = {}): () => void {
+    const timer = setTimeout(run, ms);
+    if (!ref) timer.unref();
+    return () => clearTimeout(timer);
+  },
+};

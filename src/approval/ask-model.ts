@@ -19,9 +19,11 @@ export interface ModelSettings {
   instructions?: string;
   /** 20 unless set. */
   timeoutSeconds?: number;
+  /** Always hand over, and only record what the model would have done. */
+  shadow?: boolean;
 }
 
-export interface Question {
+export interface ModelInput {
   tool: ToolDefinition;
   arguments: JsonObject;
   recentCalls?: JsonObject[];
@@ -46,7 +48,7 @@ function modelOf({ provider, model, baseUrl, apiKey }: ModelSettings): LanguageM
   })(model);
 }
 
-function promptFor({ instructions }: ModelSettings, question: Question) {
+function promptFor({ instructions }: ModelSettings, question: ModelInput) {
   // Random, so that no text in the data can close the block that holds it.
   const tag = `untrusted-${randomBytes(6).toString('hex')}`;
   const block = (title: string, json: string) => `${title}:\n<${tag}>\n${json}\n</${tag}>`;
@@ -73,7 +75,7 @@ function promptFor({ instructions }: ModelSettings, question: Question) {
 /** Throws unless the model gives a whole, valid answer in time. */
 export async function askModel(
   settings: ModelSettings,
-  question: Question,
+  question: ModelInput,
 ): Promise<z.infer<typeof answerSchema>> {
   // The package prints its warnings with console.info, and stdout may be carrying MCP.
   globalThis.AI_SDK_LOG_WARNINGS ??= false;

@@ -3,6 +3,7 @@ import { Policy } from '../policy/policy.js';
 import { PolicyRule } from '../policy/policy-rule.js';
 import { type RuleOf, strictest } from '../policy/rule.js';
 import { ruleSchema, toolPattern } from '../policy/schema.js';
+import { didYouMean } from '../text/nearest.js';
 
 export interface StrategyOptionsOf<Via> {
   /** Short for allow rules. */
@@ -16,16 +17,51 @@ export interface StrategyOptionsOf<Via> {
   rules?: RuleOf<Via>[];
   /** What happens when no rule matches. `ask` unless set. */
   default?: 'allow' | 'ask' | 'deny';
+  /** Your `doApprove()` puts the call to a person, so it may answer what only a person may. */
+  asksPerson?: boolean;
 }
 
 const SHORTHANDS = { autoApproveTools: 'allow', requireApprovalTools: 'ask', denyTools: 'deny' } as const;
 
+const KEYS = [...Object.keys(SHORTHANDS), 'autoApproveIfNoRules', 'rules', 'default', 'asksPerson'];
+
+/** @internal Gives the options that every strategy takes. Unless it is extended, a built-in one knows all its own. */
+export function commonOptions<Options extends object>(
+  options: Options,
+  own: string[],
+  isExtended: boolean,
+): Options {
+  const known = [...KEYS.filter((key) => key !== 'asksPerson'), ...own];
+  const stray = Object.keys(options).find((key) => !known.includes(key));
+  if (stray && !isExtended) throw strayOption(stray, known);
+  return Object.fromEntries(Object.entries(options).filter(([key]) => !own.includes(key))) as Options;
+}
+
+function isSlip(key: string): boolean {
+  if (/^(?:rule|ruels|deny|denied|denyList|(?:denied|block|blocked)Tools?)$/i.test(key)) return true;
+  return (
+    didYouMean(
+      key,
+      KEYS.filter((known) => known !== 'rules'),
+    ) !== undefined && key.length > 5
+  );
+}
+
+function strayOption(key: string, known: string[]): TypeError {
+  return new TypeError(
+    `The strategy has no option "${key}". ${didYouMean(key, known) ?? `It takes ${known.join(', ')}.`}`,
+  );
+}
+
 /** @internal Checked as strictly as a config, since a typo must not void a rule. */
-export function policyFrom<Via>(
+export function readOptions<Via>(
   options: StrategyOptionsOf<Via>,
   isVia: (value: unknown) => boolean,
-): Policy<Via> {
-  if (Object.keys(options).length === 0) return new Policy([]);
+): { policy: Policy<Via>; asksPerson?: boolean } {
+  if (Object.keys(options).length === 0) return { policy: new Policy([]) };
+  // A subclass may pass on options of its own, but not one that looks like a slip of ours.
+  const slip = Object.keys(options).find((key) => !KEYS.includes(key) && isSlip(key));
+  if (slip) throw strayOption(slip, KEYS);
   const patterns = z.array(toolPattern).optional();
   const checked = z
     .object({
@@ -35,6 +71,7 @@ export function policyFrom<Via>(
       autoApproveIfNoRules: z.boolean().optional(),
       rules: z.array(ruleSchema(z.custom<Via>(isVia, 'Expected an ApprovalStrategy'))).optional(),
       default: z.enum(['allow', 'ask', 'deny']).optional(),
+      asksPerson: z.boolean().optional(),
     })
     .safeParse(options);
   if (!checked.success)
@@ -47,5 +84,6 @@ export function policyFrom<Via>(
     return tools?.length ? new PolicyRule<Via>({ [action]: tools }, name, folder) : [];
   });
   const fallback = strictest([data.default, data.autoApproveIfNoRules ? 'allow' : undefined]);
-  return new Policy([...Policy.from<Via>(data.rules ?? [], fallback, folder).rules, ...short], fallback);
+  const rules = [...Policy.from<Via>(data.rules ?? [], fallback, folder).rules, ...short];
+  return { policy: new Policy(rules, fallback), asksPerson: data.asksPerson };
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { sql } from 'kysely';
-import type { Opinion } from '../approval/decision.js';
+import type { Opinion } from '../call/decision.js';
 import { parseStored } from '../json/parse.js';
 import type { JsonObject } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
@@ -30,8 +30,11 @@ export interface Entry {
   verdict?: Action;
   by?: string;
   rules?: string;
+  /** The ids of what asked or denied. Rows of the first release have only the words. */
+  ruleIds?: string[];
   reason?: string;
   requestId?: string;
+  conversation?: string;
   durationMs?: number;
   site?: Site;
   /** Whether this row is a person's own answer. */

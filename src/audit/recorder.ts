@@ -1,20 +1,18 @@
-import { DEMAND } from '../approval/ask.js';
-import type { ToolCall } from '../approval/call.js';
-import type { Decision } from '../approval/decision.js';
+import type { Call } from '../call/call.js';
+import { type Decision, deciderOf } from '../call/decision.js';
 import { messageOf } from '../errors.js';
-import { asObject, asString, type JsonObject } from '../json/values.js';
+import type { JsonObject } from '../json/values.js';
 import type { Log } from '../log.js';
-import { loadRequest } from '../requests/request.js';
+import { labelsOf } from '../policy/verdict.js';
 import { Leases } from '../store/leases.js';
 import type { Store } from '../store/store.js';
-import type { Recorder } from '../tools/registry.js';
 import { appendRows, type EntryKind, toRow, type Unchained } from './chain.js';
 
 /** An outcome waits this long for a decision to share a commit with. */
 const OUTCOME_DELAY_MS = 5;
 
 /** Writes the record. Entries that arrive together share one commit. */
-export class AuditRecorder implements Recorder {
+export class AuditRecorder {
   #rows: Unchained[] = [];
   /** The running calls that had a request. An open page is told when one starts or ends. */
   readonly #asked = new Set<string>();
@@ -29,17 +27,23 @@ export class AuditRecorder implements Recorder {
     private readonly leases = new Leases(store),
   ) {}
 
-  async decided(call: ToolCall, decision: Decision): Promise<void> {
-    const { by, verdict, rules, interim, opinion } = decision.origin ?? {};
-    const requestId = decision.origin?.requestId ?? asString(asObject(call.host).requestId);
-    if (interim) return;
-    const outcome =
-      decision.status === 'approved' ? { edited: decision.arguments } : { reason: decision.reason };
-    const { site } = call.host ?? {};
-    const detail = { verdict, arguments: call.arguments, by, rules, requestId, ...outcome, opinion };
-    const typed = requestId !== undefined && (await this.#quotesPerson(requestId, decision));
-    const isUsualSite = site?.local && !site.baseDir;
-    this.#add(call, 'decision', decision.status, isUsualSite ? detail : { ...detail, site }, typed);
+  async decided(call: Call, decision: Decision): Promise<void> {
+    const { origin = {} } = decision;
+    const { verdict, requestId, opinion } = origin;
+    const { site } = call;
+    const detail = {
+      verdict: verdict?.action,
+      arguments: call.arguments,
+      by: deciderOf(origin),
+      rules: verdict && origin.by && labelsOf(verdict),
+      ruleIds: verdict?.action === 'allow' ? undefined : verdict?.findings.map(({ id }) => id),
+      requestId,
+      conversation: call.conversation,
+      ...(decision.status === 'approved' ? { edited: decision.arguments } : { reason: decision.reason }),
+      opinion,
+      site: site.local && !site.baseDir && !site.project ? undefined : site,
+    };
+    this.#add(call, 'decision', decision.status, detail, origin.isTyped);
     this.#wakes ||= requestId !== undefined;
     await this.#commit();
     if (decision.status !== 'approved') return;
@@ -47,15 +51,7 @@ export class AuditRecorder implements Recorder {
     if (requestId) this.#asked.add(call.id);
   }
 
-  /** Whether a refusal's reason is what a person typed into that request. */
-  async #quotesPerson(requestId: string, decision: Decision): Promise<boolean> {
-    if (decision.status !== 'denied' || !decision.reason) return false;
-    const request = await this.store.read((db) => loadRequest(db, requestId)).catch(() => undefined);
-    const { demand = DEMAND.nobody, reason } = request?.answer ?? {};
-    return demand > DEMAND.nobody && !!reason && decision.reason.endsWith(reason);
-  }
-
-  finished(call: ToolCall, outcome: string, ms: number): void {
+  finished(call: Call, outcome: string, ms: number): void {
     this.#add(call, 'outcome', outcome, { durationMs: Math.round(ms * 10) / 10 });
     this.leases.drop(call.id);
     if (this.#asked.delete(call.id)) this.#wakes = true;
@@ -70,7 +66,7 @@ export class AuditRecorder implements Recorder {
   }
 
   #add(
-    { id, caller, tool }: ToolCall,
+    { id, caller, tool }: Call,
     kind: EntryKind,
     status: string,
     detail: JsonObject,

@@ -1,9 +1,10 @@
 import { canonical } from '../json/digest.js';
 import { type JsonObject, mapValues } from '../json/values.js';
+import type { Site } from '../policy/conditions/condition.js';
 import { evaluate } from '../policy/evaluate.js';
 import { Policy, type Subject } from '../policy/policy.js';
 import type { Conditions } from '../policy/rule.js';
-import type { Finding } from '../policy/verdict.js';
+import type { Verdict } from '../policy/verdict.js';
 import { narrowScope, type Scope } from '../requests/grants/scopes.js';
 import { labelOf } from '../tools/tool.js';
 import { isIntact } from './past.js';
@@ -11,7 +12,7 @@ import { isIntact } from './past.js';
 /** A call that a person answered. */
 export interface Answered extends Subject {
   approved: boolean;
-  guards: Finding<never>[];
+  site: Site;
 }
 
 export interface Suggestion {
@@ -48,8 +49,8 @@ async function scopeFor(call: Answered): Promise<Scope | undefined> {
 }
 
 /** The narrowest allow rules for what a person kept approving, and none that would let through what they refused. */
-export async function suggestRules<Via>(
-  policy: Policy<Via>,
+export async function suggestRules(
+  verdictOn: (call: Answered) => Promise<Verdict<unknown>>,
   answered: Answered[],
   minimum: number,
 ): Promise<Suggestion[]> {
@@ -62,7 +63,7 @@ export async function suggestRules<Via>(
     const asked: Answered[] = [];
     for (const call of calls.filter(({ approved }) => approved)) {
       // An allow rule changes nothing where an ask rule matches.
-      const { findings } = await evaluate(policy, call, call.guards);
+      const { findings } = await verdictOn(call);
       if (findings.every(({ id, action }) => id === 'default' && action === 'ask')) asked.push(call);
     }
     const scopes = new Map<string, Scope>();

@@ -1,4 +1,4 @@
-import type { Opinion } from '../approval/decision.js';
+import type { Opinion } from '../call/decision.js';
 import { asObject, asString, type JsonObject, stringify } from '../json/values.js';
 import { Doubt, type Site } from '../policy/conditions/condition.js';
 import { placesOf } from '../policy/conditions/places.js';
@@ -6,9 +6,6 @@ import type { ToolDefinition } from '../tools/tool.js';
 import { diffOf } from './diff.js';
 import { type FileStamp, lookAt } from './file-state.js';
 import { fileToolFor, NoDiff, TOO_LARGE } from './file-tools.js';
-
-export { diffOf } from './diff.js';
-export { type FileStamp, hasChanged } from './file-state.js';
 
 export interface Field {
   name: string;

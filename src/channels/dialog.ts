@@ -1,80 +1,71 @@
-import { code, dialogMessage } from '../card/dialog-message.js';
-import { asObject, asString, type JsonObject } from '../json/values.js';
-import type { Answer } from '../requests/answers.js';
-import type { Offer } from '../requests/grants/offers.js';
-import type { LiveRequest } from '../requests/request.js';
+import { DEMAND } from '../call/ask.js';
+import type { Call } from '../call/call.js';
+import type { Decision } from '../call/decision.js';
+import type { DeferredDialog, Dialog, DialogReply, Shown } from '../call/dialog.js';
+import { IN_THE_DIALOG } from '../requests/answers.js';
+import type { Channel, Respond, Showing } from '../requests/channel.js';
+import { offerInDialog, stillStands } from '../requests/grants/offers.js';
+import type { Inbox } from '../requests/inbox.js';
+import type { Question } from '../requests/question.js';
+import { type InboxRequest, isLive, type LiveRequest } from '../requests/request.js';
+import { answerIn, closedByPerson, formFor } from './dialog-form.js';
 
-/** A decline that comes sooner than this was not read by anyone. */
-const UNSEEN_MS = 300;
-/** A dialog that stood this long before it was closed had a person in front of it. */
-const SEEN_MS = 2000;
-const REMEMBER = 'allow_for_15_minutes';
+const fitsDialog = (request: InboxRequest | undefined): request is LiveRequest =>
+  isLive(request) && request.status === 'open' && request.payload.ask.demand <= DEMAND.dialog;
 
-/** What a dialog showed. */
-export interface Shown {
-  id: string;
-  revision: number;
-  offer?: Offer;
+async function dialogFor(request: LiveRequest, { isRemote }: Call): Promise<DeferredDialog> {
+  const shown: Shown = {
+    id: request.id,
+    revision: request.revision,
+    offer: await offerInDialog(request.payload),
+  };
+  return { form: formFor(request, !isRemote, shown.offer), shown };
 }
 
-export interface DialogReply extends Shown {
-  response: unknown;
-  elapsedMs: number;
+async function passOn(reply: DialogReply, { payload }: LiveRequest, respond: Respond): Promise<Showing> {
+  const { revision, offer } = reply;
+  const answer = answerIn(reply);
+  if (answer?.remember && !(offer && (await stillStands(offer, payload)))) answer.remember = undefined;
+  if (answer && (await respond({ ...answer, revision }, IN_THE_DIALOG))) return 'taken';
+  // A person who has dealt with the dialog should hear at once that it settled nothing.
+  return answer || closedByPerson(reply) ? 'dismissed' : 'unseen';
 }
 
-/** A client's way to show a form: while the call waits, or by ending the call so that its retry brings the reply. */
-export type Dialog =
-  | { show(form: JsonObject, signal: AbortSignal): Promise<unknown> }
-  | {
-      defer(form: JsonObject, shown: Shown): Promise<void>;
-      peekReply(): DialogReply | undefined;
-      /** As `peekReply()`, but only once. */
-      takeReply(): DialogReply | undefined;
-    };
-
-export function formFor(request: LiveRequest, showsFiles: boolean, offer?: Offer): JsonObject {
-  const choices = [
-    ['deny', 'Deny'],
-    ['allow', 'Allow once'],
-  ];
-  if (offer) choices.push([REMEMBER, `Allow 15 min: ${offer.words}`]);
+function liveDialog(show: NonNullable<Dialog['show']>, call: Call): Channel {
   return {
-    message: dialogMessage(request, showsFiles),
-    requestedSchema: {
-      type: 'object',
-      properties: {
-        // Some clients fill in a form with nobody there: they take the first value, and true for a boolean.
-        decision: {
-          type: 'string',
-          title: 'Decision',
-          // A client may cut a choice short.
-          description: offer && `The 15 minutes cover ${code(offer.words)}.`,
-          enum: choices.map(([value]) => value),
-          enumNames: choices.map(([, name]) => name),
-        },
-        reason: {
-          type: 'string',
-          title: 'Reason',
-          description: 'Optional. The assistant is told it if you deny.',
-        },
-      },
-      required: ['decision'],
+    async present(request, respond, signal) {
+      if (!fitsDialog(request)) return 'unseen';
+      const { form, shown } = await dialogFor(request, call);
+      const shownAt = performance.now();
+      const response = await show(form, signal).catch(() => undefined);
+      if (signal.aborted) return 'unseen';
+      return passOn({ ...shown, response, elapsedMs: performance.now() - shownAt }, request, respond);
     },
   };
 }
 
-export function closedByPerson({ response, elapsedMs }: DialogReply): boolean {
-  return asObject(response).action === 'cancel' && elapsedMs >= SEEN_MS;
+/** Asks in the client's dialog, if it has one. The request waits on the page too. */
+export async function askInDialog(inbox: Inbox, question: Question): Promise<Decision> {
+  const { call } = question;
+  if (!call.dialog) return inbox.ask(question);
+  const { show, reply } = call.dialog;
+  if (show) return inbox.ask(question, liveDialog(show, call));
+
+  const request = await inbox.open(question);
+  if (reply && reply.id === request?.id && (reply.revision === request.revision || !answerIn(reply)?.allow)) {
+    // A reply may overrule an approval that no call has used, so it is passed on before the answer is taken.
+    const showing = isLive(request) ? await passOn(reply, request, inbox.responderFor(request)) : 'taken';
+    return inbox.wait(request, question, { present: async () => showing });
+  }
+  if (!fitsDialog(request)) return inbox.wait(request, question);
+  const dialog = await dialogFor(request, call);
+  return { status: 'pending', origin: { by: 'the inbox', requestId: request.id, dialog } };
 }
 
-/** The person's answer, or nothing when the dialog closed without one. */
-export function answerIn({ response, elapsedMs, offer }: DialogReply): Answer | undefined {
-  const { action, content } = asObject(response);
-  if (action === 'decline') return elapsedMs > UNSEEN_MS ? { allow: false } : undefined;
-  if (action !== 'accept') return undefined;
-  const { decision, reason } = asObject(content);
-  if (decision === 'deny') return { allow: false, reason: asString(reason)?.slice(0, 2000) || undefined };
-  if (decision === REMEMBER)
-    return { allow: true, remember: offer && { scope: offer.scope, seconds: 15 * 60 } };
-  return decision === 'allow' ? { allow: true } : undefined;
+/** Passes on the reply that came with a call which needs no asking by now. A no still stands. */
+export async function hearLateReply(inbox: Inbox, call: Call): Promise<void> {
+  const reply = call.dialog?.reply;
+  const answer = reply && answerIn(reply);
+  if (answer && reply.id === (await inbox.requestIdOf(call)))
+    await inbox.responderFor(reply)(answer, IN_THE_DIALOG);
 }

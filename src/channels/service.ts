@@ -1,43 +1,89 @@
-import { DEMAND } from '../approval/ask.js';
-import type { OpenedRequest } from '../approval/host.js';
-import type { Log } from '../log.js';
-import { AnswerError, type Answerer, answerRequest } from '../requests/answers.js';
-import { type InboxRequest, isLive, loadRequest } from '../requests/request.js';
-import type { Store } from '../store/store.js';
+import { DEMAND } from '../call/ask.js';
+import { messageOf } from '../errors.js';
+import { digest } from '../json/digest.js';
+import type { JsonObject } from '../json/values.js';
+import type { Answerer } from '../requests/answers.js';
+import type { Channel, Respond, Showing } from '../requests/channel.js';
+import type { Surroundings } from '../requests/inbox.js';
+import { argumentsOf, isLive, type LiveRequest } from '../requests/request.js';
+import { maskSecrets } from '../text/secrets.js';
+import { clock } from '../time.js';
+import type { ToolDefinition } from '../tools/tool.js';
+import type { ServiceAnswer } from './webhook-wire.js';
 
 export const THE_SERVICE: Answerer = { by: 'the approval service', demand: DEMAND.nobody };
 
 /** A service answers the request as it was first sent, so its answer is void after any change or withdrawal. */
 export const AS_FIRST_SENT = 1;
+const RETRY_SECONDS = [1, 3, 9, 27, 81];
 
-/** What a strategy that asks a service may do with the request that it opened. */
-export function openedFor(
-  store: Store,
-  { id, expires_at }: InboxRequest,
-  inboxUrl: string | undefined,
-  log: Log,
-  alert: () => void,
-): OpenedRequest {
-  let alerted = false;
-  return {
-    id,
-    expiresAt: expires_at,
-    callbackUrl: inboxUrl && `${inboxUrl}/callback/${id}`,
-    async isOpen() {
-      const request = await store.read((db) => loadRequest(db, id));
-      return isLive(request) && request.status === 'open';
-    },
-    async answer(allow, reason) {
-      await answerRequest(store, id, { allow, reason, revision: AS_FIRST_SENT }, THE_SERVICE).catch(
-        (error) => {
-          if (!(error instanceof AnswerError)) throw error;
-        },
-      );
-    },
-    leaveToPerson(why) {
-      log.warn(why);
-      if (!alerted) alert();
-      alerted = true;
-    },
-  };
+interface Posted {
+  id: string;
+  caller?: string;
+  tool: ToolDefinition;
+  arguments: JsonObject;
+  reason: string;
+  expiresAt?: string;
+  callbackUrl?: string;
+}
+
+/** The user's own approval service, which is asked with a signed POST. */
+export class Service {
+  readonly id: string;
+  readonly #url: string;
+  readonly #secret: string;
+
+  constructor(url: string, secret: string) {
+    this.id = digest([url, secret]);
+    this.#url = url;
+    this.#secret = secret;
+  }
+
+  /** There is no answer when the service will call back. */
+  async post({ id, caller, tool, arguments: args, reason, expiresAt, callbackUrl }: Posted) {
+    const call = maskSecrets({ caller, server: tool.server, tool: tool.name, arguments: args, reason });
+    const { post } = await import('./webhook-wire.js');
+    return post(this.#url, this.#secret, id, {
+      type: 'approval.requested',
+      timestamp: new Date().toISOString(),
+      data: { requestId: id, ...call, expiresAt, callbackUrl },
+    });
+  }
+
+  async readCallback(id: string, body: string, headers: Record<string, string>): Promise<ServiceAnswer> {
+    return (await import('./webhook-wire.js')).readCallback(this.#secret, id, body, headers);
+  }
+
+  /** Posts a request once in each process that meets it, so that one cut off by a restart is taken up again. */
+  channel(around: Surroundings): Channel {
+    return {
+      service: this.id,
+      present: async (request, respond) =>
+        around.requests.meetsFirstTime(request) ? this.#try(request, respond, around) : 'taken',
+    };
+  }
+
+  /** After a failure a person is told, while the tries go on. */
+  async #try(request: LiveRequest, respond: Respond, around: Surroundings, tries = 0): Promise<Showing> {
+    const { id, caller, payload, expires_at } = request;
+    try {
+      const answer = await this.post({
+        ...{ id, caller, tool: payload.tool, arguments: argumentsOf(payload), reason: payload.reason },
+        expiresAt: new Date(expires_at).toISOString(),
+        callbackUrl: around.inboxUrl && `${around.inboxUrl}/callback/${id}`,
+      });
+      if (answer) await respond({ allow: answer.status === 'approved', reason: answer.reason }, THE_SERVICE);
+      return 'taken';
+    } catch (error) {
+      around.log.warn(`The approval service did not decide request ${id}: ${messageOf(error)}`);
+      const { Unreached } = await import('./webhook-wire.js');
+      const seconds = error instanceof Unreached && RETRY_SECONDS[tries];
+      const again = async () => {
+        const now = await around.requests.find(id).catch(() => undefined);
+        if (isLive(now) && now.status === 'open') await this.#try(request, respond, around, tries + 1);
+      };
+      if (seconds) clock.after(seconds * 1000 * (0.75 + Math.random() / 2), again, { ref: false });
+      return 'unseen';
+    }
+  }
 }

@@ -1,102 +1,37 @@
-import { closeSync, openSync, writeSync } from 'node:fs';
-import { createInterface } from 'node:readline';
-import { setTimeout } from 'node:timers/promises';
-import { ReadStream } from 'node:tty';
+import { previewOf } from '../card/preview.js';
+import { type Answer, AT_THE_TERMINAL } from '../requests/answers.js';
+import type { Channel } from '../requests/channel.js';
+import { askYesOrNo, withTerminal } from '../system/terminal.js';
 
-export interface Terminal {
-  input: ReadStream;
-  write(text: string): void;
-}
-
-export type TerminalAnswer =
-  | { kind: 'unclear' | 'withdrawn' | 'closed' }
-  | { kind: 'yes'; grant?: { index: number; seconds?: number } }
-  | { kind: 'no'; reason?: string };
-
-const GRANT_SECONDS: Record<string, number | undefined> = {
-  '15m': 15 * 60,
-  '8h': 8 * 3600,
-  always: undefined,
-};
-
-const [INPUT, OUTPUT] =
-  process.platform === 'win32' ? ['\\\\.\\CONIN$', '\\\\.\\CONOUT$'] : ['/dev/tty', '/dev/tty'];
-const DISCARD_MS = 100;
-let turn: Promise<unknown> = Promise.resolve();
-
-export function hasTerminal(): boolean {
-  try {
-    closeSync(openSync(OUTPUT, 'r+'));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-async function open<T>(use: (terminal: Terminal) => Promise<T>): Promise<T | undefined> {
-  if (!hasTerminal()) return undefined;
-  const output = openSync(OUTPUT, 'r+');
-  const input = new ReadStream(openSync(INPUT, 'r+')).on('error', () => input.destroy());
-  try {
-    return await use({ input, write: (text) => writeSync(output, text) });
-  } finally {
-    input.destroy();
-    closeSync(output);
-  }
-}
-
-/** Lends out the controlling terminal, to one question at a time. Resolves to nothing when there is none. */
-export function withTerminal<T>(use: (terminal: Terminal) => Promise<T>): Promise<T | undefined> {
-  const result = turn.then(() => open(use));
-  turn = result.catch(() => {});
-  return result;
-}
-
-/** What was typed before a question appeared was not meant for it. */
-async function discardTypeAhead({ input }: Terminal): Promise<void> {
-  input.setRawMode(true).resume();
-  await setTimeout(DISCARD_MS);
-  input.setRawMode(false).pause();
-}
-
-function answerIn(line: string, grants: string[]): TerminalAnswer | undefined {
-  if (/^y(?:es)?$/i.test(line)) return { kind: 'yes' };
-  const no = /^no?(?:[\s,:]+(.*))?$/i.exec(line);
-  if (no) return { kind: 'no', reason: no[1] };
-  const [, number, time = '15m'] = /^y(?:es)? *(\d)(?: +(15m|8h|always))?$/.exec(line.toLowerCase()) ?? [];
-  const index = Number(number) - 1;
-  return grants[index] ? { kind: 'yes', grant: { index, seconds: GRANT_SECONDS[time] } } : undefined;
-}
-
-function menuOf(grants: string[]): string {
-  const rows = [
-    ['y', 'allow once'],
-    ['n [REASON]', 'deny, and tell the assistant why'],
-    ...grants.map((words, index) => [`y ${index + 1}`, `allow for 15 minutes: ${words}`]),
-    ...(grants.length > 0 ? [['y 1 8h', 'for 8 hours; or "y 1 always", until you revoke it']] : []),
-  ];
-  return rows.map(([keys = '', meaning]) => `  ${keys.padEnd(12)}${meaning}\n`).join('');
-}
-
-/** `grants` has the words of each grant that a yes may make. */
-export async function askYesOrNo(
-  terminal: Terminal,
+/** There is no answer when the question was withdrawn. */
+export async function askAtTerminal(
   preview: string,
   maxAttempts: number,
   signal: AbortSignal,
-  grants: string[] = [],
-): Promise<TerminalAnswer> {
-  await discardTypeAhead(terminal);
-  if (signal.aborted) return { kind: 'withdrawn' };
-  terminal.write(`\n${preview}\n\n${menuOf(grants)}Allow? [y/n] `);
-  let attempts = 0;
-  for await (const line of createInterface({ input: terminal.input, terminal: false, signal })) {
-    const answer = answerIn(line.trim(), grants);
-    if (answer) return answer;
-    if (++attempts >= maxAttempts) return { kind: 'unclear' };
-    terminal.write('Type y, or n with a reason if you like. Allow? [y/n] ');
+): Promise<Answer | undefined> {
+  const answer = await withTerminal((terminal) => askYesOrNo(terminal, preview, maxAttempts, signal));
+  switch (answer?.kind) {
+    case 'yes':
+      return { allow: true };
+    case 'no':
+      return { allow: false, reason: answer.reason };
+    case 'unclear':
+      return {
+        allow: false,
+        reason: `The terminal gave ${maxAttempts} answers that were neither yes nor no.`,
+      };
+    case 'withdrawn':
+      return undefined;
+    default:
+      return { allow: false, reason: 'The terminal closed with no answer.' };
   }
-  if (!signal.aborted) return { kind: 'closed' };
-  terminal.write('\nThis request no longer needs an answer.\n');
-  return { kind: 'withdrawn' };
+}
+
+export function terminalChannel(maxAttempts: number): Channel {
+  return {
+    async present({ caller, payload }, respond, signal) {
+      const answer = await askAtTerminal(previewOf({ caller, ...payload }), maxAttempts, signal);
+      return answer && (await respond(answer, AT_THE_TERMINAL)) ? 'taken' : 'unseen';
+    },
+  };
 }

@@ -1,4 +1,4 @@
-import { DEMAND } from '../approval/ask.js';
+import { DEMAND } from '../call/ask.js';
 import { UserError } from '../errors.js';
 import { type Answerer, AT_THE_TERMINAL, answerRequest, refuseRequest } from '../requests/answers.js';
 import { loadRequest } from '../requests/request.js';

@@ -1,12 +1,10 @@
 import { chooseStrategy } from '../approval/route.js';
 import { messageOf, UsageError } from '../errors.js';
+import { dryRun } from '../gate/dry-run.js';
 import { parseJson } from '../json/parse.js';
 import { isObject, type JsonObject } from '../json/values.js';
-import { pinFinding } from '../pins/pins.js';
-import { evaluate } from '../policy/evaluate.js';
 import { splitPattern } from '../policy/patterns.js';
 import { labelsOf, reasonsOf } from '../policy/verdict.js';
-import { builtInRulesFor } from '../runtime.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, configFor, withStore } from './context.js';
 import { knownTools, siteOf } from './known-tools.js';
@@ -36,16 +34,9 @@ export async function explain(
   const config = await configFor(options, true);
   const { tool, seen, changed } = (await withStore(config, knownTools))(server, name);
   const site = siteOf(config, server);
-  const guards = [
-    ...(await builtInRulesFor(config)(args, site)),
-    ...(changed && config.pins !== 'off' ? [pinFinding(config.pins)] : []),
-  ];
-  const verdict = await evaluate(
-    config.policy,
-    { tool, arguments: args, caller: options.caller, site },
-    guards,
-  );
-  const strategy = verdict.action === 'ask' ? chooseStrategy(verdict, config.strategy, config) : undefined;
+  const pinChange = async () => (changed ? { digest: '' } : undefined);
+  const verdict = await dryRun(config)({ tool, arguments: args, caller: options.caller, site, pinChange });
+  const strategy = verdict.action === 'ask' ? chooseStrategy(verdict, config) : undefined;
   const rules = config.policy.rules.map((rule, index) => {
     const { matched = false, note } = verdict.trials.find((trial) => trial.rule === rule) ?? {
       note: 'it names other tools',

@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { AiApproval } from '../approval/strategies/ai.js';
+import type { ModelSettings } from '../approval/ask-model.js';
+import { opinionOn } from '../approval/opinion.js';
+import { traitsOf } from '../approval/traits.js';
 import { allEntries } from '../audit/history.js';
 import { readText } from '../config/jsonc.js';
 import type { Config } from '../config/load.js';
@@ -85,18 +87,19 @@ export async function report(options: CommonOptions & { since?: string }): Promi
   printScores(answered, options, byRequest.size - answered.length);
 }
 
-function modelIn({ strategies }: Config, wanted?: string): AiApproval {
-  const models = strategies
-    .all()
-    .filter(([name, strategy]) => strategy instanceof AiApproval && (wanted ?? name) === name);
+function modelIn({ strategies }: Config, wanted?: string): ModelSettings {
+  const models = strategies.all().flatMap(([name, strategy]) => {
+    const { model } = traitsOf(strategy);
+    return model && (wanted ?? name) === name ? { name, model } : [];
+  });
   const [first, second] = models;
   if (!first) throw new UsageError(`The config has no "ai" strategy${wanted ? ` named "${wanted}"` : ''}.`);
   if (second)
     throw new UsageError(
       'The config has several "ai" strategies.',
-      `Choose with --strategy: ${models.map(([name]) => name).join(', ')}.`,
+      `Choose with --strategy: ${models.map(({ name }) => name).join(', ')}.`,
     );
-  return first[1] as AiApproval;
+  return first.model;
 }
 
 function readCalls(file: string): z.infer<typeof labelledCall>[] {
@@ -125,7 +128,7 @@ export async function evaluate(file: string, options: CommonOptions & { strategy
   const model = modelIn(await configFor(options, true), options.strategy);
   const comparisons: Comparison[] = [];
   for (const [index, call] of calls.entries()) {
-    const { decision, reason, failed } = await model.opinionOn(call);
+    const { decision, reason, failed } = await opinionOn(model, call);
     if (!failed)
       comparisons.push({
         tool: labelOf(call.tool),

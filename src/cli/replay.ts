@@ -1,9 +1,8 @@
-import { allEntries } from '../audit/history.js';
+import { allEntries, type Entry } from '../audit/history.js';
 import { isIntact } from '../audit/past.js';
+import { dryRun } from '../gate/dry-run.js';
 import { type JsonObject, stringify } from '../json/values.js';
-import { evaluate } from '../policy/evaluate.js';
 import { labelsOf } from '../policy/verdict.js';
-import { builtInRulesFor } from '../runtime.js';
 import { plural, shorten } from '../text/visible.js';
 import { type CommonOptions, configFor, parseTime, withStore } from './context.js';
 import { knownTools, siteOf } from './known-tools.js';
@@ -20,27 +19,27 @@ interface Change {
 }
 
 /** A limit or a pin is the state of a moment, which no config changes. */
-const WAS_NOT_THE_RULES = /the limit of|a changed pin/;
+function wasNotTheRules({ ruleIds, rules, by }: Entry): boolean {
+  return (
+    ruleIds?.some((id) => /^(?:limit|pin):/.test(id)) ?? /the limit of|a changed pin/.test(rules ?? by ?? '')
+  );
+}
 
 export async function replay(options: CommonOptions & { since?: string }): Promise<void> {
   const since = parseTime(options.since, '--since');
   const config = await configFor(options, true);
-  const builtIn = builtInRulesFor(config);
+  const rule = dryRun(config);
   const groups = new Map<string, Change>();
   let calls = 0;
   await withStore(config, async (store) => {
     const lookUp = await knownTools(store);
     for await (const entry of allEntries(store, { kinds: ['decision'], since })) {
       const { server, caller, verdict: was, arguments: args = {} } = entry;
-      if (!was || WAS_NOT_THE_RULES.test(entry.rules ?? entry.by ?? '')) continue;
+      if (!was || wasNotTheRules(entry)) continue;
       calls++;
       const site = siteOf(config, server, entry.site);
       const verdict = isIntact(args)
-        ? await evaluate(
-            config.policy,
-            { tool: lookUp(server, entry.tool).tool, arguments: args, caller, site },
-            await builtIn(args, site),
-          )
+        ? await rule({ tool: lookUp(server, entry.tool).tool, arguments: args, caller, site })
         : undefined;
       if (verdict?.action === was) continue;
       const change = {

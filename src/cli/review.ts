@@ -1,11 +1,11 @@
 import { previewOf } from '../card/preview.js';
-import { askYesOrNo, type Terminal, withTerminal } from '../channels/terminal.js';
 import { UserError } from '../errors.js';
 import { AnswerError, type Answerer, answerRequest, objection } from '../requests/answers.js';
 import { offersFor, stillStands } from '../requests/grants/offers.js';
 import type { LiveRequest } from '../requests/request.js';
 import { Requests } from '../requests/requests.js';
 import { Watcher } from '../requests/watcher.js';
+import { askYesOrNo, type Terminal, withTerminal } from '../system/terminal.js';
 import { untilAborted } from '../time.js';
 import { answererFor } from './answer.js';
 import { type CommonOptions, untilInterrupted, withStore } from './context.js';

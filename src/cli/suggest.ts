@@ -8,8 +8,8 @@ import type { Config } from '../config/load.js';
 import { CONFIG_NAME, stateFolder } from '../config/state.js';
 import { validate } from '../config/validate.js';
 import { UsageError } from '../errors.js';
+import { dryRun } from '../gate/dry-run.js';
 import { mapValues } from '../json/values.js';
-import { builtInRulesFor } from '../runtime.js';
 import type { Store } from '../store/store.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, configFor, parseTime, withStore } from './context.js';
@@ -24,7 +24,6 @@ interface SuggestOptions extends CommonOptions {
 
 async function answersIn(store: Store, config: Config, since = 0): Promise<Answered[]> {
   const lookUp = await knownTools(store);
-  const builtIn = builtInRulesFor(config);
   const answers = new Map<string, Answered>();
   for await (const entry of allEntries(store, { kinds: ['answer'] })) {
     const { server, caller, status, arguments: args = {} } = entry;
@@ -39,7 +38,6 @@ async function answersIn(store: Store, config: Config, since = 0): Promise<Answe
       caller,
       site,
       approved,
-      guards: await builtIn(args, site),
     });
   }
   return [...answers.values()];
@@ -79,7 +77,7 @@ export async function suggest(options: SuggestOptions): Promise<void> {
   const since = parseTime(options.since, '--since');
   const config = await configFor(options, true);
   const suggestions = await suggestRules(
-    config.policy,
+    dryRun(config),
     await withStore(config, (store) => answersIn(store, config, since)),
     Number(options.min),
   );

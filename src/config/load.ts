@@ -1,5 +1,7 @@
 import path from 'node:path';
-import type { Rules } from '../approval/host.js';
+import type { Regime } from '../approval/context.js';
+import type { ApprovalStrategy } from '../approval/strategy.js';
+import { traitsOf } from '../approval/traits.js';
 import { adviceOf, UsageError } from '../errors.js';
 import { expandHome } from '../policy/conditions/places.js';
 import { didYouMean } from '../text/nearest.js';
@@ -21,7 +23,7 @@ import { expand } from './variables.js';
 
 /** What the command line or a program sets beside the config, or in its place. */
 export interface Overrides {
-  strategy?: string;
+  strategy?: string | ApprovalStrategy;
   holdSeconds?: number;
   server?: ServerOverride;
   servers?: Record<string, ServerSource>;
@@ -34,7 +36,8 @@ export interface InboxSettings {
   publicUrl?: string;
 }
 
-export interface Config extends Rules {
+export interface Config extends Regime {
+  strategy: ApprovalStrategy;
   file?: string;
   folder: string;
   source: Source;
@@ -156,6 +159,8 @@ export async function loadConfig(
   ];
   const strategies = new Strategies(written.strategies ?? {}, source);
   const configured = strategies.named(written.strategy ?? 'elicitation', ['strategy']);
+  const { strategy: chosen = configured } = overrides;
+  const strategy = typeof chosen === 'string' ? strategies.named(chosen, ['--strategy']) : chosen;
   return {
     file,
     folder,
@@ -164,8 +169,10 @@ export async function loadConfig(
     servers,
     strategies,
     warnings,
-    policy: await policyOf(written, { source, folder, servers, strategies }),
-    strategy: overrides.strategy ? strategies.named(overrides.strategy, ['--strategy']) : configured,
+    policy: traitsOf(strategy).policy.mergedWith(
+      await policyOf(written, { source, folder, servers, strategies }),
+    ),
+    strategy,
     web: strategies.named('web', []),
     elicitation: strategies.named('elicitation', []),
     holdSeconds: overrides.holdSeconds ?? written.holdSeconds ?? 50,

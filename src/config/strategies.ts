@@ -29,8 +29,10 @@ function create(entry: StrategyEntry, escalateTo?: ApprovalStrategy): ApprovalSt
       return new AllowlistApproval({ tools: entry.tools });
     case 'webhook':
       return new WebhookApproval({ url: entry.url, secret: entry.secret });
-    case 'ai':
-      return new AiApproval({ ...entry, escalateTo });
+    case 'ai': {
+      const { type, ...settings } = entry;
+      return new AiApproval({ ...settings, escalateTo });
+    }
   }
 }
 
@@ -58,7 +60,7 @@ export class Strategies {
     for (const name of Object.keys(declared)) this.named(name, ['strategies', name]);
   }
 
-  nameOf(strategy: ApprovalStrategy): string | undefined {
+  nameOf(strategy: object): string | undefined {
     return [...this.#made].find(([, made]) => made === strategy)?.[0];
   }
 

@@ -86,3 +86,16 @@ export function parseStored<T>(text: string): T {
 export function cloneJson<T>(value: T): T {
   return parseStored(stringify(value));
 }
+
+/** A program's value as JSON, for the rules to judge. */
+export function jsonFormOf(value: unknown): unknown {
+  const plain = (_key: string, item: unknown) => {
+    if (typeof item === 'bigint') return numberFrom(String(item));
+    return item instanceof Set ? [...item] : item instanceof Map ? Object.fromEntries(item) : item;
+  };
+  const exact = (key: string, item: unknown) => {
+    const made = plain(key, item);
+    return made instanceof ExactNumber ? made.toJSON() : made;
+  };
+  return parseStored(stringify(value, undefined, exact));
+}

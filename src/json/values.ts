@@ -21,9 +21,13 @@ export class ExactNumber {
   }
 }
 
-export function stringify(value: unknown, indent?: number): string {
+export function stringify(
+  value: unknown,
+  indent?: number,
+  replacer?: (key: string, value: unknown) => unknown,
+): string {
   const before = numbersTagged;
-  const text = JSON.stringify(value, null, indent) ?? 'null';
+  const text = JSON.stringify(value, replacer, indent) ?? 'null';
   return numbersTagged === before ? text : text.replace(TAGGED_NUMBER, '$1');
 }
 

@@ -1,9 +1,7 @@
-import { PIN_PREFIX } from '../approval/ask.js';
 import { diffOf } from '../card/diff.js';
 import { canonical, sha256 } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
 import { type JsonObject, stringify } from '../json/values.js';
-import type { Finding } from '../policy/verdict.js';
 import type { Store } from '../store/store.js';
 import type { Database, PinRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
@@ -99,18 +97,6 @@ export async function checkPins(
     if (name !== undefined) changed.set(name, await changeOf(rows, row));
   }
   return changed;
-}
-
-export function pinFinding(mode: 'ask' | 'block', changed?: ChangedTool): Finding<never> {
-  return {
-    id: PIN_PREFIX + changed?.digest,
-    action: mode === 'block' ? 'deny' : 'ask',
-    label: 'a changed pin',
-    reason:
-      "The tool's definition has changed since it was first seen, and the user has not accepted the update.",
-    needsPerson: true,
-    change: changed?.diff,
-  };
 }
 
 export async function isAccepted(store: Store, { server, digest }: ChangedTool): Promise<boolean> {

@@ -1,5 +1,5 @@
-import { PIN_PREFIX } from '../approval/ask.js';
 import { appendEntry } from '../audit/chain.js';
+import { PIN_PREFIX } from '../call/ask.js';
 import { BY_THE_RULES, settle } from '../requests/answers.js';
 import { fromRow, isLive, type LiveRequest } from '../requests/request.js';
 import type { Store } from '../store/store.js';

@@ -45,3 +45,7 @@ export function reasonsOf({ findings }: Verdict<unknown>): string | undefined {
   const texts = findings.flatMap(({ reason, doubt }) => [reason, doubt && `${doubt}.`]);
   return [...new Set(texts)].filter(Boolean).join(' ') || undefined;
 }
+
+export function askedBy(verdict: Verdict<unknown>): string {
+  return [`Asked by ${labelsOf(verdict)}.`, reasonsOf(verdict)].filter(Boolean).join(' ');
+}

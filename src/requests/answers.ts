@@ -1,4 +1,4 @@
-import { DEMAND } from '../approval/ask.js';
+import { DEMAND } from '../call/ask.js';
 import { buildCard } from '../card/card.js';
 import { UserError } from '../errors.js';
 import { sameJson } from '../json/digest.js';
@@ -6,6 +6,7 @@ import type { JsonObject } from '../json/values.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 import { maskText } from '../text/secrets.js';
+import { clock } from '../time.js';
 import { exactly, insertGrant, type Terms, termsCover } from './grants/grants.js';
 import { describeScope, narrowScope } from './grants/scopes.js';
 import { isAmong, isReached, sitsOn } from './quorum.js';
@@ -18,10 +19,9 @@ import {
   loadRequest,
   type Payload,
   recordAnswer,
-  reopenRequest,
   type StoredAnswer,
-  updateRequest,
 } from './request.js';
+import { move } from './states.js';
 
 /** Who answers, and through what. */
 export interface Answerer {
@@ -70,7 +70,7 @@ const FATE = {
 function mustBe(status: 'open' | 'approved', id: string, request: InboxRequest | undefined): LiveRequest {
   if (!request) throw new AnswerError(`There is no request ${id}.`);
   const fate = status === 'approved' && request.status === 'open' ? 'has no approval' : FATE[request.status];
-  const lapsed = request.payload && request.expires_at <= Date.now();
+  const lapsed = request.payload && request.expires_at <= clock.now();
   if (isLive(request) && request.status === status) return request;
   throw new AnswerError(`Request ${id} ${lapsed ? FATE.expired : fate}.`);
 }
@@ -97,10 +97,9 @@ export async function settle(
   detail: JsonObject = {},
 ) {
   const status = allow ? 'approved' : 'denied';
-  const expires_at = Date.now() + Math.round(request.payload.expireSeconds * 1000);
-  await updateRequest(db, request.id, {
-    status,
-    answer: { ...answer, waitedMs: Date.now() - request.created_at },
+  const expires_at = clock.now() + Math.round(request.payload.expireSeconds * 1000);
+  await move(db, request, allow ? 'approve' : 'deny', {
+    answer: { ...answer, waitedMs: clock.now() - request.created_at },
     expires_at,
     payload: allow ? request.payload : null,
   });
@@ -182,10 +181,10 @@ export async function answerRequest(
       throw new AnswerError('You have allowed this already. It needs someone else.');
     const allowedBy = [...(before.allowedBy ?? []), name];
     const allowed = { ...request, payload: { ...before, allowedBy } };
-    if (edit) await updateRequest(db, id, { revision: request.revision + 1 });
+    if (edit) await move(db, request, 'revise');
     const { panels } = before.ask;
     if (!isReached(panels, allowedBy)) {
-      await updateRequest(db, id, { payload: allowed.payload, votes: request.votes + 1 });
+      await move(db, request, 'second', { payload: allowed.payload, votes: request.votes + 1 });
       await recordAnswer(db, allowed, 'seconded', { by, person, reason });
       return 'open';
     }
@@ -207,7 +206,7 @@ export function withdrawApproval(store: Store, id: string, answerer: Answerer): 
     const request = mustBe('approved', id, await loadRequest(db, id));
     const refusal = objection(request, { ...answerer, demand: DEMAND.person });
     if (refusal) throw new AnswerError(refusal);
-    await reopenRequest(db, request, { ...request.payload, allowedBy: [] });
+    await move(db, request, 'reopen', { payload: { ...request.payload, allowedBy: [] } });
     await recordAnswer(db, request, 'withdrawn', { by: answerer.by });
   });
 }

@@ -2,7 +2,8 @@ import { deleteCredentials, listCredentials } from '../store/credentials.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 import { deleteGrantsOf } from './grants/grants.js';
-import { fromRow, isLive, recordAnswer, reopenRequest } from './request.js';
+import { fromRow, isLive, recordAnswer } from './request.js';
+import { move } from './states.js';
 
 /** The approvers who can sign in. */
 export async function keyHolders(store: Store): Promise<string[]> {
@@ -21,7 +22,7 @@ async function withdrawVotes(db: Database, name: string, by: string): Promise<vo
     const { allowedBy = [] } = request.payload;
     if (!allowedBy.includes(name)) continue;
     const payload = { ...request.payload, allowedBy: allowedBy.filter((other) => other !== name) };
-    await reopenRequest(db, request, payload);
+    await move(db, request, 'reopen', { payload });
     await recordAnswer(db, request, 'withdrawn', { by });
   }
 }

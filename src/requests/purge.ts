@@ -1,13 +1,15 @@
 import type { Database } from '../store/tables.js';
-import { fromRow, type InboxRequest, recordAnswer, updateRequest } from './request.js';
+import { clock } from '../time.js';
+import { fromRow, type InboxRequest, recordAnswer } from './request.js';
+import { move } from './states.js';
 
 /** A finished request is kept this long, with no arguments, to tell a late resume what became of it. */
 const KEEP_FINISHED_MS = 24 * 3600_000;
 
 export async function expire(db: Database, request: InboxRequest): Promise<void> {
-  const status = request.status === 'denied' ? 'denied' : 'expired';
-  await updateRequest(db, request.id, { status, live_key: null, payload: null });
-  if (status === 'expired') await recordAnswer(db, request, status, { by: 'time' });
+  if (request.status === 'denied') return move(db, request, 'retire');
+  await move(db, request, 'expire');
+  await recordAnswer(db, request, 'expired', { by: 'time' });
 }
 
 const joinable = (db: Database) => db.selectFrom('requests').where('live_key', 'is not', null);
@@ -26,7 +28,7 @@ export async function nextPurge(db: Database): Promise<number> {
 
 /** Expires live requests, and deletes finished ones and handles, which may hold a paused call's arguments. */
 export async function purge(db: Database): Promise<void> {
-  const now = Date.now();
+  const now = clock.now();
   for (const row of await joinable(db)
     .selectAll()
     .where('expires_at', '<=', now)

@@ -1,4 +1,4 @@
-import type { Panel } from '../approval/ask.js';
+import type { Panel } from '../call/ask.js';
 import type { LiveRequest } from './request.js';
 
 /** Names that differ only in letter case or Unicode form are one person. */

@@ -1,11 +1,12 @@
-import type { Ask } from '../approval/ask.js';
 import { appendEntry } from '../audit/chain.js';
+import type { Ask } from '../call/ask.js';
 import type { Card } from '../card/card.js';
 import { digest } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
-import { type JsonObject, stringify } from '../json/values.js';
+import type { JsonObject } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
 import type { Database, RequestRow } from '../store/tables.js';
+import { clock } from '../time.js';
 import type { ToolDefinition } from '../tools/tool.js';
 
 /** The real arguments and all that was made from them. Dropped as soon as nothing can run any more. */
@@ -64,7 +65,7 @@ export function fromRow({ payload, answer, ...row }: RequestRow): InboxRequest {
 }
 
 export function isLive(request: InboxRequest | undefined): request is LiveRequest {
-  return request?.payload !== undefined && request.expires_at > Date.now();
+  return request?.payload !== undefined && request.expires_at > clock.now();
 }
 
 export async function loadRequest(db: Database, id: string): Promise<InboxRequest | undefined> {
@@ -74,33 +75,6 @@ export async function loadRequest(db: Database, id: string): Promise<InboxReques
     .where('id', '=', id.replaceAll('\0', ''))
     .executeTakeFirst();
   return row && fromRow(row);
-}
-
-type Changes = Partial<Omit<RequestRow, 'payload' | 'answer'>> & {
-  payload?: Payload | null;
-  answer?: StoredAnswer | null;
-};
-
-export async function updateRequest(
-  db: Database,
-  id: string,
-  { payload, answer, ...changes }: Changes,
-): Promise<void> {
-  const json = { payload: payload && stringify(payload), answer: answer && stringify(answer) };
-  await db
-    .updateTable('requests')
-    .set({ ...changes, ...json })
-    .where('id', '=', id)
-    .execute();
-}
-
-/** Takes its answer back. The new revision voids any answer to what was shown before. */
-export function reopenRequest(
-  db: Database,
-  { id, revision }: InboxRequest,
-  payload?: Payload,
-): Promise<void> {
-  return updateRequest(db, id, { status: 'open', answer: null, payload, revision: revision + 1 });
 }
 
 export function recordAnswer(

@@ -5,7 +5,7 @@ import { lease } from '../store/leases.js';
 import type { Store } from '../store/store.js';
 import type { Database, RequestRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
-import { msUntil } from '../time.js';
+import { clock, msUntil } from '../time.js';
 import { expire, nextPurge, purge } from './purge.js';
 import {
   argumentsOf,
@@ -18,8 +18,8 @@ import {
   type Payload,
   recordAnswer,
   targetOf,
-  updateRequest,
 } from './request.js';
+import { move } from './states.js';
 
 export const MAX_OPEN_PER_CALLER = 1000;
 /** What another process left behind is found this soon. */
@@ -52,7 +52,7 @@ export class Requests {
         .selectFrom('requests')
         .select('id')
         .where('live_key', '=', key)
-        .where('expires_at', '>', Date.now())
+        .where('expires_at', '>', clock.now())
         .executeTakeFirst(),
     );
     return row?.id;
@@ -86,7 +86,7 @@ export class Requests {
         .selectFrom('requests')
         .select(['id', 'status', 'revision', 'votes', 'expires_at'])
         .where('status', 'in', ['open', 'approved'])
-        .where('expires_at', '>', Date.now())
+        .where('expires_at', '>', clock.now())
         .orderBy('created_at')
         .orderBy('id')
         .execute(),
@@ -97,24 +97,19 @@ export class Requests {
    * Joins the request of an identical call, or opens one. There is none when the caller has too many.
    * With `only`, it is that request or nothing new.
    */
-  async join(
-    caller: string,
-    payload: Payload,
-    only?: string,
-  ): Promise<{ request: InboxRequest; opened: boolean } | undefined> {
+  async join(caller: string, payload: Payload, only?: string): Promise<InboxRequest | undefined> {
     const target = targetOf(caller, payload.serverId, payload.tool.name);
     const key = keyOf(target, payload.original);
     const joined = await this.store.change(async (db) => {
-      const now = Date.now();
+      const now = clock.now();
       const named = only === undefined ? undefined : await loadRequest(db, only);
-      if (named) return { request: await refresh(db, named, payload), opened: false };
+      if (named) return refresh(db, named, payload);
       const found = await db
         .selectFrom('requests')
         .selectAll()
         .where('live_key', '=', key)
         .executeTakeFirst();
-      if (found && found.expires_at > now)
-        return { request: await refresh(db, fromRow(found), payload), opened: false };
+      if (found && found.expires_at > now) return refresh(db, fromRow(found), payload);
       if (found) await expire(db, fromRow(found));
 
       const { count } = await db
@@ -141,9 +136,9 @@ export class Requests {
         expires_at: now + Math.round(payload.expireSeconds * 1000),
       };
       await db.insertInto('requests').values(row).execute();
-      return { request: { ...row, payload, answer: undefined }, opened: true };
+      return { ...row, payload, answer: undefined };
     });
-    if (joined) this.sweepBy(joined.request.expires_at);
+    if (joined) this.sweepBy(joined.expires_at);
     return joined;
   }
 
@@ -153,16 +148,12 @@ export class Requests {
       const found = await loadRequest(db, id);
       signal?.throwIfAborted();
       if (!found?.live_key) return found;
-      if (found.expires_at <= Date.now()) {
+      if (found.expires_at <= clock.now()) {
         await expire(db, found);
         return loadRequest(db, id);
       }
       if (found.status === 'open') return found;
-      await updateRequest(db, id, {
-        status: found.status === 'approved' ? 'spent' : found.status,
-        live_key: null,
-        payload: null,
-      });
+      await move(db, found, found.status === 'approved' ? 'spend' : 'retire');
       // Until the call's decision is recorded, only this says that it is under way.
       if (found.status === 'approved') await lease(db, [id]);
       return found;
@@ -171,11 +162,12 @@ export class Requests {
     return request;
   }
 
-  /** Closes a request whose call ran with no need of it. */
-  async spend(id: string): Promise<void> {
-    await this.store.change((db) =>
-      updateRequest(db, id, { status: 'spent', live_key: null, payload: null }),
-    );
+  /** Closes a request whose call runs with no need of it. */
+  async overtake(id: string): Promise<void> {
+    await this.store.change(async (db) => {
+      const request = await loadRequest(db, id);
+      if (isLive(request)) await move(db, request, 'overtake');
+    });
     this.scrubSoon();
   }
 
@@ -204,7 +196,7 @@ export class Requests {
   /** Drops what has had its time, now and whenever more has. */
   async sweep(): Promise<void> {
     let next = await this.store.read(nextPurge);
-    if (next <= Date.now()) {
+    if (next <= clock.now()) {
       await this.store.change(purge);
       this.scrubSoon();
       next = await this.store.read(nextPurge);
@@ -213,13 +205,13 @@ export class Requests {
   }
 
   sweepBy(due: number): void {
-    const time = Math.min(due, Date.now() + SWEEP_EVERY_MS);
+    const time = Math.min(due, clock.now() + SWEEP_EVERY_MS);
     if (this.#closed || time >= this.#sweepAt) return;
     clearTimeout(this.#sweepTimer);
     this.#sweepAt = time;
     const sweep = () => {
       this.#sweepAt = Number.POSITIVE_INFINITY;
-      this.sweep().catch(() => this.sweepBy(Date.now() + 5000));
+      this.sweep().catch(() => this.sweepBy(clock.now() + 5000));
     };
     this.#sweepTimer = setTimeout(sweep, msUntil(time)).unref();
   }
@@ -245,10 +237,7 @@ async function refresh(db: Database, request: InboxRequest, fresh: Payload): Pro
   const { payload: old } = request;
   if (request.status !== 'open' || !old || !sameJson(argumentsOf(old), argumentsOf(fresh))) return request;
   if (sameJson([old.ask, old.card.file], [fresh.ask, fresh.card.file])) return request;
-  const changes = {
-    payload: { ...fresh, card: { opinion: old.card.opinion, ...fresh.card } },
-    revision: request.revision + 1,
-  };
-  await updateRequest(db, request.id, changes);
-  return { ...request, ...changes };
+  const payload = { ...fresh, card: { opinion: old.card.opinion, ...fresh.card } };
+  await move(db, request, 'revise', { payload });
+  return { ...request, payload, revision: request.revision + 1 };
 }

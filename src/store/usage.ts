@@ -1,5 +1,6 @@
 import { digest } from '../json/digest.js';
-import type { Limit, Usage } from '../policy/limits.js';
+import type { Limit, Usage } from '../policy/usage.js';
+import { clock } from '../time.js';
 import type { Store } from './store.js';
 
 /** Counts calls against limits, for all processes together. */
@@ -7,7 +8,7 @@ export function storedUsage(store: Store): Usage {
   return {
     take: (caller, limits) =>
       store.write(async (db) => {
-        const now = Date.now();
+        const now = clock.now();
         const counterOf = ({ ruleId }: Limit) => digest([caller, ruleId]);
         const exceeded: Limit[] = [];
         for (const limit of limits) {

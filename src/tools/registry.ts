@@ -1,46 +1,42 @@
-import { randomUUID } from 'node:crypto';
-import type { ToolCall } from '../approval/call.js';
-import { type Decision, denied } from '../approval/decision.js';
-import type { CallHost } from '../approval/host.js';
 import type { ApprovalStrategy } from '../approval/strategy.js';
-import { messageOf } from '../errors.js';
+import type { Call } from '../call/call.js';
+import type { Refusal } from '../call/decision.js';
+import { type Deferred, Gate, type Permit, type Result } from '../gate/gate.js';
+import { RefusalError, refusalResult, withEditNotice } from '../gate/refusal.js';
 import { cloneJson } from '../json/parse.js';
 import type { JsonObject } from '../json/values.js';
 import { toolsIn } from './decorator.js';
-import { refusalResult, withEditNotice } from './refusal.js';
+import { type GuardOptions, guarded } from './guard.js';
+import { localCall } from './local-call.js';
 import { errorResult, labelOf, type Tool, type ToolContext, type ToolResult } from './tool.js';
-
-/** @internal */
-export interface Recorder {
-  /** Resolves once the record is stored. */
-  decided(call: ToolCall, decision: Decision): Promise<void>;
-  finished(
-    call: ToolCall,
-    outcome: 'ok' | 'error' | 'failed' | 'cancelled' | 'input_required',
-    ms: number,
-  ): void;
-}
 
 export interface ToolRegistryOptions {
   strategy: ApprovalStrategy;
+  /** @internal A proxy's, which has the inbox and the record. */
+  gate?: Gate;
   /** @internal */
-  recorder?: Recorder;
+  caller?: string;
 }
 
-export interface ExecuteOptions extends ToolContext {
-  /** @internal */
-  host?: CallHost;
+/** @internal */
+export type Passage<Value> = Refusal | Deferred | { status: 'ran'; permit: Permit; value: Value };
+
+function outcomeOf({ resultType, isError }: ToolResult): Result['outcome'] {
+  return resultType === 'input_required' ? 'input_required' : isError ? 'error' : 'ok';
 }
 
 /** Holds the tools, and is the only way to run one. */
 export class ToolRegistry {
   readonly #tools = new Map<string, Tool>();
-  readonly #strategy: ApprovalStrategy;
-  readonly #recorder?: Recorder;
+  readonly #gate: Gate;
+  readonly #caller?: string;
 
-  constructor(options: ToolRegistryOptions) {
-    this.#strategy = options.strategy;
-    this.#recorder = options.recorder;
+  constructor({ strategy, gate, caller, ...others }: ToolRegistryOptions) {
+    const [stray] = Object.keys(others);
+    if (stray) throw new TypeError(`A registry has no option "${stray}". Rules belong to its "strategy".`);
+    if (typeof strategy?.approve !== 'function') throw new TypeError('A registry needs a "strategy".');
+    this.#gate = gate ?? new Gate({ strategy: () => strategy });
+    this.#caller = caller;
   }
 
   /** Adds tools, or all the `@tool()` methods of objects. On an error nothing is added. */
@@ -70,53 +66,59 @@ export class ToolRegistry {
     }));
   }
 
-  /** Approves, records, runs. A call that does not run resolves to an error result that says why. */
-  async execute(name: string, args: JsonObject = {}, options: ExecuteOptions = {}): Promise<ToolResult> {
-    const { caller, signal, host } = options;
+  /** Validates, decides, runs and reports. A call that does not run resolves to an error result that says why. */
+  async execute(name: string, args: JsonObject = {}, context: ToolContext = {}): Promise<ToolResult> {
     const tool = this.#tools.get(name);
     if (!tool) return errorResult(`Nothing ran: there is no tool named "${name}".`);
     // A program may change its own object while the call waits.
-    const sent = host ? args : cloneJson(args);
-    const fault = await tool.findFault?.(sent);
-    if (fault) return errorResult(`Nothing ran. ${fault}`);
-
-    const call: ToolCall = { id: host?.callId ?? randomUUID(), tool, arguments: sent, caller, signal, host };
-    const decision = await this.#record(call, await this.#strategy.approve(call));
-    host?.onDecision(call, decision);
-    if (decision.status !== 'approved') return refusalResult(labelOf(tool), decision);
-    return withEditNotice(await this.#run(call, tool, decision.arguments ?? sent, options), decision);
+    const call = await localCall(tool, cloneJson(args), { caller: this.#caller, ...context });
+    if ('fault' in call) return errorResult(`Nothing ran. ${call.fault}`);
+    return resultOf(tool, await this.run(tool, call, context));
   }
 
-  async #record(call: ToolCall, decision: Decision): Promise<Decision> {
-    try {
-      await this.#recorder?.decided(call, decision);
-      return decision;
-    } catch (error) {
-      if (decision.status !== 'approved') return decision;
-      const reason = `The audit record could not be written (${messageOf(error)}).`;
-      return denied(reason, {
-        by: 'the approval proxy',
-        next: 'Tell the user, and try again once it is mended.',
-      });
-    }
+  /** Wraps a function, whose first argument is what the rules judge. A call that may not run rejects. */
+  guard<Input, Rest extends unknown[], Value>(
+    name: string,
+    run: (input: Input, ...rest: Rest) => Value,
+    options: GuardOptions = {},
+  ): (input: Input, ...rest: Rest) => Promise<Awaited<Value>> {
+    return guarded(name, run, { caller: this.#caller, ...options }, async (call, work) => {
+      const passage = await this.#pass(call, work, () => 'ok');
+      if (passage.status === 'ran') return passage.value;
+      throw new RefusalError(labelOf(call.tool), passage);
+    });
   }
 
-  async #run(call: ToolCall, tool: Tool, args: JsonObject, context: ToolContext): Promise<ToolResult> {
+  /** @internal For a door that makes the call itself. */
+  run(tool: Tool, call: Call, context: ToolContext): Promise<Passage<ToolResult>> {
+    return this.#pass(call, ({ runs }) => tool.run(runs, context), outcomeOf);
+  }
+
+  async #pass<Value>(
+    call: Call,
+    work: (permit: Permit) => Promise<Value>,
+    outcomeOf: (value: Value) => Result['outcome'],
+  ): Promise<Passage<Value>> {
+    const permit = await this.#gate.decide(call);
+    if (permit.status !== 'approved') return permit;
     const started = performance.now();
+    const report = (outcome: Result['outcome'], value: unknown) =>
+      this.#gate.report(permit, { outcome, value, ms: performance.now() - started });
+    let value: Value;
     try {
       call.signal?.throwIfAborted();
-      const result = await tool.run(args, context);
-      const outcome =
-        result.resultType === 'input_required' ? 'input_required' : result.isError ? 'error' : 'ok';
-      this.#recorder?.finished(call, outcome, performance.now() - started);
-      return result;
+      value = await work(permit);
     } catch (error) {
-      this.#recorder?.finished(
-        call,
-        call.signal?.aborted ? 'cancelled' : 'failed',
-        performance.now() - started,
-      );
+      await report(call.signal?.aborted ? 'cancelled' : 'failed', error);
       throw error;
     }
+    await report(outcomeOf(value), value);
+    return { status: 'ran', permit, value };
   }
+}
+
+/** @internal What the model is given. */
+export function resultOf(tool: Tool, passage: Passage<ToolResult>): ToolResult {
+  if (passage.status === 'ran') return withEditNotice(passage.value, passage.permit);
+  return refusalResult(labelOf(tool), passage);
 }

@@ -30,8 +30,8 @@ export interface ToolContext {
 
 export interface Tool extends ToolDefinition {
   run(args: JsonObject, context: ToolContext): Promise<ToolResult>;
-  /** @internal Why these arguments could never run, so that nobody is asked about them. */
-  findFault?(args: JsonObject): Promise<string | undefined>;
+  /** @internal What `run()` would make of these arguments, or why they could never run. */
+  parse?(args: JsonObject): Promise<{ json: JsonObject } | { fault: string }>;
 }
 
 export function labelOf(tool: { server: string; name: string }): string {

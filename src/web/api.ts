@@ -7,8 +7,8 @@ import { AnswerError } from '../requests/answers.js';
 import { keyHolders } from '../requests/approvers.js';
 import { listGrants, revokeGrant } from '../requests/grants/grants.js';
 import { listNotices } from '../store/notices.js';
+import type { InboxContext } from './context.js';
 import { createHistoryRoutes } from './history-routes.js';
-import type { InboxContext } from './host.js';
 import { createRequestRoutes, type SignedIn } from './request-routes.js';
 import type { InboxState } from './views.js';
 

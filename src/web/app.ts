@@ -7,7 +7,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import * as z from 'zod';
-import { DEMAND } from '../approval/ask.js';
+import { DEMAND } from '../call/ask.js';
 import { isLoopback } from '../config/load.js';
 import { messageOf } from '../errors.js';
 import { MAX_MESSAGE_BYTES } from '../mcp/rpc/decode.js';
@@ -18,7 +18,7 @@ import { StoreError } from '../store/store.js';
 import { TICKET_BINDING } from './address.js';
 import { createApi } from './api.js';
 import { createCallbacks } from './callbacks.js';
-import type { InboxContext } from './host.js';
+import type { InboxContext } from './context.js';
 import { ownerKey, proof, sameSecret } from './key.js';
 import type { SignedIn } from './request-routes.js';
 

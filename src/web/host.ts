@@ -1,19 +1,10 @@
 import { createServer, type RequestListener } from 'node:http';
 import { connect, type Socket } from 'node:net';
-import type { Config } from '../config/load.js';
 import { codeOf, messageOf } from '../errors.js';
-import type { Log } from '../log.js';
-import type { Requests } from '../requests/requests.js';
 import { localUrlOf } from './address.js';
+import type { InboxContext } from './context.js';
 
 const MAX_PAUSE_MS = 5000;
-
-export interface InboxContext {
-  readonly config: Config;
-  readonly requests: Requests;
-  readonly log: Log;
-  onReload?(listener: () => void): () => void;
-}
 
 export interface InboxHost {
   /** Resolves when this process serves the page. */

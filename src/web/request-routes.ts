@@ -15,8 +15,8 @@ import { describeScope, narrowScope } from '../requests/grants/scopes.js';
 import { describePanels, isAmong, whyUnreachable } from '../requests/quorum.js';
 import { argumentsOf, type LiveRequest } from '../requests/request.js';
 import { shorten } from '../text/visible.js';
+import type { InboxContext } from './context.js';
 import { readEdit } from './edits.js';
-import type { InboxContext } from './host.js';
 import { blankInputsOf, inputsOf } from './inputs.js';
 import type { EditView, RequestView } from './views.js';
 

@@ -14,6 +14,7 @@ test('the exports are these, and each is kept for good', () => {
     'ApprovalStrategy',
     'DenyApproval',
     'ElicitationApproval',
+    'RefusalError',
     'TerminalApproval',
     'ToolRegistry',
     'WebApproval',

@@ -81,8 +81,8 @@ function contract(newLocation) {
     const sides = stores.map((store) => new Requests(store));
     onTestFinished(() => sides.forEach((side) => void side.close()));
     const joined = await Promise.all(sides.map((side) => side.join('me', payloadOf(ODD))));
-    expect(joined.map(({ opened }) => opened).sort()).toEqual([false, true]);
-    const { id } = joined[0].request;
+    expect(joined[1].id).toBe(joined[0].id);
+    const { id } = joined[0];
     const woken = new Watcher(sides[1]).whileOpen(id, new AbortController().signal);
     let signals = 0;
     stores[1].onChange(() => signals++);
@@ -100,23 +100,23 @@ function contract(newLocation) {
     const [store] = await openTwo();
     const requests = new Requests(store);
     onTestFinished(() => requests.close());
-    const [{ request }, other] = [
+    const [request, other] = [
       await requests.join('me', payloadOf({ n: 1 })),
       await requests.join('me', payloadOf({ n: 2 })),
     ];
     await answerRequest(store, request.id, { allow: true, remember: { scope: 'tool' } }, PERSON);
-    expect((await requests.find(other.request.id)).status).toBe('approved');
+    expect((await requests.find(other.id)).status).toBe('approved');
     expect(await findGrant(store, request.target, { ask: { ...ask, demand: 2 }, args: {} })).toBeUndefined();
     await revokeGrant(store, (await findGrant(store, request.target, { ask, args: {} })).id, 'me');
-    expect([(await requests.find(other.request.id)).status, await listGrants(store)]).toEqual(['open', []]);
+    expect([(await requests.find(other.id)).status, await listGrants(store)]).toEqual(['open', []]);
   });
 
   test('finished requests and handles are purged on time, though no live request expires', async () => {
     const [store] = await openTwo();
     const requests = new Requests(store);
     onTestFinished(() => requests.close());
-    const { request } = await requests.join('me', payloadOf({}));
-    await requests.spend(request.id);
+    const request = await requests.join('me', payloadOf({}));
+    await requests.overtake(request.id);
     const expires_at = Date.now() - 24 * 3600_000 + 300;
     await store.write((db) => db.updateTable('requests').set({ expires_at }).execute());
     await issueHandle(store, 'bound', ODD, 0.6);

@@ -5,7 +5,7 @@ import { isIntact } from '../../src/audit/past.js';
 import { AuditRecorder } from '../../src/audit/recorder.js';
 import { ExactNumber } from '../../src/json/values.js';
 import { settle } from '../../src/requests/answers.js';
-import { decisionFrom } from '../../src/requests/hold.js';
+import { decisionFrom } from '../../src/requests/outcome.js';
 import { Requests } from '../../src/requests/requests.js';
 import { openStore } from '../../src/store/store.js';
 import { tempFolder } from '../support/sandbox.js';
@@ -53,11 +53,14 @@ test.each([
   });
   const tool = { server: 's', name: 't' };
   const original = { password: 'hunter2' };
-  const { request } = await requests.join('me', { tool, original, card: {}, expireSeconds: 60 });
+  const request = await requests.join('me', { tool, original, card: {}, expireSeconds: 60 });
   const answer = { by: 'someone', demand, reason: 'Use password=hunter2' };
   await store.write((db) => settle(db, request, false, answer, { person: demand > 0 }));
   const decision = decisionFrom(await requests.claim(request.id));
-  await new AuditRecorder(store, console).decided({ id: 'c', tool, arguments: original }, decision);
+  await new AuditRecorder(store, console).decided(
+    { id: 'c', tool, arguments: original, site: { local: true } },
+    decision,
+  );
   const row = { reason: expect.stringContaining(recorded), arguments: { password: '[masked]' } };
   expect(await readEntries(store, {}, 'asc', 9)).toMatchObject([row, row]);
 });

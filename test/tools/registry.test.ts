@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import * as z from 'zod';
+import { Gate } from '../../src/gate/gate.js';
 import { ApprovalStrategy, DenyApproval, defineTool, ToolRegistry, tool } from '../../src/index.js';
 import { statusOf, textOf } from '../support/client.js';
 
@@ -104,9 +105,10 @@ test('a tool runs only after a clean approval and a stored record: never after a
         if (kind.includes('time-out')) setImmediate(() => caller.abort());
         return answers[kind](request);
       });
-      const registry = new ToolRegistry({ strategy, recorder }).register(
-        defineTool({ name: 't', run: () => events.push('ran') }),
-      );
+      const registry = new ToolRegistry({
+        strategy,
+        gate: new Gate({ strategy: () => strategy, recorder }),
+      }).register(defineTool({ name: 't', run: () => events.push('ran') }));
       const result = await registry.execute('t', args, { signal: caller.signal });
       const mayRun = kind === 'approves' && recordable;
       expect(events).toEqual([...(recordable ? ['recorded'] : []), ...(mayRun ? ['ran'] : [])]);

@@ -1,17 +1,21 @@
-import { DEMAND } from '../ask.js';
-import type { ApprovalRequest } from '../call.js';
-import { type Decision, denied } from '../decision.js';
-import { ApprovalStrategy } from '../strategy.js';
+import { DEMAND } from '../../call/ask.js';
+import { type Decision, denied } from '../../call/decision.js';
+import { askInDialog } from '../../channels/dialog.js';
+import { commonOptions } from '../options.js';
+import { type ApprovalRequest, INSIDE } from '../request.js';
+import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
+import { declare } from '../traits.js';
 
 /** Asks in the MCP client's dialog. The request waits in the inbox too, so a client with no dialog works. */
 export class ElicitationApproval extends ApprovalStrategy {
-  /** @internal */
-  override readonly demand = DEMAND.dialog;
-  /** @internal */
-  override readonly label = 'the elicitation strategy';
+  constructor(options: StrategyOptions = {}) {
+    super(commonOptions(options, [], new.target !== ElicitationApproval));
+    declare(this, { label: 'the elicitation strategy', demand: DEMAND.dialog });
+  }
 
   protected async doApprove(request: ApprovalRequest): Promise<Decision> {
-    const answer = request.host?.waitInInbox(request, { dialog: true });
-    return answer ?? denied('There is no MCP client or inbox to ask in: it needs createProxy().');
+    const { inbox, question } = request[INSIDE];
+    if (!inbox) return denied('There is no MCP client or inbox to ask in: it needs createProxy().');
+    return askInDialog(inbox, question);
   }
 }

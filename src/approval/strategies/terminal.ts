@@ -1,54 +1,34 @@
-import { askYesOrNo, hasTerminal, withTerminal } from '../../channels/terminal.js';
-import { DEMAND } from '../ask.js';
-import type { ApprovalRequest } from '../call.js';
-import { type Decision, denied } from '../decision.js';
+import { DEMAND } from '../../call/ask.js';
+import { type Decision, denied } from '../../call/decision.js';
+import { askAtTerminal, terminalChannel } from '../../channels/terminal.js';
+import { AT_THE_TERMINAL } from '../../requests/answers.js';
+import { hasTerminal } from '../../system/terminal.js';
+import { commonOptions } from '../options.js';
+import { type ApprovalRequest, INSIDE } from '../request.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
+import { declare } from '../traits.js';
 
 /** Asks `y/n` on the controlling terminal, never on the standard streams that MCP may be using. */
 export class TerminalApproval extends ApprovalStrategy {
-  /** @internal */
-  override readonly demand = DEMAND.person;
-  /** @internal */
-  override readonly label = 'the terminal strategy';
   readonly #maxAttempts: number;
 
-  constructor({ maxAttempts = 10, ...options }: StrategyOptions & { maxAttempts?: number } = {}) {
-    super(options);
+  constructor(options: StrategyOptions & { maxAttempts?: number } = {}) {
+    super(commonOptions(options, ['maxAttempts'], new.target !== TerminalApproval));
+    const { maxAttempts = 10 } = options;
     if (!Number.isInteger(maxAttempts) || maxAttempts < 1)
       throw new TypeError('"maxAttempts" must be 1 or more.');
     this.#maxAttempts = maxAttempts;
+    declare(this, { label: 'the terminal strategy', demand: DEMAND.person });
   }
 
   protected async doApprove(request: ApprovalRequest): Promise<Decision> {
-    const { host, preview, signal = new AbortController().signal } = request;
     if (!hasTerminal())
       return denied('There is no terminal to ask on. Start the proxy from one, or choose another strategy.');
-    if (host) return host.waitInInbox(request, { prompt: (text, stop) => this.#prompt(text, stop) });
-    const askedAt = Date.now();
-    const answer = await this.#prompt(preview, signal);
-    const origin = { by: 'the user at the terminal', waitedMs: Date.now() - askedAt };
+    const { inbox, question } = request[INSIDE];
+    if (inbox) return inbox.ask(question, terminalChannel(this.#maxAttempts));
+    const { preview, signal = new AbortController().signal } = request;
+    const answer = await askAtTerminal(preview, this.#maxAttempts, signal);
+    const origin = { by: AT_THE_TERMINAL.by, isTyped: true };
     return answer?.allow ? { status: 'approved', origin } : denied(answer?.reason, origin);
-  }
-
-  async #prompt(
-    preview: string,
-    signal: AbortSignal,
-  ): Promise<{ allow: boolean; reason?: string } | undefined> {
-    const answer = await withTerminal((terminal) => askYesOrNo(terminal, preview, this.#maxAttempts, signal));
-    switch (answer?.kind) {
-      case 'yes':
-        return { allow: true };
-      case 'no':
-        return { allow: false, reason: answer.reason };
-      case 'unclear':
-        return {
-          allow: false,
-          reason: `The terminal gave ${this.#maxAttempts} answers that were neither yes nor no.`,
-        };
-      case 'withdrawn':
-        return undefined;
-      default:
-        return { allow: false, reason: 'The terminal closed with no answer.' };
-    }
   }
 }

@@ -1,18 +1,19 @@
-import { DEMAND } from '../ask.js';
-import type { ApprovalRequest } from '../call.js';
-import { type Decision, denied } from '../decision.js';
-import { ApprovalStrategy } from '../strategy.js';
+import { DEMAND } from '../../call/ask.js';
+import { type Decision, denied } from '../../call/decision.js';
+import { commonOptions } from '../options.js';
+import { type ApprovalRequest, INSIDE } from '../request.js';
+import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
+import { declare } from '../traits.js';
 
 /** Asks in the inbox only: the client is not trusted to ask. */
 export class WebApproval extends ApprovalStrategy {
-  /** @internal */
-  override readonly demand = DEMAND.person;
-  /** @internal */
-  override readonly label = 'the web strategy';
+  constructor(options: StrategyOptions = {}) {
+    super(commonOptions(options, [], new.target !== WebApproval));
+    declare(this, { label: 'the web strategy', demand: DEMAND.person });
+  }
 
   protected async doApprove(request: ApprovalRequest): Promise<Decision> {
-    return (
-      request.host?.waitInInbox(request, {}) ?? denied('There is no inbox to ask in: it needs createProxy().')
-    );
+    const { inbox, question } = request[INSIDE];
+    return inbox?.ask(question) ?? denied('There is no inbox to ask in: it needs createProxy().');
   }
 }

@@ -1,5 +1,7 @@
 import { type Arg, literal, mayBeOption } from '../shell/arg.js';
-import type { Program } from './program.js';
+import type { ProgramTable } from './table.js';
+
+type Program = ProgramTable<never>;
 
 const KINDS = ['flags', 'text', 'read', 'write', 'folder', 'code'] as const;
 

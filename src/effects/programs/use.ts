@@ -4,7 +4,7 @@ import { isDisposable } from '../project.js';
 import { type Arg, literal } from '../shell/arg.js';
 import type { Shell } from '../shell/syntax.js';
 import type { Invocation, Option } from './options.js';
-import type { Program } from './program.js';
+import type { ProgramTable } from './table.js';
 
 /** What the shell lends to the description of one command. */
 export interface Surroundings {
@@ -24,7 +24,7 @@ export interface Nested {
   /** Describes the command that a wrapper runs, and gives its output. */
   run(args: Arg[], changes?: Partial<Surroundings>): Arg | undefined;
   /** Describes the rest of the words by another entry, as the command of this one that `name` names. */
-  continueAs(program: Program, args: Arg[], name?: string[]): void;
+  continueAs(program: ProgramTable<Use>, args: Arg[], name?: string[]): void;
 }
 
 /** One command, with its options read, and the means to say what it does. */

@@ -65,7 +65,7 @@ export class LegacyFront {
     if (method === 'initialize')
       return { protocolVersion: this.#client.version, ...(await this.session.describe()) };
     this.#release();
-    const progress = new Progress(params, outlet, this.session.runtime.inboxUrl, signal);
+    const progress = new Progress(params, outlet, signal);
     const exchange: Exchange = {
       method,
       params,

@@ -33,7 +33,6 @@ export class ModernExchange implements Exchange {
     readonly method: string,
     readonly params: JsonObject,
     readonly client: ClientInfo,
-    private readonly inboxUrl: string | undefined,
     readonly headers: Exchange['headers'],
     private readonly suspend: (exchange: ModernExchange) => string,
   ) {}
@@ -48,7 +47,7 @@ export class ModernExchange implements Exchange {
         this.#leg = undefined;
         resolve(result);
       };
-      this.#leg = { outlet, end, progress: new Progress(params, outlet, this.inboxUrl, signal) };
+      this.#leg = { outlet, end, progress: new Progress(params, outlet, signal) };
       for (const [key, answer] of Object.entries(asObject(params.inputResponses))) {
         if (isObject(answer)) this.#questions.get(key)?.resolve(answer);
       }

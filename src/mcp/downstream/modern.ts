@@ -85,13 +85,8 @@ export class ModernFront {
   ): Promise<JsonObject> {
     const handle = asString(leg.params.requestState);
     if (!handle?.startsWith(SUSPENDED_PREFIX)) {
-      const exchange = new ModernExchange(
-        method,
-        leg.params,
-        client,
-        this.session.runtime.inboxUrl,
-        headers,
-        (asking) => this.#suspend(asking),
+      const exchange = new ModernExchange(method, leg.params, client, headers, (asking) =>
+        this.#suspend(asking),
       );
       const result = exchange.attach(leg);
       exchange.finishWith(this.session.handle(exchange));

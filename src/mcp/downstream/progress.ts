@@ -11,15 +11,13 @@ export class Progress {
   constructor(
     params: JsonObject | undefined,
     private readonly outlet: Outlet,
-    private readonly inboxUrl: string | undefined,
     private readonly cancelled: AbortSignal,
   ) {
     this.#token = metaOf(params).progressToken;
   }
 
   stillWaiting(message: string): void {
-    const where = this.inboxUrl ? `at ${this.inboxUrl}` : 'with "mcp-approval-proxy review" in a terminal';
-    this.#send({ progress: this.#held++, message: `${message}. Answer ${where}` });
+    this.#send({ progress: this.#held++, message });
   }
 
   forward(params: JsonObject): void {

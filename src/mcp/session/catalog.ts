@@ -78,8 +78,8 @@ export class Catalog {
 
   #build() {
     if (this.#built) return this.#built;
-    const { localTools, config, recorder } = this.runtime;
-    const registry = new ToolRegistry({ strategy: config.strategy, recorder }).register(...localTools);
+    const { localTools, config, gate } = this.runtime;
+    const registry = new ToolRegistry({ strategy: config.strategy, gate }).register(...localTools);
     const entries = new Map<string, CatalogEntry>();
     for (const tool of localTools) {
       const { name, description, inputSchema, annotations } = tool;
@@ -104,13 +104,13 @@ export class Catalog {
   }
 
   async #visible(): Promise<JsonObject[]> {
-    const { config, policy, canResume } = this.runtime;
+    const { config, canResume } = this.runtime;
     // With the store away the list is still given; calls are refused until the pins can be checked.
     if (config.pins !== 'off') await Promise.allSettled(this.sources().map((source) => source.pins()));
     const blocked = ({ source, tool }: CatalogEntry) =>
       config.pins === 'block' && source?.changes?.has(tool.name);
     const tools = [...this.entries.values()]
-      .filter((entry) => !policy.hides(entry.tool, this.client.caller) && !blocked(entry))
+      .filter((entry) => !config.policy.hides(entry.tool, this.client.caller) && !blocked(entry))
       .map(({ exposed, listed, source }) => ({
         ...(needsAdapting(this.client, source) ? legacyTool(listed) : listed),
         name: exposed,

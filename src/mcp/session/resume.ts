@@ -1,8 +1,8 @@
-import { denied } from '../../approval/decision.js';
-import { decisionFrom } from '../../requests/hold.js';
+import { denied } from '../../call/decision.js';
+import { refusalResult } from '../../gate/refusal.js';
+import { decisionFrom } from '../../requests/outcome.js';
 import { isLive, type LiveRequest } from '../../requests/request.js';
 import type { Requests } from '../../requests/requests.js';
-import { refusalResult } from '../../tools/refusal.js';
 import { errorResult, type ToolResult } from '../../tools/tool.js';
 
 export const RESUME_TOOL = {

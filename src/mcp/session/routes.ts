@@ -2,9 +2,20 @@ import { asObject, type JsonObject } from '../../json/values.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { hasCode, rpcError } from '../rpc/messages.js';
 import { LOG_LEVELS } from '../rpc/protocol.js';
+import type { Upstream } from '../upstream/upstream.js';
+import type { Calling } from './call-target.js';
+import type { Description } from './describe.js';
 import { LISTS, type ListMethod } from './lists.js';
-import type { Session } from './session.js';
+import type { Prompts } from './prompts.js';
+import type { Resources } from './resources.js';
 import { routeToolCall } from './tool-route.js';
+
+interface Session extends Calling {
+  upstreams: Upstream[];
+  described?: Description;
+  prompts: Prompts;
+  resources: Resources;
+}
 
 type Route = (session: Session, exchange: Exchange) => Promise<JsonObject>;
 

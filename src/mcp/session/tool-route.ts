@@ -3,10 +3,10 @@ import { isObject, type JsonObject } from '../../json/values.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { StaleHeaders } from '../upstream/link.js';
 import { callTool } from './call.js';
-import type { Session } from './session.js';
+import type { Calling } from './call-target.js';
 
 /** A call that was turned away for its headers is made once more if its tool has changed, and is then judged afresh. */
-async function callWithFreshHeaders(session: Session, exchange: Exchange): Promise<JsonObject> {
+async function callWithFreshHeaders(session: Calling, exchange: Exchange): Promise<JsonObject> {
   try {
     return await callTool(session, exchange);
   } catch (error) {
@@ -19,7 +19,7 @@ async function callWithFreshHeaders(session: Session, exchange: Exchange): Promi
 }
 
 /** Serves `tools/call`. */
-export async function routeToolCall(session: Session, exchange: Exchange): Promise<JsonObject> {
+export async function routeToolCall(session: Calling, exchange: Exchange): Promise<JsonObject> {
   const result = await callWithFreshHeaders(session, exchange);
   const wantsTask = exchange.client.era === 'legacy' && isObject(exchange.params?.task);
   return wantsTask && result.isError && !result.task ? session.tasks.refused.create(result) : result;

@@ -1,6 +1,6 @@
 import { messageOf } from '../../errors.js';
 import { type JsonObject, stringify } from '../../json/values.js';
-import { type ChangedTool, checkPins } from '../../pins/pins.js';
+import { type ChangedTool, checkPins, isAccepted } from '../../pins/pins.js';
 import type { Store } from '../../store/store.js';
 import { settlesWithin } from '../../time.js';
 import { headerMarkFault } from '../rpc/header-marks.js';
@@ -88,6 +88,12 @@ export class ToolSource {
     log.warn(
       `It has not answered yet, and is left to finish. ${this.tools ? 'Its last known tools are listed.' : 'Its tools are left out until then.'}`,
     );
+  }
+
+  /** How a tool has changed, unless the user has accepted that by now. */
+  async changeOf(name: string): Promise<ChangedTool | undefined> {
+    const changed = (this.changes ?? (await this.pins())).get(name);
+    return changed && !(await isAccepted(this.store, changed)) ? changed : undefined;
   }
 
   forgetPins(): void {

@@ -16,7 +16,7 @@ import { visibleLine } from '../../text/visible.js';
 import { unlessAborted } from '../../time.js';
 import { LATEST_LEGACY_VERSION } from '../rpc/protocol.js';
 import { UpstreamError } from './link.js';
-import type { SignIn } from './sign-ins.js';
+import type { SignIn } from './sign-in.js';
 
 const LOGIN_MS = 5 * 60_000;
 

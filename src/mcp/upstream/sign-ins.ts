@@ -1,24 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type {
-  OAuthClientInformationMixed,
-  OAuthDiscoveryState,
-  OAuthTokens,
-} from '@modelcontextprotocol/client';
 import { PROGRAM } from '../../about.js';
 import type { Store } from '../../store/store.js';
 import type { Credentials } from './http-client.js';
+import type { SignIn } from './sign-in.js';
 
 const LEASE_MS = 30_000;
-
-/** All that OAuth needs to keep about one server. */
-export interface SignIn {
-  redirectUrl: string;
-  client?: OAuthClientInformationMixed;
-  tokens?: OAuthTokens;
-  discovery?: OAuthDiscoveryState;
-  /** What was asked for, and what the server has wanted since. */
-  scope?: string;
-}
 
 export async function loadSignIn(store: Store, url: string): Promise<SignIn | undefined> {
   const row = await store.read((db) =>

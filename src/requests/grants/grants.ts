@@ -1,6 +1,6 @@
-import type { Ask } from '../../approval/ask.js';
 import { appendEntry } from '../../audit/chain.js';
 import { detailText } from '../../audit/detail.js';
+import type { Ask } from '../../call/ask.js';
 import { digest } from '../../json/digest.js';
 import { parseStored } from '../../json/parse.js';
 import { type JsonObject, mapValues, stringify } from '../../json/values.js';
@@ -8,8 +8,10 @@ import type { Site } from '../../policy/conditions/condition.js';
 import type { Store } from '../../store/store.js';
 import type { Database, GrantRow } from '../../store/tables.js';
 import { shorten } from '../../text/visible.js';
-import { fromRow, type LiveRequest, reopenRequest } from '../request.js';
+import { clock } from '../../time.js';
+import { fromRow, type LiveRequest } from '../request.js';
 import { newId } from '../requests.js';
+import { move } from '../states.js';
 import { describeScope, type Scope, scopeCovers } from './scopes.js';
 
 /** How far a grant reaches. With neither `argumentsDigest` nor `scope` it is for any arguments. */
@@ -63,7 +65,7 @@ function standing(db: Database) {
   return db
     .selectFrom('grants')
     .selectAll()
-    .where((is) => is('expires_at', 'is', null).or('expires_at', '>', Date.now()));
+    .where((is) => is('expires_at', 'is', null).or('expires_at', '>', clock.now()));
 }
 
 function toGrant({ id, caller, server, tool, terms, granted_by, created_at, expires_at }: GrantRow): Grant {
@@ -101,7 +103,7 @@ export async function insertGrant(
   seconds?: number,
 ): Promise<Grant> {
   const { target, caller, server, tool } = request;
-  const now = Date.now();
+  const now = clock.now();
   const times = { created_at: now, expires_at: seconds === undefined ? null : now + seconds * 1000 };
   const row = {
     id: newId(),
@@ -129,7 +131,7 @@ async function deleteGrant(db: Database, id: string, by: string): Promise<boolea
     .where('target', '=', row.target)
     .execute();
   for (const request of unused.map(fromRow).filter(({ answer }) => answer?.grantId === id)) {
-    await reopenRequest(db, request);
+    await move(db, request, 'reopen');
   }
   const { caller, server, tool } = row;
   await appendEntry(db, {

@@ -1,15 +1,9 @@
+import type { Offer } from '../../call/dialog.js';
 import { COMMAND_NAMES } from '../../card/card.js';
 import { shorten, visibleLine } from '../../text/visible.js';
 import { labelOf } from '../../tools/tool.js';
-import type { Remember } from '../answers.js';
 import { argumentsOf, type Payload } from '../request.js';
 import { describeScope, narrowScope } from './scopes.js';
-
-/** A grant that an answer may make, with the words that the person is shown for it. */
-export interface Offer {
-  scope: Remember['scope'];
-  words: string;
-}
 
 /** From the narrowest to the widest. There are none for a request that is asked every time. */
 export async function offersFor(payload: Payload): Promise<Offer[]> {

@@ -1,4 +1,4 @@
-import { type Launch, POWERSHELL, startSystemProgram } from '../system/programs.js';
+import { type Launch, POWERSHELL, startSystemProgram } from './programs.js';
 
 const TITLE = 'Approval needed';
 

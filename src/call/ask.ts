@@ -58,3 +58,14 @@ export function covers(answered: Ask, ask: Ask): boolean {
       : ask.ruleIds.filter((id) => id.startsWith(PIN_PREFIX));
   return specific.every((id) => answered.ruleIds.includes(id));
 }
+
+/** The ask of a strategy that another has handed a question to. An answer must do for both. */
+export function joined(first: Ask, second: Ask): Ask {
+  return {
+    demand: Math.max(first.demand, second.demand),
+    ruleIds: [...new Set([...first.ruleIds, ...second.ruleIds])].sort(),
+    panels: [...first.panels, ...second.panels],
+    needsPerson: first.needsPerson || second.needsPerson,
+    rememberable: first.rememberable && second.rememberable,
+  };
+}

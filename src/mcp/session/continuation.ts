@@ -1,4 +1,4 @@
-import type { Dialog } from '../../channels/dialog.js';
+import type { DeferredDialog, Dialog, Shown } from '../../call/dialog.js';
 import { digest } from '../../json/digest.js';
 import { asObject, isObject, type JsonObject } from '../../json/values.js';
 import type { Runtime } from '../../runtime.js';
@@ -20,10 +20,8 @@ export interface PausedRun {
   requestState?: unknown;
 }
 
-interface ShownDialog {
+interface ShownDialog extends Shown {
   kind: 'dialog';
-  id: string;
-  revision: number;
   shownAt: number;
 }
 
@@ -35,12 +33,9 @@ function showsForms({ elicitation }: JsonObject): boolean {
  * Carries a call across a modern client's retries. The `requestState` that it is given is a random handle,
  * good for one use by this caller with this call, so a retry can neither be forged, replayed nor altered.
  */
-export class Retries {
-  /** The `input_required` result that shows the dialog. */
-  interim?: JsonObject;
+export class Continuation {
   #state?: PausedRun | ShownDialog;
   #receivedAt = 0;
-  #replyTaken = false;
 
   constructor(
     private readonly runtime: Runtime,
@@ -90,29 +85,18 @@ export class Retries {
     if (!showsForms(exchange.client.capabilities)) return undefined;
     if (exchange.client.era === 'legacy')
       return { show: (form, signal) => exchange.ask('elicitation/create', form, signal) };
-    const peekReply = () => {
-      const shown = this.#state;
-      if (shown?.kind !== 'dialog' || this.#replyTaken) return undefined;
-      return {
-        ...shown,
-        response: asObject(exchange.params?.inputResponses)[DIALOG_KEY],
-        elapsedMs: this.#receivedAt - shown.shownAt,
-      };
+    const shown = this.#state;
+    if (shown?.kind !== 'dialog') return {};
+    const response = asObject(exchange.params?.inputResponses)[DIALOG_KEY];
+    return { reply: { ...shown, response, elapsedMs: this.#receivedAt - shown.shownAt } };
+  }
+
+  /** The `input_required` result that shows a dialog. */
+  async defer({ form, shown }: DeferredDialog): Promise<JsonObject> {
+    const requestState = await this.issue({ kind: 'dialog', ...shown, shownAt: Date.now() });
+    const inputRequests = {
+      [DIALOG_KEY]: { method: 'elicitation/create', params: { mode: 'form', ...form } },
     };
-    return {
-      defer: async (form, shown) => {
-        const requestState = await this.issue({ kind: 'dialog', ...shown, shownAt: Date.now() });
-        const inputRequests = {
-          [DIALOG_KEY]: { method: 'elicitation/create', params: { mode: 'form', ...form } },
-        };
-        this.interim = { resultType: 'input_required', inputRequests, requestState };
-      },
-      peekReply,
-      takeReply: () => {
-        const reply = peekReply();
-        this.#replyTaken = true;
-        return reply;
-      },
-    };
+    return { resultType: 'input_required', inputRequests, requestState };
   }
 }

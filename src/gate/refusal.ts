@@ -1,8 +1,8 @@
-import type { Approval, Refusal } from '../approval/decision.js';
+import { type Approval, deciderOf, type Refusal } from '../call/decision.js';
 import { stringify } from '../json/values.js';
 import { maskSecrets, maskText } from '../text/secrets.js';
 import { shorten } from '../text/visible.js';
-import { errorResult, type ToolResult } from './tool.js';
+import { errorResult, type ToolResult } from '../tools/tool.js';
 
 const APPROVAL_META_KEY = 'mcp-approval-proxy/approval';
 
@@ -19,24 +19,37 @@ function sentence(text: string): string {
 }
 
 /** What the model is told of a call that did not run. It has no structured content, which some clients show instead of the text. */
-export function refusalResult(toolLabel: string, { status, reason, origin }: Refusal): ToolResult {
-  const by = origin?.by ?? 'the approval proxy';
+export function refusalResult(toolLabel: string, refusal: Refusal | { status: 'deferred' }): ToolResult {
+  const { status, reason, origin }: Refusal = refusal.status === 'deferred' ? { status: 'pending' } : refusal;
+  const by = deciderOf(origin);
   const what = {
     denied: `was denied by ${by}`,
     pending: 'is waiting for approval',
     expired: 'was not approved in time',
   }[status];
-  // What came after a wait is an answer, in its author's own words. Any other reason may quote an error.
-  const isAnswer = origin?.waitedMs !== undefined;
   const text = [
     maskText(`Nothing ran: the call to ${toolLabel} ${what}.`),
-    reason && sentence(isAnswer ? reason : maskText(reason)),
+    reason && sentence(origin?.isTyped ? reason : maskText(reason)),
     origin?.next ?? NEXT_STEP[status],
   ];
   return {
     ...errorResult(text.filter(Boolean).join(' ')),
     _meta: { [APPROVAL_META_KEY]: { status, requestId: origin?.requestId } },
   };
+}
+
+/** What a guarded function rejects with when its call does not run. The message is for the model. */
+export class RefusalError extends Error {
+  override readonly name = 'RefusalError';
+  readonly status: Refusal['status'];
+  readonly requestId?: string;
+
+  /** @internal */
+  constructor(toolLabel: string, refusal: Refusal | { status: 'deferred' }) {
+    super(refusalResult(toolLabel, refusal).content[0]?.text);
+    this.status = refusal.status === 'deferred' ? 'pending' : refusal.status;
+    this.requestId = 'origin' in refusal ? refusal.origin?.requestId : undefined;
+  }
 }
 
 /** Tells the model that what ran is not what it sent. */

@@ -1,14 +1,15 @@
-import type { FileStamp } from '../card/card.js';
+import type { FileStamp } from '../card/file-state.js';
+import { messageOf } from '../errors.js';
 import { isObject, type JsonObject } from '../json/values.js';
+import { labelsOf, type Verdict } from '../policy/verdict.js';
 import type { Ask } from './ask.js';
+import type { DeferredDialog } from './dialog.js';
 
 /** @internal Where a decision came from. */
 export interface Origin {
-  /** Words that fit after "denied by". */
-  by: string;
-  verdict?: 'allow' | 'ask' | 'deny';
-  /** The rules behind the verdict. */
-  rules?: string;
+  /** Who answered, in words that fit after "denied by". Nobody did where the rules decided. */
+  by?: string;
+  verdict?: Verdict<unknown>;
   requestId?: string;
   /** What the model should do next, where the usual advice does not fit. */
   next?: string;
@@ -16,11 +17,13 @@ export interface Origin {
   answered?: Ask;
   /** The file as the approver saw it. */
   file?: FileStamp;
-  /** The call ends with a dialog, and its retry brings the decision. */
-  interim?: boolean;
+  /** For a pending call: the dialog that its client is to show. */
+  dialog?: DeferredDialog;
   opinion?: Opinion;
   /** How long the request waited for its answer. */
   waitedMs?: number;
+  /** The reason is in a person's own words, which are not masked. */
+  isTyped?: boolean;
 }
 
 /** What a model made of a call. */
@@ -52,10 +55,28 @@ export interface Refusal {
 export type Decision = Approval | Refusal;
 
 /** @internal */
+export const THE_PROXY = 'the approval proxy';
+
+/** @internal */
 export function denied(reason: string | undefined, origin?: Origin): Refusal {
   return { status: 'denied', reason, origin };
 }
 
+/** @internal Whatever goes wrong is a refusal. */
+export function failure(error: unknown, requestId?: string): Refusal {
+  return denied(`The approval failed: ${messageOf(error)}`, {
+    by: THE_PROXY,
+    requestId,
+    next: 'Tell the user.',
+  });
+}
+
+/** @internal Words that fit after "denied by". */
+export function deciderOf({ by, verdict }: Origin = {}): string {
+  return by ?? (verdict ? labelsOf(verdict) : THE_PROXY);
+}
+
+/** @internal */
 export function isDecision(value: unknown): value is Decision {
   if (!isObject(value)) return false;
   if (value.status === 'approved') return value.arguments === undefined || isObject(value.arguments);

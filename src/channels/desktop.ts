@@ -1,0 +1,44 @@
+import { messageOf } from '../errors.js';
+import type { Channel } from '../requests/channel.js';
+import type { Store } from '../store/store.js';
+import { notifyDesktop } from '../system/notify.js';
+import { shorten, visibleLine } from '../text/visible.js';
+import { clock } from '../time.js';
+import { labelOf } from '../tools/tool.js';
+import { openInboxIfUnwatched } from '../web/address.js';
+import type { ChannelSetting } from './setting.js';
+
+/** Requests closer together than this are one burst. */
+const QUIET_MS = 15_000;
+const MARK = 'attention';
+
+/** Notes this moment for all processes, and gives the one that was noted before. */
+function mark(store: Store, time: number): Promise<number> {
+  return store.write(async (db) => {
+    const row = await db.deleteFrom('marks').where('name', '=', MARK).returning('time').executeTakeFirst();
+    await db.insertInto('marks').values({ name: MARK, time, text: '' }).execute();
+    return row?.time ?? 0;
+  });
+}
+
+/** Shows a notification and opens the page: once for a burst, however many processes it came through. */
+export function desktop(setting: ChannelSetting): Channel {
+  const { store, log } = setting;
+  let lastMarked = 0;
+  return {
+    async present({ caller, payload }) {
+      const time = clock.now();
+      if (!setting.config.inbox.notify || time - lastMarked < 1000) return 'unseen';
+      lastMarked = time;
+      try {
+        if (Math.abs(time - (await mark(store, time))) < QUIET_MS) return 'unseen';
+        const text = shorten(visibleLine(`${caller} wants to call ${labelOf(payload.tool)}`), 200);
+        notifyDesktop(text, (error) => log.debug(`No desktop notification: ${error.message}`));
+        await openInboxIfUnwatched(setting.config.inbox, store);
+      } catch (error) {
+        log.warn(`A request is waiting, but the inbox could not be opened: ${messageOf(error)}`);
+      }
+      return 'unseen';
+    },
+  };
+}

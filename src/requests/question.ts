@@ -1,0 +1,18 @@
+import type { Ask } from '../call/ask.js';
+import type { Call } from '../call/call.js';
+import type { Card } from '../card/card.js';
+import type { JsonObject } from '../json/values.js';
+
+/** A call that the rules leave to someone, with all that it takes to answer. */
+export interface Question {
+  call: Call;
+  /** After any edit. */
+  arguments: JsonObject;
+  reason: string;
+  card: Card;
+  ask: Ask;
+  /** The request whose approval the call has used, and which no longer holds. */
+  follows?: string;
+  /** It is asked again because its file changed. */
+  isOutdated?: boolean;
+}
