@@ -1,11 +1,11 @@
-import { parse as parseToml } from '@decimalturn/toml-patch';
+import type { ParseError } from 'toml-eslint-parser';
 import { parseJsonc } from '../config/jsonc.js';
 import { messageOf, UsageError, UserError } from '../errors.js';
 import { sameJson } from '../json/digest.js';
 import { asObject, isObject, type JsonObject, omit } from '../json/values.js';
 import type { ClientFile } from './clients.js';
 import { setJson } from './json-edit.js';
-import { setToml } from './toml-edit.js';
+import { parseToml, setToml } from './toml-edit.js';
 
 export interface ClientEntry {
   name: string;
@@ -27,9 +27,9 @@ export interface Change {
 export function meaningOf({ client, file }: ClientFile, text: string): JsonObject {
   if (client.format === 'json') return asObject(parseJsonc(text, file).value);
   try {
-    return parseToml(text.replace(/^\uFEFF/, ''));
+    return parseToml(text);
   } catch (error) {
-    throw new UsageError(`${file}: Not valid TOML: ${messageOf(error).replace(/\s+/g, ' ')}`);
+    throw new UsageError(`${file}:${(error as ParseError).lineNumber}: Not valid TOML: ${messageOf(error)}.`);
   }
 }
 
@@ -63,7 +63,7 @@ export function withEntries(source: ClientFile, text: string, changes: Change[])
     edited =
       client.format === 'json'
         ? setJson(edited, file, [], meaning, wanted)
-        : setToml(edited, path.at(-1) ?? '', wanted);
+        : setToml(edited, [], meaning, wanted);
     meaning = wanted;
   }
   if (!sameJson(meaningOf(source, edited), meaning))

@@ -44,7 +44,7 @@ test.each([
     /:2: .*does not match this example/,
   ],
   ['{"mcpServers": {"fs": {"command": "x"}}, "rules": [{"deny": "fs"}]}', /"fs" is a server/, '"fs/*"'],
-  ['{"mcpServers": {"a/b": {"command": "x"}}}', /name cannot/],
+  ['{"mcpServers": {"a*": {"command": "x"}}}', /could not name this server. Call it "a_"/],
   ['{"strategies": {"x": {"type": "allowlst"}}}', /Expected one of/, 'Did you mean "allowlist"?'],
   ['{"strategies": {"web": {"type": "allowlist", "tools": ["*"]}}}', /built-in strategy/, 'another name'],
   [

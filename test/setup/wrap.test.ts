@@ -1,5 +1,5 @@
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs';
-import { parse as parseToml } from '@decimalturn/toml-patch';
+import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { parseJsonc } from '../../src/config/jsonc.js';
 import { accept, ScriptedClient, statusOf } from '../support/client.js';
