@@ -1,6 +1,7 @@
 import type { Call } from '../call/call.js';
-import type { Effect } from '../effects/effect.js';
+import { type Effect, unjudged } from '../effects/effect.js';
 import type { JsonObject } from '../json/values.js';
+import { OverBudget } from '../policy/budget.js';
 import { evaluate } from '../policy/evaluate.js';
 import type { Trial } from '../policy/policy-rule.js';
 import { decide, type Finding, type Verdict } from '../policy/verdict.js';
@@ -19,12 +20,17 @@ export interface Ruling extends Verdict<Strategy> {
 
 type Rules = Pick<Context, 'regime' | 'stages'>;
 
+function unlessTooLarge(error: unknown): Effect[] {
+  if (error instanceof OverBudget) return [unjudged(error.message)];
+  throw error;
+}
+
 async function rule(call: Call, { regime: { policy }, stages }: Rules) {
   const subject = { ...call, memo: new Map() };
   const findings: Finding<never>[] = [];
   for (const stage of stages) if (stage.findings) findings.push(...(await stage.findings(subject)));
   const verdict = await evaluate(policy, subject, findings);
-  return { ...verdict, effects: () => policy.effectsOf(subject) };
+  return { ...verdict, effects: () => policy.effectsOf(subject).catch(unlessTooLarge) };
 }
 
 /** What the rules and the stages say of a call. It changes nothing, so a dry run is this alone. */

@@ -8,16 +8,12 @@ import {
   type Refusal,
   THE_PROXY,
 } from '../call/decision.js';
-import { buildCard } from '../card/card.js';
 import { hasChanged } from '../card/file-state.js';
-import { previewOf } from '../card/preview.js';
 import { hearLateReply } from '../channels/dialog.js';
 import { sameJson } from '../json/digest.js';
 import { cloneJson } from '../json/parse.js';
 import { isLargerThan } from '../json/size.js';
-import { stringify } from '../json/values.js';
-import { askedBy, reasonsOf, type Verdict } from '../policy/verdict.js';
-import { shorten, visibleLine } from '../text/visible.js';
+import { reasonsOf, type Verdict } from '../policy/verdict.js';
 import type { Context } from './context.js';
 import { type ApprovalRequest, INSIDE } from './request.js';
 import { chooseStrategy } from './route.js';
@@ -68,7 +64,9 @@ export async function recall(call: Call, ruling: Ruling, context: Context): Prom
   if (ruling.action === 'ask') {
     const strategy = chooseStrategy(ruling, regime);
     const ask = strategy && askFor(ruling, strategy, context);
-    decision = ask?.rememberable ? await inbox.grantFor(call, ask) : undefined;
+    decision = ask?.rememberable
+      ? await inbox.grantFor(call, ask, regime.policy.descriptionsFor(call.tool))
+      : undefined;
   } else if (mayHaveRequest(call, ruling)) {
     await hearLateReply(inbox, call);
     decision = await inbox.takeAnswer(call);
@@ -98,37 +96,6 @@ export async function allowedByRules(
   return { status: 'approved', origin: { verdict: verdictIn(ruling), requestId } };
 }
 
-async function requestFor(call: Call, ruling: Ruling, ask: Ask, context: Context, earlier?: Approval) {
-  const { id, tool, caller, signal, site } = call;
-  const { arguments: args, parsed } = ruling;
-  const isOutdated = await hasChanged(earlier?.origin?.file);
-  const reason = [
-    context.handedOver?.question.reason ?? askedBy(ruling),
-    isOutdated && 'The file changed after the last approval.',
-    parsed && `The tool reads the arguments as ${visibleLine(shorten(stringify(parsed), 1000))}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-  const card = {
-    ...(await buildCard(tool, args, site)),
-    change: ruling.findings.find(({ change }) => change)?.change,
-  };
-  const question = {
-    call,
-    arguments: args,
-    reason,
-    card,
-    ask,
-    isOutdated,
-    follows: earlier?.origin?.requestId,
-  };
-  return {
-    ...{ id, tool, caller, signal, reason, arguments: args },
-    preview: previewOf({ ...call, reason, card }, { showsFiles: !call.isRemote }),
-    [INSIDE]: { question, inbox: context.inbox, handovers: context.handedOver?.handovers ?? 0 },
-  };
-}
-
 /** Runs a strategy's `doApprove()`, and trusts nothing about what comes back. */
 export async function consult(strategy: Strategy, request: ApprovalRequest): Promise<Decision> {
   const { label, doApprove } = traitsOf(strategy);
@@ -156,6 +123,7 @@ export async function ask(
   call.progress?.start(
     `Waiting for approval. Answer ${url ? `at ${url}` : 'with "mcp-approval-proxy review" in a terminal'}`,
   );
+  const { requestFor } = await import('./question.js');
   const request = await requestFor(call, ruling, askFor(ruling, strategy, context), context, earlier);
   return answerTo(ruling, call, await consult(strategy, request));
 }

@@ -21,6 +21,12 @@ export interface Field {
 
 /** A call laid out for a person. `fields` has every argument, whole. */
 export interface Card {
+  /** What will happen, in one plain line, where the tool is described. */
+  summary?: string;
+  /** The parts of a shell line that need the answer, the folder that it runs in, and the bodies of its scripts. */
+  marked?: string[];
+  folder?: string;
+  scripts?: string[];
   fields: Field[];
   diff?: { path: string; isNew: boolean; text: string };
   /** Why there is no diff where one would be expected, or what the diff leaves out. */
@@ -33,7 +39,7 @@ export interface Card {
 
 const PATH_NAMES = ['path', 'file_path', 'filePath', 'file', 'filename'];
 export const COMMAND_NAMES = ['command', 'cmd', 'script', 'command_line', 'commandLine'];
-const FOLDER_NAMES = ['cwd', 'workdir', 'working_directory', 'workingDirectory'];
+export const FOLDER_NAMES = ['cwd', 'workdir', 'working_directory', 'workingDirectory'];
 const CHANGES_FILES = /write|create|save|edit|replace|put|update/i;
 const HOLDS_TEXT = /^(?:contents?|text|file_text|edits|new_?(?:text|str|string))$/i;
 

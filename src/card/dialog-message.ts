@@ -61,8 +61,9 @@ function headlines({ payload: { tool, card, reason } }: LiveRequest, showsFiles:
     .map((field) => `${visibleLine(field.name)}: ${oneLine(field)}`)
     .sort((a, b) => a.length - b.length)
     .join(', ');
-  const change = diff ? changeIn(diff) : '';
-  const rest = shorten(pairs, WIDTH - change.length - 8);
+  const summary = card.summary && `${code(visibleLine(shorten(card.summary, WIDTH - 6)))}.`;
+  const change = diff ? changeIn(diff) : (summary ?? '');
+  const rest = shorten(pairs, Math.max(24, WIDTH - change.length - 8));
 
   const warnings = [
     card.change && 'This tool has changed.',

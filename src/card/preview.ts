@@ -39,6 +39,7 @@ export function previewOf(
   const { opinion } = card;
   return [
     visibleLine(`${caller || 'An agent'} wants to call ${shorten(labelOf(tool), 200)}`),
+    card.summary && visibleLine(`${card.summary}.`),
     visibleLine(reason),
     opinion &&
       !opinion.shadow &&
@@ -46,6 +47,8 @@ export function previewOf(
     card.change && `The tool's definition changed:\n${cut(card.change, whole)}`,
     '',
     ...shown.map((field) => fieldText(field, whole)),
+    card.folder && `Runs in: ${visibleLine(card.folder)}`,
+    ...(showsFiles ? (card.scripts ?? []) : []).map((script) => `Its script:\n${cut(script, whole)}`),
     fields.length === 0 && '(no arguments)',
     fields.length > shown.length &&
       `[Cut here: ${plural(fields.length - shown.length, 'more argument')} not shown.]`,

@@ -22,6 +22,13 @@ import { unwrap, wrap } from './wrap.js';
 const JSON_OPTION = ['--json', 'print JSON'] as const;
 const SINCE = ['--since <time>', 'a date, or a time ago such as 7d'] as const;
 const PRESET = new Option('--preset <name>', 'give the config these ready-made rules').choices(PRESET_NAMES);
+const TRY_PRESET = new Option('--preset <name>', "judge with this preset, in place of the config's").choices(
+  PRESET_NAMES,
+);
+const FROM = new Option('--from <client>', "read this client's own transcripts").choices([
+  'claude-code',
+  'codex',
+]);
 const EDITING = [
   ['--file <path>', "the client's config file, if it is not in the usual place"],
   ['--only <name...>', 'these servers only'],
@@ -104,14 +111,26 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       summary: 'Show the verdict for a call, and why',
       example: 'explain fs/write_file \'{"path": "/tmp/a"}\'',
       action: explain,
-      options: [JSON_OPTION, ['--caller <name>', 'who makes the call']],
+      options: [
+        JSON_OPTION,
+        ['--caller <name>', 'who makes the call'],
+        ['--project <dir>', 'the folder that the call is made in'],
+        TRY_PRESET,
+      ],
     },
     {
       usage: 'replay',
       summary: 'Show which recorded calls this config would judge differently',
       example: 'replay --config draft.config.json',
       action: replay,
-      options: [JSON_OPTION, SINCE],
+      options: [
+        JSON_OPTION,
+        SINCE,
+        new Option('--calls <file>', 'judge the calls in this JSON Lines file').conflicts('from'),
+        FROM,
+        ['--learn', 'take every "always allow" that is offered'],
+        TRY_PRESET,
+      ],
     },
     {
       usage: 'suggest',
@@ -121,6 +140,7 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       options: [
         JSON_OPTION,
         SINCE,
+        FROM,
         new Option('--min <count>', 'how many approvals it takes').default('3'),
         ['--apply [number...]', 'add these to the config; with none, choose on a terminal, or add all'],
       ],

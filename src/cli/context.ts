@@ -1,4 +1,4 @@
-import { type Config, loadConfig } from '../config/load.js';
+import { type Config, loadConfig, type Overrides } from '../config/load.js';
 import { chooseConfig, ensureStateFolder } from '../config/state.js';
 import { UsageError } from '../errors.js';
 import { openStore, type Store } from '../store/store.js';
@@ -10,13 +10,16 @@ export interface CommonOptions {
 }
 
 /** With `announce`, says which file is in use; one in the working folder that is not is always named. */
-export function configFor({ config }: CommonOptions, announce = false): Promise<Config> {
+export function configFor(
+  { config, preset }: CommonOptions & Pick<Overrides, 'preset'>,
+  announce = false,
+): Promise<Config> {
   const { file, ignored } = chooseConfig(config);
   if (announce || (ignored && !config))
     remark(
-      `${file ? `Using ${file}.` : 'There is no config, so every call is asked.'}${ignored ? ` Not using ${ignored}.` : ''}`,
+      `${file ? `Using ${file}.` : `There is no config, so ${preset ? 'only the preset applies' : 'every call is asked'}.`}${ignored ? ` Not using ${ignored}.` : ''}`,
     );
-  return loadConfig(file);
+  return loadConfig(file, { preset });
 }
 
 export async function withStore<T>(

@@ -1,4 +1,9 @@
+import path from 'node:path';
 import { chooseStrategy } from '../approval/route.js';
+import { ruleOn } from '../card/effects.js';
+import { effectInWords } from '../card/summary.js';
+import { siteOf } from '../config/sites.js';
+import { publicForm } from '../effects/effect.js';
 import { messageOf, UsageError } from '../errors.js';
 import { dryRun } from '../gate/dry-run.js';
 import { parseJson } from '../json/parse.js';
@@ -7,7 +12,7 @@ import { splitPattern } from '../policy/patterns.js';
 import { labelsOf, reasonsOf } from '../policy/verdict.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, configFor, withStore } from './context.js';
-import { knownTools, siteOf } from './known-tools.js';
+import { knownTools } from './known-tools.js';
 import { paintStatus, print, printJson, printTable, remark } from './output.js';
 
 function argumentsFrom(json: string): JsonObject {
@@ -25,7 +30,7 @@ function argumentsFrom(json: string): JsonObject {
 export async function explain(
   label: string,
   json = '{}',
-  options: CommonOptions & { caller?: string },
+  options: CommonOptions & { caller?: string; project?: string },
 ): Promise<void> {
   const { server, name } = splitPattern(label);
   if (!server || !name || server.includes('*'))
@@ -33,7 +38,8 @@ export async function explain(
   const args = argumentsFrom(json);
   const config = await configFor(options, true);
   const { tool, seen, changed } = (await withStore(config, knownTools))(server, name);
-  const site = siteOf(config, server);
+  const project = options.project && path.resolve(options.project);
+  const site = { ...siteOf(config, server), ...(project && { project, cwd: project }) };
   const pinChange = async () => (changed ? { digest: '' } : undefined);
   const verdict = await dryRun(config)({ tool, arguments: args, caller: options.caller, site, pinChange });
   const strategy = verdict.action === 'ask' ? chooseStrategy(verdict, config) : undefined;
@@ -50,14 +56,19 @@ export async function explain(
       namesTool: rule.names(tool),
     };
   });
+  const effects = await verdict.effects();
   const report = {
     verdict: verdict.action,
     by: labelsOf(verdict),
     reason: reasonsOf(verdict),
     strategy: strategy && config.strategies.nameOf(strategy),
+    effects: effects.map((effect) => ({
+      ...publicForm(effect),
+      rule: ruleOn(effect, verdict.trials)?.label,
+    })),
     rules,
   };
-  if (!seen)
+  if (!seen && effects.some(({ isUndescribed }) => isUndescribed))
     remark("This tool has not been seen yet, so its schema's defaults and its annotations are not known.");
   if (options.json) return printJson(report);
 
@@ -65,11 +76,21 @@ export async function explain(
     `${paintStatus(report.verdict)}${report.strategy ? ` (via ${report.strategy})` : ''}, by ${visibleLine(report.by)}`,
   );
   if (report.reason) print(visibleLine(report.reason));
-  const relevant = rules.filter(({ namesTool }) => namesTool);
+  printTable(
+    effects.map((effect) => {
+      const rule = ruleOn(effect, verdict.trials);
+      const words = effectInWords(effect) + (effect.doubt ? `: ${effect.doubt}` : '');
+      return [effect.kind, words, rule ? `${rule.action}: ${rule.label}` : 'no rule covers it'];
+    }),
+    '  ',
+  );
+  // A preset's rules are named beside the effects that they are about.
+  const own = rules.slice(0, config.written.rules?.length ?? 0);
+  const relevant = own.filter(({ namesTool }) => namesTool);
   printTable(
     relevant.map((rule) => [rule.matched ? 'matches' : 'no match', rule.label, rule.note ?? '']),
     '  ',
   );
-  if (rules.length > relevant.length)
-    print(`  ${plural(rules.length - relevant.length, 'rule')} for other tools`);
+  if (own.length > relevant.length)
+    print(`  ${plural(own.length - relevant.length, 'rule')} for other tools`);
 }

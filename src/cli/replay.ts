@@ -1,12 +1,17 @@
 import { allEntries, type Entry } from '../audit/history.js';
 import { isIntact } from '../audit/past.js';
+import { siteOf } from '../config/sites.js';
+import { UsageError } from '../errors.js';
 import { dryRun } from '../gate/dry-run.js';
 import { type JsonObject, stringify } from '../json/values.js';
+import { callsInFile, callsOfClient, type TRANSCRIPTS } from '../learning/past-calls.js';
+import type { PresetName } from '../policy/presets/index.js';
 import { labelsOf } from '../policy/verdict.js';
 import { plural, shorten } from '../text/visible.js';
 import { type CommonOptions, configFor, parseTime, withStore } from './context.js';
-import { knownTools, siteOf } from './known-tools.js';
+import { knownTools } from './known-tools.js';
 import { print, printJson, printTable } from './output.js';
+import { replayCalls } from './replay-calls.js';
 
 interface Change {
   server: string;
@@ -25,9 +30,20 @@ function wasNotTheRules({ ruleIds, rules, by }: Entry): boolean {
   );
 }
 
-export async function replay(options: CommonOptions & { since?: string }): Promise<void> {
+interface ReplayOptions extends CommonOptions {
+  since?: string;
+  calls?: string;
+  from?: keyof typeof TRANSCRIPTS;
+  learn?: boolean;
+  preset?: PresetName;
+}
+
+export async function replay(options: ReplayOptions): Promise<void> {
   const since = parseTime(options.since, '--since');
   const config = await configFor(options, true);
+  if (options.calls) return replayCalls(config, callsInFile(options.calls), options);
+  if (options.from) return replayCalls(config, await callsOfClient(options.from, since), options);
+  if (options.learn) throw new UsageError('--learn needs --calls or --from.');
   const rule = dryRun(config);
   const groups = new Map<string, Change>();
   let calls = 0;

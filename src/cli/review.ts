@@ -1,11 +1,13 @@
 import { previewOf } from '../card/preview.js';
 import { UserError } from '../errors.js';
+import { allowAlways, alwaysOffer } from '../learning/always.js';
 import { AnswerError, type Answerer, answerRequest, objection } from '../requests/answers.js';
 import { offersFor, stillStands } from '../requests/grants/offers.js';
 import type { LiveRequest } from '../requests/request.js';
 import { Requests } from '../requests/requests.js';
 import { Watcher } from '../requests/watcher.js';
 import { askYesOrNo, type Terminal, withTerminal } from '../system/terminal.js';
+import { visible, visibleLine } from '../text/visible.js';
 import { untilAborted } from '../time.js';
 import { answererFor } from './answer.js';
 import { type CommonOptions, untilInterrupted, withStore } from './context.js';
@@ -27,10 +29,17 @@ async function reviewOne(
   new Watcher(requests).whileOpen(id, signal).then(() => over.abort());
   const offers = await offersFor(payload);
   const grants = offers.map(({ words }) => words);
-  const answer = await askYesOrNo(terminal, previewOf({ caller, ...payload }), MAX_ATTEMPTS, signal, grants);
+  const rules = await alwaysOffer(requests.store, request);
+  const preview = previewOf({ caller, ...payload });
+  const answer = await askYesOrNo(terminal, preview, MAX_ATTEMPTS, signal, grants, rules && visible(rules));
   over.abort();
   if (answer.kind === 'withdrawn' || answer.kind === 'closed') return answer.kind !== 'closed';
   try {
+    if (answer.kind === 'always') {
+      await allowAlways(requests.store, request, rules ?? '', answerer);
+      terminal.write(`Allowed, and added to ${visibleLine(payload.config ?? '')}.\n`);
+      return true;
+    }
     const reason = answer.kind === 'no' ? answer.reason : undefined;
     const grant = answer.kind === 'yes' ? answer.grant : undefined;
     const offer = grant && offers[grant.index];

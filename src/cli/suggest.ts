@@ -1,24 +1,27 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { allEntries } from '../audit/history.js';
-import { type Answered, type Suggestion, suggestRules } from '../audit/suggestions.js';
-import { inline, replaceFile, withRules } from '../config/edit.js';
-import { parseJsonc, readText } from '../config/jsonc.js';
+import { addRules, inline } from '../config/edit.js';
 import type { Config } from '../config/load.js';
+import { siteOf } from '../config/sites.js';
 import { CONFIG_NAME, stateFolder } from '../config/state.js';
-import { validate } from '../config/validate.js';
 import { UsageError } from '../errors.js';
 import { dryRun } from '../gate/dry-run.js';
-import { mapValues } from '../json/values.js';
+import { callsOfClient, type TRANSCRIPTS } from '../learning/past-calls.js';
+import { subjectOf } from '../learning/rehearsal.js';
+import { type Answered, type Suggestion, suggestRules } from '../learning/suggestions.js';
 import type { Store } from '../store/store.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, configFor, parseTime, withStore } from './context.js';
-import { knownTools, siteOf } from './known-tools.js';
+import { knownTools } from './known-tools.js';
 import { isInteractive, print, printJson, remark } from './output.js';
+
+type Client = keyof typeof TRANSCRIPTS;
 
 interface SuggestOptions extends CommonOptions {
   since?: string;
   min: string;
+  from?: Client;
   apply?: boolean | string[];
 }
 
@@ -32,8 +35,10 @@ async function answersIn(store: Store, config: Config, since = 0): Promise<Answe
     const approved = status === 'approved' && !entry.edited;
     if (!byPerson || status === 'seconded' || (approved && Date.parse(entry.time) < since)) continue;
     const site = siteOf(config, server, entry.site);
+    const { tool } = lookUp(server, entry.tool);
     answers.set(entry.id, {
-      tool: lookUp(server, entry.tool).tool,
+      tool,
+      descriptions: config.policy.descriptionsFor(tool),
       arguments: args,
       caller,
       site,
@@ -62,14 +67,9 @@ async function choose(suggestions: Suggestion[], apply: true | string[]): Promis
   return isCancel(chosen) ? [] : chosen;
 }
 
-/** A folder's name must not be read as a variable when the config is loaded. */
-function asWritten({ allow, when }: Suggestion['rule']) {
-  const literal = (folders: string | string[]) =>
-    [folders].flat().map((folder) => folder.replaceAll('${', () => '$${'));
-  return {
-    allow,
-    when: when && mapValues(when, (entry) => ({ ...entry, within: entry.within && literal(entry.within) })),
-  };
+async function answersOfClient(config: Config, client: Client, since?: number): Promise<Answered[]> {
+  const calls = await callsOfClient(client, since);
+  return calls.map((call) => ({ ...subjectOf(call, config), approved: !call.refused }));
 }
 
 export async function suggest(options: SuggestOptions): Promise<void> {
@@ -78,7 +78,9 @@ export async function suggest(options: SuggestOptions): Promise<void> {
   const config = await configFor(options, true);
   const suggestions = await suggestRules(
     dryRun(config),
-    await withStore(config, (store) => answersIn(store, config, since)),
+    await (options.from
+      ? answersOfClient(config, options.from, since)
+      : withStore(config, (store) => answersIn(store, config, since))),
     Number(options.min),
   );
   if (options.json) printJson(suggestions);
@@ -94,12 +96,9 @@ export async function suggest(options: SuggestOptions): Promise<void> {
   if (chosen.length === 0) return;
   const file = config.file ?? path.join(stateFolder(), CONFIG_NAME);
   if (!config.file) writeFileSync(file, '{\n}\n', { flag: 'wx', mode: 0o600 });
-  const text = withRules(
-    readText(file),
+  await addRules(
     file,
-    chosen.map(({ rule }) => asWritten(rule)),
+    chosen.map(({ rule }) => rule),
   );
-  validate(parseJsonc(text, file));
-  await replaceFile(file, text);
   remark(`Added ${plural(chosen.length, 'rule')} to ${file}.`);
 }

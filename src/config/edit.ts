@@ -1,8 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { writeFile } from 'atomically';
 import type { Node } from 'jsonc-parser';
+import { sameJson } from '../json/digest.js';
 import { stringify } from '../json/values.js';
-import { parseJsonc } from './jsonc.js';
+import { parseJsonc, readText } from './jsonc.js';
+import { validate } from './validate.js';
 
 /** Atomic, through a link and not over it, and with the file's mode and owner kept. */
 export function replaceFile(file: string, text: string): Promise<void> {
@@ -61,4 +63,23 @@ export function withRules(original: string, file: string, rules: object[]): stri
       ? appendTo(text, list, inline(rule))
       : appendTo(text, root, `"rules": [${eol}    ${inline(rule)}${eol}  ]`);
   }, original);
+}
+
+let lastEdit: Promise<unknown> = Promise.resolve();
+
+/** Adds those of the rules that the config lacks. One edit waits for another, and an invalid result is never saved. */
+export function addRules(file: string, rules: object[]): Promise<void> {
+  const edit = lastEdit.then(() => {
+    const before = readText(file);
+    const present = validate(parseJsonc(before, file)).rules ?? [];
+    const text = withRules(
+      before,
+      file,
+      rules.filter((rule) => !present.some((other) => sameJson(other, rule))),
+    );
+    validate(parseJsonc(text, file));
+    return replaceFile(file, text);
+  });
+  lastEdit = edit.catch(() => {});
+  return edit;
 }

@@ -25,6 +25,7 @@ import { expand } from './variables.js';
 export interface Overrides {
   strategy?: string | ApprovalStrategy;
   holdSeconds?: number;
+  preset?: ConfigFile['preset'];
   server?: ServerOverride;
   servers?: Record<string, ServerSource>;
 }
@@ -170,7 +171,10 @@ export async function loadConfig(
     strategies,
     warnings,
     policy: traitsOf(strategy).policy.mergedWith(
-      await policyOf(written, { source, folder, servers, strategies }),
+      await policyOf(
+        { ...written, preset: overrides.preset ?? written.preset },
+        { source, folder, servers, strategies },
+      ),
     ),
     strategy,
     web: strategies.named('web', []),

@@ -133,7 +133,7 @@ class CallReader implements ToolUse {
   }
 
   /** For what is not described, of which any text may be a path. */
-  other(value: unknown, what: string): void {
+  other(value: unknown, more: Partial<Effect>): void {
     const mentions: string[] = [];
     for (const text of textsIn(value)) {
       spend(this.call, 5);
@@ -141,7 +141,7 @@ class CallReader implements ToolUse {
         mentions.push(...pathsIn(text, this.#base, this.call.site));
       if (mentions.length > MAX_MENTIONS) break;
     }
-    this.add({ kind: 'other', what, mentions });
+    this.add({ kind: 'other', mentions, ...more });
   }
 }
 
@@ -164,11 +164,12 @@ function strayArguments(
 export async function effectsOf(call: Described, own: Descriptions): Promise<Effect[]> {
   const descriptions = descriptionsOf(call.tool, call.site, own);
   const reader = new CallReader(call);
-  if (descriptions.length === 0) reader.other(call.arguments, 'a tool that is not described');
+  if (descriptions.length === 0)
+    reader.other(call.arguments, { what: 'a tool that is not described', isUndescribed: true });
   for (const description of descriptions) await reader.apply(description);
   const isOwn = Object.keys(own).some((pattern) => patternMatches(pattern, call.tool));
   for (const name of descriptions.length > 0 ? strayArguments(call, descriptions, isOwn) : [])
-    reader.other(call.arguments[name], `the unknown argument "${name.slice(0, 60)}"`);
+    reader.other(call.arguments[name], { what: `the unknown argument "${name.slice(0, 60)}"` });
   return withoutRepeats(reader.effects, call);
 }
 

@@ -58,6 +58,8 @@ export interface Effect {
   what?: string;
   /** The body of the package script that it runs. */
   script?: string;
+  /** It stands for a whole tool of which nothing is known. */
+  isUndescribed?: boolean;
 }
 
 /** What is known of the place where a call runs. */
@@ -73,3 +75,8 @@ export const takesPath = (kind: EffectKind) =>
 
 /** Shorthand for a call, or a part of one, that may do anything. */
 export const unjudged = (doubt: string, source?: string): Effect => ({ kind: 'other', doubt, source });
+
+/** As `explain` and `replay` print it. */
+export function publicForm({ kind, target, command, doubt }: Effect) {
+  return { kind, target, command: command?.map((word) => word ?? '?').join(' '), doubt };
+}

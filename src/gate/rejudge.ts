@@ -41,7 +41,7 @@ export async function rejudge(
       // A model that handed over, or a service that was asked, is not asked again.
       if (demand === DEMAND.nobody || sameJson(ask, payload.ask)) return;
       await move(db, request, 'revise', {
-        payload: { ...request.payload, ask, reason: askedBy(verdict), allowedBy: [] },
+        payload: { ...request.payload, ask, reason: askedBy(verdict), lesson: undefined, allowedBy: [] },
       });
     });
   }

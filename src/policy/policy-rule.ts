@@ -1,4 +1,5 @@
 import type { Effect } from '../effects/effect.js';
+import type { ToolDescription } from '../effects/servers/description.js';
 import { digest } from '../json/digest.js';
 import { asList, type JsonObject, mapValues } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
@@ -15,7 +16,7 @@ export interface Tried {
   arguments: JsonObject;
   site: Site;
   memo: Memo;
-  effects(): Promise<Effect[]>;
+  effects(as?: ToolDescription): Promise<Effect[]>;
 }
 
 /** How one rule that names the tool came out. */
@@ -71,7 +72,7 @@ export class PolicyRule<Via> {
 
   /** A digest of what it matches, so that grants and counts outlast a reordering of the rules. */
   get id(): string {
-    const { when, annotations, callers, limit, does } = this.rule;
+    const { when, annotations, callers, limit, does, after } = this.rule;
     this.#id ??= digest([
       this.action,
       this.patterns,
@@ -80,6 +81,7 @@ export class PolicyRule<Via> {
       callers,
       limit,
       ...asList(does),
+      ...asList(after),
     ]).slice(0, 16);
     return this.#id;
   }
@@ -109,12 +111,15 @@ export class PolicyRule<Via> {
   /** An allow rule with `does` only says which effects it covers. Whether it matches depends on the others too. */
   async try(call: Tried): Promise<Trial<Via>> {
     if (!this.ready) await this.prepare();
+    const { only } = this.rule;
+    const stray = only && Object.keys(call.arguments).find((name) => !only.includes(name));
+    if (stray !== undefined) return { rule: this, matched: false, note: `it has no room for "${stray}"` };
     const reading = { site: call.site, memo: call.memo, certain: this.action === 'allow' };
     const { matched, note } = (await this.#when?.(call.arguments, call.tool.inputSchema, reading)) ?? {
       matched: true,
     };
     if (!matched || !this.#does) return { rule: this, matched, note };
-    const effects = await call.effects();
+    const effects = await call.effects(this.rule.as);
     const outcomes: Outcome[] = [];
     for (const effect of effects) outcomes.push(await this.#does(effect, reading));
     const met = effects.filter((_, index) => outcomes[index] === true);
@@ -132,7 +137,7 @@ export class PolicyRule<Via> {
 
   /** How it comes out when the call's arguments cannot be judged at all. */
   inDoubt(advice: string): Trial<Via> {
-    if (!this.rule.when && !this.rule.does) return { rule: this, matched: true };
+    if (!this.rule.when && !this.rule.does && !this.rule.only) return { rule: this, matched: true };
     return { rule: this, matched: this.action !== 'allow', note: `The call cannot be judged: ${advice}` };
   }
 }

@@ -1,9 +1,12 @@
 import type { Descriptions } from '../effects/describe.js';
 import type { Effect } from '../effects/effect.js';
+import type { ToolDescription } from '../effects/servers/description.js';
+import { canonical } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import { type Memo, OverBudget } from './budget.js';
 import { remembered, type Site } from './conditions/condition.js';
+import { patternMatches } from './patterns.js';
 import { PolicyRule, type Trial, type Tried } from './policy-rule.js';
 import { type Action, type RuleOf, strictest } from './rule.js';
 import type { Finding } from './verdict.js';
@@ -43,21 +46,22 @@ export function findingsIn<Via>(trials: Trial<Via>[]): Finding<Via>[] {
 
 /** Allow rules with `does` add up: they match only if together they cover every effect. */
 async function addedUp<Via>(trials: Trial<Via>[], call: Tried): Promise<Trial<Via>[]> {
-  const covering = trials.filter(({ rule, effects }) => rule.action === 'allow' && effects);
-  if (covering.length === 0) return trials;
-  const covered = new Set(covering.flatMap(({ effects }) => effects));
-  const all = await call.effects();
-  const isWhole = all.every((effect) => covered.has(effect));
-  return trials.map((trial) => {
-    if (!covering.includes(trial)) return trial;
+  const isCovering = ({ rule, effects }: Trial<Via>) => rule.action === 'allow' && effects;
+  if (!trials.some(isCovering)) return trials;
+  const covered = new Set(trials.filter(isCovering).flatMap(({ effects }) => effects));
+  const added: Trial<Via>[] = [];
+  for (const trial of trials) {
+    const all = isCovering(trial) ? await call.effects(trial.rule.rule.as) : [];
     const helps = all.length === 0 || Boolean(trial.effects?.length);
-    if (helps && isWhole) return trial;
-    return {
-      ...trial,
-      matched: false,
-      note: helps ? 'another effect is not covered' : 'it covers no effect of the call',
-    };
-  });
+    if (helps && all.every((effect) => covered.has(effect))) added.push(trial);
+    else
+      added.push({
+        ...trial,
+        matched: false,
+        note: helps ? 'another effect is not covered' : 'it covers no effect of the call',
+      });
+  }
+  return added;
 }
 
 /** A set of rules. Their order never matters. */
@@ -95,11 +99,18 @@ export class Policy<Via> {
   }
 
   /** What the call does. It is worked out once for a memo, and only when a rule or a person needs it. */
-  effectsOf({ tool, arguments: args, site = { local: true }, memo = new Map() }: Subject): Promise<Effect[]> {
-    return remembered({ memo }, 'effects', async () => {
+  effectsOf(subject: Subject, as?: ToolDescription): Promise<Effect[]> {
+    const { tool, arguments: args, site = { local: true }, memo = new Map() } = subject;
+    return remembered({ memo }, `effects:${as ? canonical(as) : ''}`, async () => {
       const { effectsOf } = await import('../effects/describe.js');
-      return effectsOf({ tool, arguments: args, site, memo }, this.descriptions);
+      return effectsOf({ tool, arguments: args, site, memo }, as ? { '*': as } : this.descriptions);
     });
+  }
+
+  /** Those of the config's descriptions that name the tool, if any do. */
+  descriptionsFor(tool: ToolDefinition): Descriptions | undefined {
+    const naming = Object.entries(this.descriptions).filter(([pattern]) => patternMatches(pattern, tool));
+    return naming.length > 0 ? Object.fromEntries(naming) : undefined;
   }
 
   /** Tries every rule that names the tool. */
@@ -110,7 +121,7 @@ export class Policy<Via> {
     site = { local: true },
     memo = new Map(),
   }: Subject): Promise<Trial<Via>[]> {
-    const call: Tried = { tool, arguments: args, site, memo, effects: () => this.effectsOf(call) };
+    const call: Tried = { tool, arguments: args, site, memo, effects: (as) => this.effectsOf(call, as) };
     const rules = this.rulesFor(tool);
     const excluded = (rule: PolicyRule<Via>) => {
       const note = rule.excludes(tool, caller);

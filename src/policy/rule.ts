@@ -1,7 +1,9 @@
+import type { ToolDescription } from '../effects/servers/description.js';
 import type { JsonObject } from '../json/values.js';
 
 export type Action = 'allow' | 'ask' | 'deny';
 export type SqlKind = 'read' | 'write' | 'schema';
+export type Label = 'untrusted' | 'secret';
 type OneOrMore<T> = T | T[];
 
 /** What an argument must be like. With several conditions, all must hold. */
@@ -29,6 +31,9 @@ export interface RuleOf<Via> {
   deny?: OneOrMore<string>;
   when?: Record<string, Conditions>;
   does?: Record<string, true | Conditions>;
+  as?: ToolDescription;
+  only?: string[];
+  after?: OneOrMore<Label>;
   annotations?: Record<string, boolean | string | number>;
   callers?: OneOrMore<string>;
   reason?: string;

@@ -71,6 +71,8 @@ const ONLY_FOR = {
   quorum: 'ask',
   remember: 'ask',
   limit: 'allow',
+  as: 'allow',
+  only: 'allow',
   hide: 'deny',
   doubt: 'deny',
 } as const;
@@ -87,6 +89,7 @@ function checkRule(rule: RuleOf<unknown>, context: z.RefinementCtx): void {
     report('"hide" cannot go with "when": a list of tools has no arguments', 'hide');
   if (rule.hide && rule.does)
     report('"hide" cannot go with "does": a list of tools has no arguments', 'hide');
+  if (rule.as && !rule.does) report('"as" works only with "does"', 'as');
   if (rule.does && Object.keys(rule.does).length === 0) report('Name at least one effect', 'does');
   for (const [name, entry] of Object.entries(rule.when ?? {}))
     if (usesCondition(entry, 'known')) report('"known" works only under "does"', 'when', name);
@@ -112,6 +115,8 @@ export function ruleSchema<Via>(via: z.ZodType<Via>) {
         .record(effectKinds, z.union([z.literal(true), conditions]))
         .optional()
         .describe('Effects, each with true or with conditions on its target.'),
+      as: descriptionSchema.optional().describe('What the tool does, for this rule alone.'),
+      only: z.array(z.string()).optional().describe('The call has no arguments but these.'),
       annotations: z
         .record(text, z.union([z.boolean(), z.string(), z.number()]))
         .optional()

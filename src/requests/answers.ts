@@ -7,8 +7,8 @@ import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 import { maskText } from '../text/secrets.js';
 import { clock } from '../time.js';
-import { exactly, insertGrant, type Terms, termsCover } from './grants/grants.js';
-import { describeScope, narrowScope } from './grants/scopes.js';
+import { exactly, insertGrant, narrowly, type Terms, termsCover } from './grants/grants.js';
+import { narrowGrant } from './grants/offers.js';
 import { isAmong, isReached, sitsOn } from './quorum.js';
 import {
   argumentsOf,
@@ -112,7 +112,7 @@ async function withEdit(payload: Payload, edited: JsonObject | undefined): Promi
   const card = { ...(await buildCard(payload.tool, edited, payload.site)), change, opinion };
   // The editor saw the file as it was when the request opened.
   if (card.file?.path === payload.card.file?.path) card.file = payload.card.file;
-  return { ...payload, edited, card, allowedBy: [] };
+  return { ...payload, edited, card, lesson: undefined, allowedBy: [] };
 }
 
 async function termsFor(payload: Payload, { scope, words }: Remember): Promise<Terms> {
@@ -120,11 +120,11 @@ async function termsFor(payload: Payload, { scope, words }: Remember): Promise<T
   if (!rememberable) throw new AnswerError('This request is asked every time, and cannot be remembered.');
   if (scope === 'tool') return { demand, ruleIds };
   if (scope === 'call') return { demand, ruleIds, ...exactly(argumentsOf(payload)) };
-  const narrow = await narrowScope(argumentsOf(payload), payload.site);
+  const narrow = await narrowGrant(payload);
   if (!narrow) throw new AnswerError('This call has no folder, command or host to narrow a grant to.');
-  if (words !== undefined && words !== describeScope(narrow))
-    throw new AnswerError(`Nothing was allowed, as the grant would be another: ${describeScope(narrow)}.`);
-  return { demand, ruleIds, scope: narrow };
+  if (words !== undefined && words !== narrow.words)
+    throw new AnswerError(`Nothing was allowed, as the grant would be another: ${narrow.words}.`);
+  return { demand, ruleIds, ...narrowly(narrow.scope) };
 }
 
 async function grantAndApply(
@@ -142,8 +142,8 @@ async function grantAndApply(
     .where('target', '=', request.target)
     .execute();
   for (const other of open.map(fromRow).filter(isLive)) {
-    const { ask, tool, site } = other.payload;
-    const asked = { ask, args: argumentsOf(other.payload), inputSchema: tool.inputSchema, site };
+    const { ask, tool, site, descriptions } = other.payload;
+    const asked = { ask, tool, site, descriptions, arguments: argumentsOf(other.payload) };
     if ([request.id, ...except].includes(other.id) || !(await termsCover(terms, asked))) continue;
     await settle(db, other, true, { by: `grant ${grant.id}`, demand: terms.demand, grantId: grant.id });
   }

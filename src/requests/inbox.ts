@@ -2,6 +2,7 @@ import type { Ask } from '../call/ask.js';
 import type { Call } from '../call/call.js';
 import { type Approval, type Decision, denied, failure, THE_PROXY } from '../call/decision.js';
 import { stampOf } from '../card/same-change.js';
+import type { Descriptions } from '../effects/describe.js';
 import { messageOf } from '../errors.js';
 import { sameJson } from '../json/digest.js';
 import type { Log } from '../log.js';
@@ -56,9 +57,9 @@ export class Inbox {
     return responderFor(this.around.requests, shown);
   }
 
-  async grantFor(call: Call, ask: Ask): Promise<Approval | undefined> {
+  async grantFor(call: Call, ask: Ask, descriptions?: Descriptions): Promise<Approval | undefined> {
     const { tool, site, arguments: args } = call;
-    const asked = { ask, args, inputSchema: tool.inputSchema, site };
+    const asked = { ask, tool, arguments: args, site, descriptions };
     const grant = await findGrant(this.around.requests.store, targetFor(call), asked);
     // An answer to this very call comes first: it may be a refusal or an edit.
     if (!grant || (await this.requestIdOf(call))) return undefined;
@@ -82,7 +83,7 @@ export class Inbox {
 
   /** Opens a request for the question, or joins that of an identical call. */
   async open(question: Question, service?: string): Promise<InboxRequest | undefined> {
-    const { call, arguments: args, reason, card, ask, follows } = question;
+    const { call, arguments: args, reason, card, ask, follows, descriptions, lesson } = question;
     const { config, requests } = this.around;
     const payload: Payload = {
       tool: definitionOf(call.tool),
@@ -95,6 +96,8 @@ export class Inbox {
       reason,
       card: { ...card, file: await stampOf(card, args) },
       ask,
+      descriptions,
+      lesson,
       expireSeconds: config.expireSeconds,
     };
     call.signal?.throwIfAborted();

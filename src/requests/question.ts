@@ -1,7 +1,9 @@
 import type { Ask } from '../call/ask.js';
 import type { Call } from '../call/call.js';
 import type { Card } from '../card/card.js';
+import type { Descriptions } from '../effects/describe.js';
 import type { JsonObject } from '../json/values.js';
+import type { RuleOf } from '../policy/rule.js';
 
 /** A call that the rules leave to someone, with all that it takes to answer. */
 export interface Question {
@@ -11,6 +13,10 @@ export interface Question {
   reason: string;
   card: Card;
   ask: Ask;
+  /** The config's descriptions of the tool. */
+  descriptions?: Descriptions;
+  /** The rules that "always allow" would add. */
+  lesson?: RuleOf<never>[];
   /** The request whose approval the call has used, and which no longer holds. */
   follows?: string;
   /** It is asked again because its file changed. */

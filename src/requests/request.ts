@@ -1,10 +1,12 @@
 import { appendEntry } from '../audit/chain.js';
 import type { Ask } from '../call/ask.js';
 import type { Card } from '../card/card.js';
+import type { Descriptions } from '../effects/describe.js';
 import { digest } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
 import type { JsonObject } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
+import type { RuleOf } from '../policy/rule.js';
 import type { Database, RequestRow } from '../store/tables.js';
 import { clock } from '../time.js';
 import type { ToolDefinition } from '../tools/tool.js';
@@ -24,6 +26,9 @@ export interface Payload {
   reason: string;
   card: Card;
   ask: Ask;
+  descriptions?: Descriptions;
+  /** The rules that "always allow" would add. */
+  lesson?: RuleOf<never>[];
   expireSeconds: number;
   /** Who has allowed it so far, where several must. */
   allowedBy?: string[];

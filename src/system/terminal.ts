@@ -11,6 +11,7 @@ export interface Terminal {
 export type TerminalAnswer =
   | { kind: 'unclear' | 'withdrawn' | 'closed' }
   | { kind: 'yes'; grant?: { index: number; seconds?: number } }
+  | { kind: 'always' }
   | { kind: 'no'; reason?: string };
 
 const GRANT_SECONDS: Record<string, number | undefined> = {
@@ -59,8 +60,9 @@ async function discardTypeAhead({ input }: Terminal): Promise<void> {
   input.setRawMode(false).pause();
 }
 
-function answerIn(line: string, grants: string[]): TerminalAnswer | undefined {
+function answerIn(line: string, grants: string[], rules?: string): TerminalAnswer | undefined {
   if (/^y(?:es)?$/i.test(line)) return { kind: 'yes' };
+  if (rules && /^always$/i.test(line)) return { kind: 'always' };
   const no = /^no?(?:[\s,:]+(.*))?$/i.exec(line);
   if (no) return { kind: 'no', reason: no[1] };
   const [, number, time = '15m'] = /^y(?:es)? *(\d)(?: +(15m|8h|always))?$/.exec(line.toLowerCase()) ?? [];
@@ -68,30 +70,34 @@ function answerIn(line: string, grants: string[]): TerminalAnswer | undefined {
   return grants[index] ? { kind: 'yes', grant: { index, seconds: GRANT_SECONDS[time] } } : undefined;
 }
 
-function menuOf(grants: string[]): string {
+function menuOf(grants: string[], rules?: string): string {
   const rows = [
     ['y', 'allow once'],
     ['n [REASON]', 'deny, and tell the assistant why'],
     ...grants.map((words, index) => [`y ${index + 1}`, `allow for 15 minutes: ${words}`]),
     ...(grants.length > 0 ? [['y 1 8h', 'for 8 hours; or "y 1 always", until you revoke it']] : []),
+    ...(rules
+      ? [['always', 'allow, and add to your config:'], ...rules.split('\n').map((rule) => ['', rule])]
+      : []),
   ];
   return rows.map(([keys = '', meaning]) => `  ${keys.padEnd(12)}${meaning}\n`).join('');
 }
 
-/** `grants` has the words of each grant that a yes may make. */
+/** `grants` has the words of each grant that a yes may make, and `rules` those that "always" adds. */
 export async function askYesOrNo(
   terminal: Terminal,
   preview: string,
   maxAttempts: number,
   signal: AbortSignal,
   grants: string[] = [],
+  rules?: string,
 ): Promise<TerminalAnswer> {
   await discardTypeAhead(terminal);
   if (signal.aborted) return { kind: 'withdrawn' };
-  terminal.write(`\n${preview}\n\n${menuOf(grants)}Allow? [y/n] `);
+  terminal.write(`\n${preview}\n\n${menuOf(grants, rules)}Allow? [y/n] `);
   let attempts = 0;
   for await (const line of createInterface({ input: terminal.input, terminal: false, signal })) {
-    const answer = answerIn(line.trim(), grants);
+    const answer = answerIn(line.trim(), grants, rules);
     if (answer) return answer;
     if (++attempts >= maxAttempts) return { kind: 'unclear' };
     terminal.write('Type y, or n with a reason if you like. Allow? [y/n] ');

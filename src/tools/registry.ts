@@ -31,7 +31,8 @@ export class ToolRegistry {
   readonly #gate: Gate;
   readonly #caller?: string;
 
-  constructor({ strategy, gate, caller, ...others }: ToolRegistryOptions) {
+  constructor(options: ToolRegistryOptions) {
+    const { strategy, gate, caller, ...others } = options;
     const [stray] = Object.keys(others);
     if (stray) throw new TypeError(`A registry has no option "${stray}". Rules belong to its "strategy".`);
     if (typeof strategy?.approve !== 'function') throw new TypeError('A registry needs a "strategy".');

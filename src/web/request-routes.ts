@@ -1,8 +1,10 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
+import { readEntries } from '../audit/history.js';
 import { outcomesOf } from '../audit/outcomes.js';
 import { buildCard } from '../card/card.js';
 import { type JsonObject, stringify } from '../json/values.js';
+import { allowAlways, alwaysOffer } from '../learning/always.js';
 import {
   AnswerError,
   type Answerer,
@@ -11,15 +13,17 @@ import {
   withdrawApproval,
 } from '../requests/answers.js';
 import { keyHolders } from '../requests/approvers.js';
-import { describeScope, narrowScope } from '../requests/grants/scopes.js';
+import { narrowGrant } from '../requests/grants/offers.js';
 import { describePanels, isAmong, whyUnreachable } from '../requests/quorum.js';
 import { argumentsOf, type LiveRequest } from '../requests/request.js';
+import type { Store } from '../store/store.js';
 import { shorten } from '../text/visible.js';
 import type { InboxContext } from './context.js';
 import { readEdit } from './edits.js';
 import { blankInputsOf, inputsOf } from './inputs.js';
 import type { EditView, RequestView } from './views.js';
 
+const RECENT_CALLS = 4;
 const MAX_IDS = 200;
 const MAX_INPUTS = 2000;
 
@@ -40,6 +44,7 @@ const answerSchema = z.strictObject({
   revision: z.int(),
   reason: z.string().max(2000).optional(),
   argumentsText: z.string().optional(),
+  always: z.string().optional(),
   inputs: inputsSchema.optional(),
   remember: z
     .strictObject({
@@ -53,12 +58,30 @@ const answerSchema = z.strictObject({
 
 const idsIn = (list?: string) => list?.split(',').slice(0, MAX_IDS);
 
-async function narrowWords({ payload }: LiveRequest, args: JsonObject): Promise<string | undefined> {
-  const scope = payload.ask.rememberable ? await narrowScope(args, payload.site) : undefined;
-  return scope && describeScope(scope);
+const narrowWords = async ({ payload }: LiveRequest, args: JsonObject) =>
+  (await narrowGrant(payload, args))?.words;
+
+/** The caller's last few calls before a request, oldest first, as the record masked them. */
+async function callsBefore(store: Store, { id, caller, created_at }: LiveRequest): Promise<string[]> {
+  const filter = { caller, since: created_at - 1800_000, until: created_at, withinLast: 500 };
+  const entries = await readEntries(store, { kinds: ['decision'], ...filter }, 'desc', RECENT_CALLS);
+  return entries
+    .filter(({ requestId }) => requestId !== id)
+    .reverse()
+    .map(({ server, tool, status, arguments: args = {} }) => {
+      const values = Object.values(args).map((value) =>
+        typeof value === 'string' ? value : stringify(value),
+      );
+      return `${server}/${tool} ${shorten(values.join(' '), 140)}${status === 'approved' ? '' : ` (${status})`}`;
+    });
 }
 
-async function viewOf(request: LiveRequest, answerer: Answerer, holders: string[]): Promise<RequestView> {
+async function viewOf(
+  store: Store,
+  request: LiveRequest,
+  answerer: Answerer,
+  holders: string[],
+): Promise<RequestView> {
   const { id, revision, caller, server, tool, payload } = request;
   const { ask, reason, card, allowedBy = [] } = payload;
   const args = argumentsOf(payload);
@@ -79,6 +102,8 @@ async function viewOf(request: LiveRequest, answerer: Answerer, holders: string[
     edited: payload.edited !== undefined,
     rememberable: ask.rememberable,
     narrow: await narrowWords(request, args),
+    always: await alwaysOffer(store, request),
+    before: await callsBefore(store, request),
     quorum: ask.panels.length > 0 ? quorum : undefined,
     objection: objection(request, answerer),
   };
@@ -101,7 +126,7 @@ export function createRequestRoutes(context: InboxContext): Hono<SignedIn> {
   routes.get('/', async (c) => {
     const live = await requests.live(idsIn(c.req.query('ids')));
     const holders = await keyHolders(store);
-    return c.json(await Promise.all(live.map((request) => viewOf(request, c.var.answerer, holders))));
+    return c.json(await Promise.all(live.map((request) => viewOf(store, request, c.var.answerer, holders))));
   });
 
   routes.get('/outcomes', async (c) =>
@@ -118,9 +143,14 @@ export function createRequestRoutes(context: InboxContext): Hono<SignedIn> {
 
   routes.post('/:id/answer', async (c) => {
     const id = c.req.param('id');
-    const { argumentsText, inputs, ...answer } = answerSchema.parse(await c.req.json());
+    const { argumentsText, inputs, always, ...answer } = answerSchema.parse(await c.req.json());
     const typed = answer.allow ? (inputs ?? argumentsText) : undefined;
-    const [request] = typed === undefined ? [] : await requests.live([id]);
+    const [request] = typed === undefined && !always ? [] : await requests.live([id]);
+    if (request && answer.allow && always) {
+      if (typed !== undefined) throw new AnswerError('An edited call cannot be allowed always.');
+      const shown = { ...request, revision: answer.revision };
+      return c.json({ status: await allowAlways(store, shown, always, c.var.answerer) });
+    }
     const edit = request && typed !== undefined ? await readEdit(typed, request, context.config) : undefined;
     if (edit?.faults.length) {
       const faults = edit.faults.map(({ path, text }) =>

@@ -37,6 +37,10 @@ export interface RequestView {
   rememberable: boolean;
   /** The narrow grant on offer, in words. */
   narrow?: string;
+  /** The rules that "always allow" would add to the config. */
+  always?: string;
+  /** The caller's last few calls. */
+  before: string[];
   /** Present where several people, or named ones, must allow. */
   quorum?: { needs: string; allowedBy: string[]; allowedByYou: boolean; unreachable?: string };
   /** Why this approver cannot answer it. */

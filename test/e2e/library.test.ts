@@ -28,14 +28,19 @@ test('the exports are these, and each is kept for good', () => {
     .join()
     .match(/\b[A-Z]\w+/g);
   expect(types.sort()).toEqual([
+    'AiApprovalOptions',
     'ApprovalProxy',
     'ApprovalRequest',
     'Decision',
     'ProxyOptions',
     'Rule',
+    'ServerSource',
     'StrategyOptions',
     'Tool',
     'ToolCall',
+    'ToolContext',
+    'ToolDefinition',
+    'ToolOptions',
     'ToolResult',
   ]);
 });

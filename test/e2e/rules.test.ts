@@ -187,13 +187,13 @@ test('suggest proposes narrow rules for what was approved, none that covers a re
   }
   decision = 'deny';
   await client.call('write', { path: '/srv/app/deep/main.ts' });
-  expect(await box.json('suggest')).toEqual([
+  expect(await box.json('suggest')).toMatchObject([
+    { saves: 3, rule: { allow: 'up/write', when: { path: { within: '/srv/docs' } }, only: ['path'] } },
     {
       saves: 3,
-      rule: { allow: 'up/write', when: { force: { present: false }, path: { within: ['/srv/docs'] } } },
+      rule: { allow: 'up/shell', as: { shell: 'command' }, does: { read: { command: 'git log' } } },
     },
-    { saves: 3, rule: { allow: 'up/shell', when: { command: { command: ['git log'] } } } },
-    { saves: 3, rule: { allow: 'up/search', when: { url: { host: ['example.com'] } } } },
+    { saves: 3, rule: { allow: 'up/search', when: { url: { host: 'example.com' } }, only: ['url'] } },
   ]);
   await box.cli('suggest', '--apply', '2');
   expect(box.read('proxy.config.json')).toMatch(/^\/\/ my rules\n/);

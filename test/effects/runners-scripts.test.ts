@@ -28,11 +28,7 @@ test.each([
   [{ test: 'npm test' }, 'npm test', ['?', 'run .']],
   [{ postinstall: 'rm a' }, 'npm ci', ['delete a', 'run .']],
   [{ postinstall: 'rm a' }, 'npm ci --ignore-scripts', ['run .']],
-  [
-    { postinstall: 'rm a' },
-    'npm ci --ignore-scripts --no-ignore-scripts',
-    ['delete a', 'other npm ci --no-ignore-scripts', 'run .'],
-  ],
+  [{ postinstall: 'rm a' }, 'npm ci --ignore-scripts --no-ignore-scripts', ['delete a', 'other', 'run .']],
   [{ tsc: 'rm a' }, 'yarn tsc', ['delete a', 'run .']],
   [{}, 'yarn rm -g', ['run .', 'system']],
   [{}, 'pnpm cat a', ['read a', 'run .']],

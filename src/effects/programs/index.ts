@@ -19,14 +19,25 @@ const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$
 /** Where a project keeps the tools that it has installed. */
 const PROJECT_TOOL = /^(?:\.\/)?(?:node_modules\/\.bin|\.?venv\/bin)\/([^/]+)$/;
 
-/** A team's own program. Its first word is taken for a command where it looks like one. */
+/** How many words reach its command: the first, or after options the next, with one more in case that was a value. */
+function wordsToCommand(words: string[]): number | undefined {
+  const at = words.findIndex((word) => !word.startsWith('-'));
+  if (!/^[a-z][\w:-]*$/i.test(words[at] ?? '')) return undefined;
+  if (at === 0) return 1;
+  // A further option may stand before the real command.
+  if (words[at + 1]?.startsWith('-') && !/^(?:list|show|status|get|view)$/.test(words[at] ?? ''))
+    return undefined;
+  return at + (/^[a-z][a-z:_-]*$/i.test(words[at + 1] ?? '') ? 2 : 1);
+}
+
+/** A team's own program. What is remembered of it runs up to its command, or else is all of it. */
 const UNKNOWN_PROGRAM: Program = {
   syntax: 'none',
   operands: 'text',
   more(use) {
-    const [first] = use.args;
     const isScript = /[\\/]/.test(use.name[0] ?? '');
-    const named = first && /^[a-z][\w:-]*$/i.test(first.value ?? '') ? 1 : isScript ? 0 : use.args.length;
+    const named =
+      wordsToCommand(use.args.map(({ value }) => value ?? '?')) ?? (isScript ? 0 : use.args.length);
     use.other(use.args, named > 0 || isScript, named);
   },
 };

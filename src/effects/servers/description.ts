@@ -26,7 +26,7 @@ export interface ToolUse {
 export interface KnownTool extends ToolDescription {
   /** Its other arguments, which change nothing of what it does. Any argument that is not named adds `other`. */
   free?: string;
-  /** Arguments that `more` reads. A grant holds them to what was approved. */
+  /** Arguments that `more` reads. */
   uses?: string;
   /** For what a table cannot say. */
   more?(use: ToolUse): void | Promise<void>;

@@ -4,7 +4,9 @@ import type { Ask } from '../../call/ask.js';
 import { digest } from '../../json/digest.js';
 import { parseStored } from '../../json/parse.js';
 import { type JsonObject, mapValues, stringify } from '../../json/values.js';
-import type { Site } from '../../policy/conditions/condition.js';
+import type { Scope, Scoped } from '../../learning/scope.js';
+import { scopeInWords } from '../../learning/words.js';
+import type { Conditions } from '../../policy/rule.js';
 import type { Store } from '../../store/store.js';
 import type { Database, GrantRow } from '../../store/tables.js';
 import { shorten } from '../../text/visible.js';
@@ -12,16 +14,17 @@ import { clock } from '../../time.js';
 import { fromRow, type LiveRequest } from '../request.js';
 import { newId } from '../requests.js';
 import { move } from '../states.js';
-import { describeScope, type Scope, scopeCovers } from './scopes.js';
 
-/** How far a grant reaches. With neither `argumentsDigest` nor `scope` it is for any arguments. */
+/** How far a grant reaches. With none of `argumentsDigest`, `scope` and `rules` it is for any arguments. */
 export interface Terms {
   demand: number;
   ruleIds: string[];
   argumentsDigest?: string;
   /** The start of those arguments, masked, to tell the grant from others. */
   call?: string;
-  scope?: Scope;
+  /** The narrow scope of a grant of format 1. */
+  scope?: Record<string, Conditions>;
+  rules?: Scope;
 }
 
 export interface Grant {
@@ -36,12 +39,12 @@ export interface Grant {
   expiresAt: string | null;
 }
 
-export interface Asked {
+export interface Asked extends Scoped {
   ask: Ask;
-  args: JsonObject;
-  inputSchema: JsonObject;
-  site: Site;
 }
+
+/** A process of format 1 does not know `rules`, and must take the grant for another call's, not for any call's. */
+export const narrowly = (rules: Scope) => ({ rules, argumentsDigest: 'none' });
 
 export function exactly(args: JsonObject): Pick<Terms, 'argumentsDigest' | 'call'> {
   const masked = parseStored<{ args: JsonObject }>(detailText({ args })).args;
@@ -49,16 +52,19 @@ export function exactly(args: JsonObject): Pick<Terms, 'argumentsDigest' | 'call
   return { argumentsDigest: digest(args), call: shorten(stringify(short), 600) };
 }
 
+const rulesOf = ({ rules, scope }: Terms): Scope | undefined => rules ?? (scope && [{ when: scope }]);
+
 /** A grant stands in for the ask that it answered, and for no other. */
-export async function termsCover(terms: Terms, { ask, args, inputSchema, site }: Asked): Promise<boolean> {
+export async function termsCover(terms: Terms, { ask, ...call }: Asked): Promise<boolean> {
   if (
     !ask.rememberable ||
     ask.demand > terms.demand ||
     !ask.ruleIds.every((id) => terms.ruleIds.includes(id))
   )
     return false;
-  if (terms.argumentsDigest) return terms.argumentsDigest === digest(args);
-  return !terms.scope || scopeCovers(terms.scope, args, inputSchema, site);
+  const rules = rulesOf(terms);
+  if (rules) return (await import('../../learning/scope.js')).scopeCovers(rules, call);
+  return !terms.argumentsDigest || terms.argumentsDigest === digest(call.arguments);
 }
 
 function standing(db: Database) {
@@ -69,13 +75,15 @@ function standing(db: Database) {
 }
 
 function toGrant({ id, caller, server, tool, terms, granted_by, created_at, expires_at }: GrantRow): Grant {
-  const { argumentsDigest, call, scope } = parseStored<Terms>(terms);
+  const stored = parseStored<Terms>(terms);
+  const { argumentsDigest, call } = stored;
+  const rules = rulesOf(stored);
   return {
     id,
     caller,
     server,
     tool,
-    scope: argumentsDigest ? 'one exact call' : scope ? describeScope(scope) : 'any arguments',
+    scope: rules ? scopeInWords(rules) : argumentsDigest ? 'one exact call' : 'any arguments',
     call,
     grantedBy: granted_by,
     createdAt: new Date(created_at).toISOString(),

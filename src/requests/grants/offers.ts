@@ -1,27 +1,44 @@
 import type { Offer } from '../../call/dialog.js';
 import { COMMAND_NAMES } from '../../card/card.js';
+import type { JsonObject } from '../../json/values.js';
+import type { Scope } from '../../learning/scope.js';
+import { scopeInWords } from '../../learning/words.js';
 import { shorten, visibleLine } from '../../text/visible.js';
 import { labelOf } from '../../tools/tool.js';
 import { argumentsOf, type Payload } from '../request.js';
-import { describeScope, narrowScope } from './scopes.js';
+
+/** The narrow grant for a request, or for an edit of it. One that would only hold each argument is the exact call. */
+export async function narrowGrant(
+  payload: Payload,
+  args: JsonObject = argumentsOf(payload),
+): Promise<{ scope: Scope; words: string } | undefined> {
+  if (!payload.ask.rememberable) return undefined;
+  const { scopeOf } = await import('../../learning/scope.js');
+  const { tool, site, descriptions } = payload;
+  const scope = await scopeOf({ tool, site, descriptions, arguments: args });
+  const varies = scope?.some(
+    ({ does, when = {} }) =>
+      does || Object.values(when).some(({ within, host, sql }) => within || host || sql),
+  );
+  return scope && varies ? { scope, words: scopeInWords(scope) } : undefined;
+}
 
 /** From the narrowest to the widest. There are none for a request that is asked every time. */
 export async function offersFor(payload: Payload): Promise<Offer[]> {
   if (!payload.ask.rememberable) return [];
-  const narrow = await narrowScope(argumentsOf(payload), payload.site);
+  const narrow = await narrowGrant(payload);
   return [
     { scope: 'call', words: 'this exact call' },
-    ...(narrow ? [{ scope: 'narrow', words: visibleLine(describeScope(narrow)) } as const] : []),
+    ...(narrow ? [{ scope: 'narrow', words: visibleLine(narrow.words) } as const] : []),
     { scope: 'tool', words: `any call of ${visibleLine(shorten(labelOf(payload.tool), 200))}` },
   ];
 }
 
-/** The one grant that a dialog has room for. A tool that runs what it is given is never offered whole. */
+/** The one grant that a dialog has room for. A tool whose arguments say what it does is never offered whole. */
 export async function offerInDialog(payload: Payload): Promise<Offer | undefined> {
   const offers = await offersFor(payload);
-  const runsText = payload.card.fields.some(
-    ({ name, kind }) => kind === 'sql' || COMMAND_NAMES.includes(name),
-  );
+  const { fields, summary } = payload.card;
+  const runsText = summary || fields.some(({ name, kind }) => kind === 'sql' || COMMAND_NAMES.includes(name));
   return offers.find(({ scope }) => scope === 'narrow') ?? offers.at(runsText ? 0 : -1);
 }
 

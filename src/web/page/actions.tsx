@@ -20,6 +20,7 @@ function scopesOf(entry: Entry): Partial<Record<Draft['scope'], string>> {
     ...(narrow && { narrow }),
     ...(!narrow && entry.draft.scope === 'narrow' && { narrow: 'no narrow grant fits' }),
     tool: 'this tool, any arguments',
+    ...((entry.item.always || entry.draft.scope === 'always') && { always: 'always: add a rule' }),
   };
 }
 
@@ -41,7 +42,7 @@ function Remember({ entry, set }: Drafting) {
       >
         {optionsOf(scopesOf(entry))}
       </select>
-      {scope && (
+      {scope && scope !== 'always' && (
         <select
           aria-label="For how long"
           value={seconds ?? ''}
@@ -59,7 +60,8 @@ export function Actions({ entry, selecting }: { entry: Entry; selecting: boolean
   const { item, draft } = entry;
   const set = (changes: Partial<Draft>) => dispatch({ type: 'draft', id: item.id, changes });
   const narrow = draft.scope === 'narrow' && narrowOf(entry);
-  const subject = `${item.revision} ${selecting} ${narrow}`;
+  const always = draft.scope === 'always' && item.always;
+  const subject = `${item.revision} ${selecting} ${narrow} ${always}`;
   // An edit starts the count again, so it may be allowed anew.
   const counted = item.quorum?.allowedByYou && !draft.edit;
   return (
@@ -72,7 +74,7 @@ export function Actions({ entry, selecting }: { entry: Entry; selecting: boolean
             disabled={counted || !isOpen(entry)}
             onPress={() => answer([entry], true)}
           >
-            {draft.edit ? 'Allow edited' : counted ? 'You allowed it' : 'Allow'}
+            {draft.edit ? 'Allow edited' : counted ? 'You allowed it' : always ? 'Always allow' : 'Allow'}
           </SteadyButton>
           {item.rememberable && <Remember entry={entry} set={set} />}
           <button
@@ -103,6 +105,14 @@ export function Actions({ entry, selecting }: { entry: Entry; selecting: boolean
           </SteadyButton>
         </div>
       </div>
+      {always && (
+        <figure class="grant">
+          <figcaption>Adds to your config</figcaption>
+          <pre class="block">
+            <Text code>{always}</Text>
+          </pre>
+        </figure>
+      )}
       {narrow && (
         <p class="quiet grant">
           Remembers this tool with <Text code>{narrow}</Text>.

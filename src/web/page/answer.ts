@@ -7,12 +7,13 @@ import { type Entry, idsOf, isDrafted, narrowOf } from './work.js';
 function bodyOf(entry: Entry, allow: boolean, except: string[]): object {
   const { item, draft } = entry;
   const { scope, seconds } = draft;
-  const grant = allow && item.rememberable && scope;
+  const grant = allow && item.rememberable && scope !== 'always' && scope;
   return {
     allow,
     revision: item.revision,
     reason: draft.reason.trim() || undefined,
     inputs: allow ? draft.edit : undefined,
+    always: allow && scope === 'always' ? (item.always ?? 'none') : undefined,
     remember: grant ? { scope, seconds, words: narrowOf(entry) ?? '', except } : undefined,
   };
 }

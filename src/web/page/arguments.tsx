@@ -7,14 +7,26 @@ import { Text } from './text.js';
 
 const FOLD_AT = { lines: 30, characters: 3000 };
 
-function Value({ kind, text, folder }: Field) {
+/** The line in pieces, of which every second one needs the answer. A line that needs it whole is not marked. */
+function piecesOf(line: string, marked: string[] = []): string[] {
+  const parts = marked.filter((part) => part.trim() && part.trim() !== line.trim());
+  const pattern = parts
+    .sort((a, b) => b.length - a.length)
+    .map((part) => part.slice(0, 2000).replace(/[^\w\s]/g, '\\$&'));
+  return parts.length > 0 ? line.split(new RegExp(`(${pattern.join('|')})`)) : [line];
+}
+
+function Value({ kind, text, folder, card }: Field & { card: Card }) {
   if (kind === 'command') {
     return (
       <pre class="command">
         <span class="prompt">
-          <Text code>{`${folder ?? ''}> `}</Text>
+          <Text code>{`${folder ?? card.folder ?? ''}> `}</Text>
         </span>
-        <Text code>{text}</Text>
+        {piecesOf(text, card.marked).map((piece, index) => {
+          const shown = <Text code>{piece}</Text>;
+          return index % 2 === 1 ? <mark key={index}>{shown}</mark> : shown;
+        })}
       </pre>
     );
   }
@@ -35,7 +47,7 @@ function Value({ kind, text, folder }: Field) {
   );
 }
 
-function Fields({ fields }: { fields: Field[] }) {
+function Fields({ fields, card }: { fields: Field[]; card: Card }) {
   return (
     <dl>
       {fields.map((field) => (
@@ -45,7 +57,7 @@ function Fields({ fields }: { fields: Field[] }) {
             {field.undeclared && <em> (not declared by the tool)</em>}
           </dt>
           <dd>
-            <Value {...field} />
+            <Value {...field} card={card} />
           </dd>
         </div>
       ))}
@@ -80,12 +92,20 @@ export function Arguments({ card }: { card: Card }) {
     const inDiff = card.fields.filter(({ inDiff }) => inDiff);
     return (
       <>
-        {plain.length > 0 ? <Fields fields={plain} /> : <p class="quiet">No arguments.</p>}
+        {plain.length > 0 ? <Fields fields={plain} card={card} /> : <p class="quiet">No arguments.</p>}
+        {card.scripts?.map((script) => (
+          <figure key={script}>
+            <figcaption>Its script</figcaption>
+            <pre class="block">
+              <Text code>{script}</Text>
+            </pre>
+          </figure>
+        ))}
         <FileChange {...card} />
         {inDiff.length > 0 && (
           <details>
             <summary>As sent</summary>
-            <Fields fields={inDiff} />
+            <Fields fields={inDiff} card={card} />
           </details>
         )}
       </>

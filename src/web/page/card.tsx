@@ -31,6 +31,11 @@ function Question({ entry, work, inbox }: Props) {
   const { card, quorum, objection } = item;
   return (
     <>
+      {card.summary && !draft.edit && (
+        <p class="summary">
+          <Text>{card.summary}</Text>
+        </p>
+      )}
       <p class="why">
         <Text>{item.reason}</Text>
         {item.edited && <strong> The arguments were edited.</strong>}
@@ -48,6 +53,16 @@ function Question({ entry, work, inbox }: Props) {
       )}
       {draft.edit ? <Editor entry={entry} inputs={draft.edit} /> : <Arguments card={card} />}
       {preview && <FileChange {...preview} />}
+      {item.before.length > 0 && (
+        <details>
+          <summary>What it did before this</summary>
+          {item.before.map((call, index) => (
+            <p key={index} class="quiet">
+              <Text code>{call}</Text>
+            </p>
+          ))}
+        </details>
+      )}
       {item.description && (
         <details>
           <summary>What the server says of this tool</summary>

@@ -15,7 +15,7 @@ export interface Draft {
   /** Every field of the editor, while it is open. */
   edit?: Input[];
   reason: string;
-  scope: '' | 'call' | 'narrow' | 'tool';
+  scope: '' | 'call' | 'narrow' | 'tool' | 'always';
   /** Of the grant. With none, until it is revoked. */
   seconds?: number;
 }

@@ -1,3 +1,4 @@
+import { isDisposable } from '../../../project.js';
 import { type Arg, literal } from '../../../shell/arg.js';
 import type { Programs } from '../../program.js';
 import type { Use } from '../../use.js';
@@ -18,9 +19,11 @@ function contacts(use: Use, kind: 'fetch' | 'send', remote: Arg = USUAL_REMOTE):
   else if (value.includes('::')) use.doubt('its address names a program to run; use the name of a remote');
   else {
     const isName = REMOTE_NAME.test(value) && use.name.at(-1) !== 'clone';
-    // Outside the project a name says nothing of where it leads.
+    // A rule for the project's `origin` must not cover another repository's.
     const target = isName && !ownTree(use) ? `${value} of ${use.folder ?? 'an unknown folder'}` : value;
-    use.add({ kind, target, known: isName && target === value });
+    // Anyone may have set up a repository in the temporary folder.
+    const isUsers = Boolean(ownTree(use)) || (use.folder !== undefined && !isDisposable(use.folder));
+    use.add({ kind, target, known: isName && isUsers });
     const folder = value.replace(/^file:\/\//, '');
     if (!isName && !folder.includes(':')) use.path(kind === 'send' ? 'write' : 'read', literal(folder));
   }

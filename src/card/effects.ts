@@ -1,0 +1,35 @@
+import type { Effect } from '../effects/effect.js';
+import type { Trial } from '../policy/policy-rule.js';
+import type { Action } from '../policy/rule.js';
+import { shorten } from '../text/visible.js';
+import type { Card } from './card.js';
+import { summaryOf } from './summary.js';
+
+type Trials = Trial<unknown>[];
+
+/** The rule that decides about one effect: the strictest of those that name it. */
+export function ruleOn(effect: Effect, trials: Trials): { action: Action; label: string } | undefined {
+  const naming = trials.filter(
+    ({ effects, matched, rule }) => effects?.includes(effect) && (matched || rule.action === 'allow'),
+  );
+  const by = (action: Action) => naming.find(({ rule }) => rule.action === action)?.rule;
+  return by('deny') ?? by('ask') ?? by('allow');
+}
+
+/** What a card says of a call's effects. It says nothing of a tool that is not described. */
+export function effectsOnCard(
+  effects: Effect[],
+  trials: Trials,
+  folder?: string,
+): Pick<Card, 'summary' | 'marked' | 'folder' | 'scripts'> {
+  if (effects.some(({ isUndescribed }) => isUndescribed)) return {};
+  const asked = effects.filter((effect) => ruleOn(effect, trials)?.action !== 'allow');
+  const sourcesOf = (some: Effect[]) => [...new Set(some.flatMap(({ source }) => source ?? []))];
+  const scripts = effects.flatMap(({ script }) => (script ? shorten(script, 1000) : []));
+  return {
+    summary: summaryOf(effects, asked, folder),
+    marked: sourcesOf(asked).slice(0, 20),
+    folder: sourcesOf(effects).length > 0 ? folder : undefined,
+    scripts: [...new Set(scripts)].slice(0, 5),
+  };
+}

@@ -1,0 +1,53 @@
+import type { Ruling } from '../approval/ruling.js';
+import type { Config } from '../config/load.js';
+import { siteOf } from '../config/sites.js';
+import type { Effect } from '../effects/effect.js';
+import { dryRun } from '../gate/dry-run.js';
+import { Policy } from '../policy/policy.js';
+import { PolicyRule } from '../policy/policy-rule.js';
+import { labelOf, type ToolDefinition } from '../tools/tool.js';
+import { type Lesson, lessonFor } from './lesson.js';
+import type { PastCall } from './past-calls.js';
+import type { Scoped } from './scope.js';
+
+export interface Rehearsed {
+  call: PastCall;
+  ruling: Ruling;
+  effects: Effect[];
+  learned?: Lesson;
+}
+
+const tools = new Map<string, ToolDefinition>();
+
+export function subjectOf(past: PastCall, config: Config): Scoped & { caller: string } {
+  const { server, tool: name, project, cwd } = past;
+  const tool = tools.get(labelOf({ server, name })) ?? { server, name, inputSchema: {} };
+  tools.set(labelOf(tool), tool);
+  const usual = siteOf(config, server);
+  const site = { ...usual, project: project ?? cwd ?? usual.project, cwd: cwd ?? project ?? usual.cwd };
+  return {
+    tool,
+    arguments: past.arguments,
+    caller: server,
+    site,
+    descriptions: config.policy.descriptionsFor(tool),
+  };
+}
+
+/** Judges past calls in order, and runs none. With `learns`, it takes every "always allow" that is offered. */
+export async function* rehearse(
+  config: Config,
+  calls: PastCall[],
+  learns = false,
+): AsyncGenerator<Rehearsed> {
+  const regime = { ...config };
+  const rule = dryRun(regime);
+  for (const call of calls) {
+    const subject = subjectOf(call, config);
+    const ruling = await rule(subject);
+    const learned = learns && ruling.action === 'ask' ? await lessonFor(subject, ruling) : undefined;
+    const added = learned?.map((one) => new PolicyRule<never>(one, 'a learned rule', config.folder));
+    if (added) regime.policy = regime.policy.mergedWith(new Policy(added));
+    yield { call, ruling, effects: await ruling.effects(), learned };
+  }
+}

@@ -1,0 +1,144 @@
+import { type Descriptions, descriptionsOf, targetArguments } from '../effects/describe.js';
+import type { Effect } from '../effects/effect.js';
+import type { KnownTool } from '../effects/servers/description.js';
+import { canonical } from '../json/digest.js';
+import { asList, type JsonObject } from '../json/values.js';
+import { OverBudget } from '../policy/budget.js';
+import type { Site } from '../policy/conditions/condition.js';
+import { projectOf } from '../policy/conditions/in-project.js';
+import { evaluate } from '../policy/evaluate.js';
+import { Policy } from '../policy/policy.js';
+import { PRESETS } from '../policy/presets/index.js';
+import type { Conditions, RuleOf } from '../policy/rule.js';
+import type { ToolDefinition } from '../tools/tool.js';
+import { FILE_TEXT, guessedCondition, guessedShell, heldTo, namesFolder } from './argument-scope.js';
+import { conditionsFor } from './effect-scope.js';
+
+/** Allow rules, less the tool that they are for. Together they cover a call and those like it. */
+export type Scope = Pick<RuleOf<never>, 'as' | 'does' | 'when' | 'only'>[];
+
+/** A call, with the config's descriptions of its tool. */
+export interface Scoped {
+  tool: ToolDefinition;
+  arguments: JsonObject;
+  site: Site;
+  descriptions?: Descriptions;
+}
+
+const MAX_RULES = 12;
+const namesIn = (list = '') => list.split(/[| ]/);
+
+export async function scopeCovers(scope: Scope, call: Scoped): Promise<boolean> {
+  const { rules } = Policy.from(
+    scope.map((rule) => ({ ...rule, allow: '*' })),
+    'ask',
+    '/',
+  );
+  const verdict = await evaluate(new Policy(rules, 'ask', call.descriptions), call, []).catch(
+    () => undefined,
+  );
+  return verdict?.action === 'allow';
+}
+
+let sensitive: Policy<never> | undefined;
+
+/** Whether the presets would ask about the call in any project: a secret, or a file that runs by itself. */
+async function isSensitive(
+  { tool, arguments: args, site }: Scoped,
+  descriptions: Descriptions,
+): Promise<boolean> {
+  sensitive ??= Policy.from(
+    PRESETS['read-only']().filter(({ ask, after }) => ask && !after),
+    'allow',
+    '/',
+  );
+  const policy = new Policy(sensitive.rules, 'allow', descriptions);
+  return (await evaluate(policy, { tool, arguments: args, site }, [])).action !== 'allow';
+}
+
+/** One `does` for each effect. Those that differ only in their command share one. */
+function doesFor(effects: Effect[], { site, tool }: Scoped): Record<string, true | Conditions>[] | undefined {
+  const project = projectOf({ site, memo: new Map() });
+  const groups = new Map<string, { kind: string; conditions: true | Conditions; commands: Set<string> }>();
+  for (const effect of effects) {
+    const conditions = conditionsFor(effect, { site, project, isWhole: namesFolder(tool.name) });
+    if (!conditions) return undefined;
+    const { command, ...rest } = conditions === true ? {} : conditions;
+    const key = canonical([effect.kind, rest, !command]);
+    const group = groups.get(key) ?? { kind: effect.kind, conditions, commands: new Set() };
+    groups.set(key, group);
+    for (const prefix of asList(command)) group.commands.add(prefix);
+  }
+  return [...groups.values()].map(({ kind, conditions, commands }) => ({
+    [kind]: conditions === true || commands.size < 2 ? conditions : { ...conditions, command: [...commands] },
+  }));
+}
+
+/** The arguments that no effect speaks for: each within what its name suggests, or else as it is. */
+function restOf(call: Scoped, descriptions: KnownTool[]): Pick<Scope[number], 'when' | 'only'> | undefined {
+  const spokenFor = descriptions.flatMap((one) => [
+    ...targetArguments(one),
+    ...namesIn(one.free),
+    ...namesIn(one.uses),
+  ]);
+  const rest = Object.entries(call.arguments).filter(([name]) => !spokenFor.includes(name));
+  const guesses = new Map(
+    descriptions.length > 0
+      ? []
+      : rest.map(([name, value]) => [name, guessedCondition(call.tool.name, name, value, call.site)]),
+  );
+  const namesFile =
+    descriptions.some(({ write }) => typeof write === 'string') ||
+    [...guesses.values()].some((guess) => guess?.within);
+  const when: Record<string, Conditions> = {};
+  for (const [name, value] of rest.filter(([name]) => !(namesFile && FILE_TEXT.test(name)))) {
+    const conditions = guesses.get(name) ?? heldTo(name, value);
+    if (!conditions) return undefined;
+    when[name] = conditions;
+  }
+  // A known tool's further arguments are effects of their own.
+  const isKnown =
+    descriptions.length > 0 &&
+    !call.descriptions &&
+    descriptions.every(({ shell, free, uses }) => !shell || free || uses);
+  const only = isKnown
+    ? undefined
+    : [...new Set([...Object.keys(call.arguments), ...spokenFor.filter(Boolean)])];
+  return { ...(Object.keys(when).length > 0 && { when }), ...(only && { only }) };
+}
+
+async function draft(call: Scoped, isCovered: (effect: Effect) => boolean): Promise<Scope | undefined> {
+  const given = descriptionsOf(call.tool, call.site, call.descriptions ?? {});
+  const as = given.length === 0 ? guessedShell(call.arguments) : undefined;
+  const rest = restOf(call, as ? [as] : given);
+  if (!rest) return undefined;
+  const descriptions = as ? { '*': as } : (call.descriptions ?? {});
+  if (await isSensitive(call, descriptions)) return undefined;
+  if (given.length === 0 && !as) return [rest];
+
+  const { tool, arguments: args, site } = call;
+  const effects = await new Policy([], undefined, descriptions).effectsOf({ tool, arguments: args, site });
+  if (given.some(({ sql }) => sql) && effects.some(({ kind }) => kind !== 'read')) return undefined;
+  const wanted = effects.filter((effect) => as || !isCovered(effect));
+  // Any `does` lets a call with no effect through.
+  const does = wanted.length > 0 ? doesFor(wanted, call) : [{ read: { command: 'echo' } }];
+  if (!does || does.length > MAX_RULES) return undefined;
+  return does.map((clause) => ({ ...(as && { as }), does: clause, ...rest }));
+}
+
+/**
+ * The narrowest scope that takes in a call, or those of its effects that are not covered yet. There is none for lost
+ * work, the system, a secret, or what cannot be judged.
+ */
+export async function scopeOf(
+  call: Scoped,
+  isCovered?: (effect: Effect) => boolean,
+): Promise<Scope | undefined> {
+  try {
+    const scope = await draft(call, isCovered ?? (() => false));
+    return scope && (isCovered || (await scopeCovers(scope, call))) ? scope : undefined;
+  } catch (error) {
+    if (error instanceof OverBudget) return undefined;
+    throw error;
+  }
+}

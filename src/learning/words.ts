@@ -1,0 +1,44 @@
+import { asList, stringify } from '../json/values.js';
+import type { Conditions } from '../policy/rule.js';
+import type { Scope } from './scope.js';
+
+const VERBS: Record<string, string> = {
+  read: 'reading',
+  write: 'writing',
+  delete: 'deleting',
+  run: 'running',
+  fetch: 'fetching',
+  send: 'sending',
+};
+
+const list = (value: unknown) => asList(value).join(', ');
+
+function argumentInWords(name: string, { within, command, host, sql, equals, oneOf }: Conditions): string {
+  if (within) return `${name} within ${list(within)}`;
+  if (command) return `commands starting with ${list(command)}`;
+  if (host) return `${name} on ${list(host)}`;
+  return sql ? 'SQL that only reads' : `${name} ${stringify(oneOf ?? equals)}`;
+}
+
+function effectInWords(kind: string, conditions: true | Conditions): string {
+  if (conditions === true) return VERBS[kind] ?? kind;
+  const { command, within, host, equals } = conditions;
+  const place = within
+    ? `within ${list(within)}`
+    : host
+      ? `from ${list(host)}`
+      : equals
+        ? `at ${equals}`
+        : '';
+  const what = [VERBS[kind], place].filter(Boolean).join(' ');
+  if (!command) return what;
+  return `commands starting with ${list(command)}${what && ` (${what})`}`;
+}
+
+export function scopeInWords(scope: Scope): string {
+  const effects = scope.flatMap(({ does = {} }) =>
+    Object.entries(does).map(([kind, entry]) => effectInWords(kind, entry)),
+  );
+  const held = Object.entries(scope[0]?.when ?? {}).map(([name, entry]) => argumentInWords(name, entry));
+  return [...effects, ...held].join(' and ') || 'no arguments';
+}
