@@ -8,6 +8,7 @@ import type { Config } from './config/load.js';
 import { readingStages } from './gate/dry-run.js';
 import { Gate, type Stage } from './gate/gate.js';
 import { fileTurns } from './gate/stages/file-turn.js';
+import { undo } from './gate/stages/undo.js';
 import type { Log } from './log.js';
 import { Inbox } from './requests/inbox.js';
 import { Requests } from './requests/requests.js';
@@ -76,6 +77,7 @@ export class Runtime {
   reload(config: Config): void {
     this.config = config;
     this.stages = [...readingStages(config), ...this.#lastingStages];
+    if (config.written.undo !== false) this.stages.push(undo(config.policy, this.log));
     this.canResume = config.resumeTool && canAskPerson(config);
     for (const listener of this.#reloadListeners) listener();
   }

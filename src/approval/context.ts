@@ -1,5 +1,6 @@
 import type { Call } from '../call/call.js';
 import type { Approval } from '../call/decision.js';
+import type { Card } from '../card/card.js';
 import type { Policy, Subject } from '../policy/policy.js';
 import type { Finding, Verdict } from '../policy/verdict.js';
 import type { Inbox } from '../requests/inbox.js';
@@ -21,6 +22,8 @@ export interface Check {
   findings?(call: Call & Required<Pick<Subject, 'memo'>>): Promise<Finding<never>[]>;
   /** Counts a call that the rules allow. Its findings turn the verdict into an ask. */
   admit?(call: Call, verdict: Verdict<unknown>): Promise<Finding<never>[]>;
+  /** What it adds to the card of a call that is asked about. */
+  forCard?(call: Call): Promise<Partial<Card>>;
   beforeAsk?(call: Call): Promise<void>;
   /** Runs after an approval, before the final arguments are judged again. */
   afterApproval?(call: Call, approval: Approval): Promise<Approval>;

@@ -26,7 +26,7 @@ export async function requestFor(
   call: Call,
   ruling: Ruling,
   ask: Ask,
-  { inbox, regime, handedOver }: Context,
+  { inbox, regime, stages, handedOver }: Context,
   earlier?: Approval,
 ): Promise<ApprovalRequest> {
   const { id, tool, caller, signal, site } = call;
@@ -40,6 +40,7 @@ export async function requestFor(
     .filter(Boolean)
     .join(' ');
   const card = await cardFor(call, ruling);
+  for (const stage of stages) Object.assign(card, await stage.forCard?.({ ...call, arguments: parsed ?? args }));
   const descriptions = regime.policy.descriptionsFor(tool);
   const mayLearn = inbox && ask.rememberable && !handedOver && !parsed && !call.isRemote;
   const lesson = mayLearn

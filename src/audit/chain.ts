@@ -11,7 +11,7 @@ const ROWS_PER_INSERT = 32;
 
 /**
  * `decision` is written before a call runs or is refused, and `outcome` after it ran.
- * `answer` is what became of a request in the inbox, and `admin` is a change to grants, pins, keys or the record.
+ * `answer` is what became of a request in the inbox, and `admin` is a change to grants, pins, keys or the record, or an undo.
  */
 export type EntryKind = 'decision' | 'outcome' | 'answer' | 'admin';
 

@@ -35,6 +35,8 @@ export interface Entry {
   reason?: string;
   requestId?: string;
   conversation?: string;
+  /** Says what of the call cannot be undone. */
+  noUndo?: string;
   durationMs?: number;
   site?: Site;
   /** Whether this row is a person's own answer. */

@@ -41,6 +41,7 @@ export class AuditRecorder {
       conversation: call.conversation,
       ...(decision.status === 'approved' ? { edited: decision.arguments } : { reason: decision.reason }),
       opinion,
+      noUndo: origin.noUndo,
       site: site.local && !site.baseDir && !site.project ? undefined : site,
     };
     this.#add(call, 'decision', decision.status, detail, origin.isTyped);

@@ -24,6 +24,8 @@ export interface Origin {
   waitedMs?: number;
   /** The reason is in a person's own words, which are not masked. */
   isTyped?: boolean;
+  /** Says what of the call cannot be undone. */
+  noUndo?: string;
 }
 
 /** What a model made of a call. */

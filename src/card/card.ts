@@ -32,6 +32,8 @@ export interface Card {
   /** Why there is no diff where one would be expected, or what the diff leaves out. */
   note?: string;
   file?: FileStamp;
+  /** Says what of the call cannot be undone. */
+  noUndo?: string;
   /** How the tool's definition differs from the accepted one. */
   change?: string;
   opinion?: Opinion;

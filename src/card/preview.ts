@@ -55,6 +55,7 @@ export function previewOf(
     diff &&
       `${diff.isNew ? 'Creates' : 'Changes'} ${visibleLine(diff.path)}:\n${cut(diff.text || '(no difference)', whole)}`,
     showsFiles && card.note,
+    showsFiles && card.noUndo && visibleLine(card.noUndo),
   ]
     .filter((line) => typeof line === 'string')
     .join('\n');

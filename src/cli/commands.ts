@@ -17,6 +17,7 @@ import { replay } from './replay.js';
 import { review } from './review.js';
 import { suggest } from './suggest.js';
 import * as token from './token.js';
+import { undo } from './undo.js';
 import { unwrap, wrap } from './wrap.js';
 
 const JSON_OPTION = ['--json', 'print JSON'] as const;
@@ -204,6 +205,19 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
     },
   ],
   'What is remembered:': [
+    {
+      usage: 'undo [id]',
+      summary: 'Restore the files that a call changed, or list such calls',
+      example: 'undo --since 10m',
+      action: undo,
+      options: [
+        JSON_OPTION,
+        ['--since <time>', 'undo every call since a date, or a time ago such as 10m'],
+        ['--conversation', "undo every call of that call's conversation"],
+        ['--dry-run', 'show the change, and write nothing'],
+        ['--force', 'also undo a call whose end was never seen'],
+      ],
+    },
     {
       usage: 'grants',
       summary: 'List standing grants',

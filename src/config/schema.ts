@@ -70,6 +70,7 @@ export const configSchema = z.strictObject({
     .describe('Over HTTP, how long an unused MCP session and its upstreams are kept.'),
   resumeTool: z.boolean().optional().describe('With false, resume_approval is not listed.'),
   pins: z.enum(['ask', 'block', 'off']).optional().describe("What happens when a tool's definition changes."),
+  undo: z.boolean().optional().describe('With false, no copies are kept of the files that calls change.'),
   store: text.optional().describe('A postgres:// URL, or the path of an SQLite file.'),
   inbox: z
     .strictObject({

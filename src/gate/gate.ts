@@ -1,7 +1,14 @@
 import type { Check, Context } from '../approval/context.js';
 import type { ApprovalStrategy } from '../approval/strategy.js';
 import type { Call } from '../call/call.js';
-import { type Approval, type Decision, denied, type Refusal, THE_PROXY } from '../call/decision.js';
+import {
+  type Approval,
+  type Decision,
+  denied,
+  type Origin,
+  type Refusal,
+  THE_PROXY,
+} from '../call/decision.js';
 import type { DeferredDialog } from '../call/dialog.js';
 import { messageOf } from '../errors.js';
 import type { JsonObject } from '../json/values.js';
@@ -27,8 +34,8 @@ export interface Result {
 
 /** One concern that every call meets. All its steps are optional. */
 export interface Stage extends Check {
-  /** Runs before the permit is recorded. A throw refuses the call. */
-  beforeRun?(permit: Permit): Promise<void>;
+  /** Runs before the permit is recorded, and may add to its origin. A throw refuses the call. */
+  beforeRun?(permit: Permit): Promise<Origin | undefined>;
   afterRun?(permit: Permit, result: Result): Promise<void> | void;
   /** The call will not run, so whatever was taken for it is given back. */
   afterRefusal?(call: Call): Promise<void>;
@@ -76,10 +83,13 @@ export class Gate {
     for (const stage of this.#stages) await stage.afterRun?.(permit, result);
   }
 
-  async #permit(permit: Permit): Promise<Permit | Refusal> {
-    const { call, origin } = permit;
+  async #permit(given: Permit): Promise<Permit | Refusal> {
+    const { call, origin } = given;
+    let permit = given;
     try {
-      for (const stage of this.#stages) await stage.beforeRun?.(permit);
+      for (const stage of this.#stages)
+        if (stage.beforeRun)
+          permit = { ...permit, origin: { ...permit.origin, ...(await stage.beforeRun(permit)) } };
       await this.parts.recorder?.decided(call, permit);
       return permit;
     } catch (error) {

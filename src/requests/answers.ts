@@ -108,8 +108,8 @@ export async function settle(
 
 async function withEdit(payload: Payload, edited: JsonObject | undefined): Promise<Payload | undefined> {
   if (!edited || sameJson(edited, argumentsOf(payload))) return undefined;
-  const { change, opinion } = payload.card;
-  const card = { ...(await buildCard(payload.tool, edited, payload.site)), change, opinion };
+  const { change, opinion, noUndo } = payload.card;
+  const card = { ...(await buildCard(payload.tool, edited, payload.site)), change, opinion, noUndo };
   // The editor saw the file as it was when the request opened.
   if (card.file?.path === payload.card.file?.path) card.file = payload.card.file;
   return { ...payload, edited, card, lesson: undefined, allowedBy: [] };

@@ -10,6 +10,7 @@ import { listNotices } from '../store/notices.js';
 import type { InboxContext } from './context.js';
 import { createHistoryRoutes } from './history-routes.js';
 import { createRequestRoutes, type SignedIn } from './request-routes.js';
+import { createUndoRoutes } from './undo-routes.js';
 import type { InboxState } from './views.js';
 
 const HEARTBEAT_MS = 25_000;
@@ -66,6 +67,7 @@ export function createApi(context: InboxContext, tabs: Set<unknown>): Hono<Signe
   });
 
   api.route('/history', createHistoryRoutes(store));
+  api.route('/changes', createUndoRoutes(store));
 
   // An event says only "look again", so a stream that outlives its key gives nothing away.
   api.get('/events', (c) => {

@@ -12,6 +12,9 @@ const MAX_JSON_LENGTH = 200_000;
 export interface CallRow extends Shown {
   /** Its request's id, or else the call's. */
   id: string;
+  /** Set once it was let run. */
+  callId?: string;
+  noUndo?: string;
   /** Its first row in the record. */
   seq: number;
   time: string;
@@ -36,7 +39,7 @@ export async function rowsOf(db: Database, stories: Story[]): Promise<CallRow[]>
       ? await db.selectFrom('history_grants').selectAll().where('id', 'in', grantIds).execute()
       : [];
   return stories.map((story) => {
-    const { requestId, first, answer, end } = story;
+    const { requestId, first, answer, decision, end } = story;
     const standing = standingOf(story);
     const { sent, edited } = argumentsIn(story);
     const grantId = standing.state === 'waiting' ? undefined : grantIdOf(story);
@@ -44,6 +47,8 @@ export async function rowsOf(db: Database, stories: Story[]): Promise<CallRow[]>
     return {
       ...shownOf(story, standing),
       id: requestId ?? first.id,
+      callId: decision?.status === 'approved' ? decision.id : undefined,
+      noUndo: decision?.noUndo,
       seq: first.seq,
       time: first.time,
       ...standing,

@@ -63,6 +63,11 @@ function Question({ entry, work, inbox }: Props) {
           ))}
         </details>
       )}
+      {card.noUndo && (
+        <p class="note">
+          <Text>{card.noUndo}</Text>
+        </p>
+      )}
       {item.description && (
         <details>
           <summary>What the server says of this tool</summary>

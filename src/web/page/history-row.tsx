@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import type { CallRow } from '../../audit/calls/rows.js';
 import type { ShownField } from '../../audit/calls/shown.js';
 import { type CallState, STATES } from '../../audit/calls/states.js';
+import { Changes } from './changes.js';
 import { Text } from './text.js';
 
 const GLIMPSE_LENGTH = 200;
@@ -62,6 +63,8 @@ function Details({ row, onSearch }: Props) {
   return (
     <>
       <Note>{ADVICE[state]}</Note>
+      {row.callId && <Changes callId={row.callId} state={state} />}
+      <Note>{row.noUndo}</Note>
       <Note>{facts.filter(Boolean).join(' ')}</Note>
       {grant && (
         <>

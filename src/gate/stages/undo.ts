@@ -1,0 +1,51 @@
+import type { Call } from '../../call/call.js';
+import { messageOf } from '../../errors.js';
+import type { Log } from '../../log.js';
+import type { Policy } from '../../policy/policy.js';
+import type { ToolDefinition } from '../../tools/tool.js';
+import { changeIdOf, Shelf } from '../../undo/shelf.js';
+import type { Stage } from '../gate.js';
+
+const keeping = () => import('../../undo/keep.js');
+const failed = (error: unknown) => `This cannot be undone: no copy could be kept (${messageOf(error)}).`;
+
+/** Keeps the old state of the files that a call changes. It never stops a call. */
+export function undo(policy: Policy<unknown>, log: Log): Stage {
+  const shelf = new Shelf();
+  const writers = new WeakMap<ToolDefinition, boolean>();
+
+  async function mayWrite({ tool, site }: Call): Promise<boolean> {
+    if (!writers.has(tool)) {
+      const { descriptionsOf } = await import('../../effects/describe.js');
+      const described = descriptionsOf(tool, site, policy.descriptions);
+      writers.set(
+        tool,
+        described.some((it) => it.write || it.delete || it.shell || it.more),
+      );
+    }
+    return writers.get(tool) === true;
+  }
+
+  async function keep(call: Call): Promise<string | undefined> {
+    if (!(await mayWrite(call))) return undefined;
+    return (await keeping()).keepBefore(shelf, call, await policy.effectsOf(call));
+  }
+
+  return {
+    async forCard(call) {
+      const foresee = async () => (await keeping()).foresee(call, await policy.effectsOf(call));
+      return { noUndo: await foresee().catch(failed) };
+    },
+    beforeRun: async ({ call, runs }) => ({ noUndo: await keep({ ...call, arguments: runs }).catch(failed) }),
+    async afterRun({ call }, { outcome }) {
+      // After any other outcome the tool may still be at work.
+      if ((outcome !== 'ok' && outcome !== 'error') || !(await mayWrite(call))) return;
+      await (await keeping())
+        .noteAfter(shelf, call)
+        .catch((error) => log.warn(`What a call changed could not be noted: ${messageOf(error)}`));
+    },
+    async afterRefusal(call) {
+      if (writers.get(call.tool) && !call.continues) await shelf.remove(changeIdOf(call.id));
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import type { Call } from '../call/call.js';
+import type { Effect } from '../effects/effect.js';
+import { sha256 } from '../json/digest.js';
+import { plural, shorten } from '../text/visible.js';
+import { type Entries, isSame } from './entry.js';
+import { rootsOf } from './roots.js';
+import { type Change, changeIdOf, type Shelf } from './shelf.js';
+import { survey } from './survey.js';
+
+/** A copy or a move leaves more files than it found. */
+const ALLOWANCE_AFTER = 2;
+const MAX_GAPS = 20;
+
+function warningOf([first, ...rest]: string[], keepsSome: boolean): string | undefined {
+  const more = rest.length > 0 ? `, and ${plural(rest.length, 'more reason')}` : '';
+  return first && `${keepsSome ? 'Part of this' : 'This'} cannot be undone: ${shorten(first, 400)}${more}.`;
+}
+
+async function surveyOf({ site }: Call, effects: Effect[]) {
+  const { roots, gaps } = await rootsOf(effects, site);
+  const surveyed = await survey(roots);
+  return { ...surveyed, gaps: [...gaps, ...surveyed.gaps] };
+}
+
+/** What a person should know before they allow the call. It keeps nothing. */
+export async function foresee(call: Call, effects: Effect[]): Promise<string | undefined> {
+  const { roots, gaps } = await surveyOf(call, effects);
+  return warningOf(gaps, roots.length > gaps.length);
+}
+
+/** Keeps the old state of what the call may change, and says what it could not keep. */
+export async function keepBefore(shelf: Shelf, call: Call, effects: Effect[]): Promise<string | undefined> {
+  const id = changeIdOf(call.id);
+  if (call.continues && (await shelf.load(id))) return undefined;
+  const time = Date.now();
+  const { roots, found, gaps } = await surveyOf(call, effects);
+  if (roots.length === 0) return warningOf(gaps, false);
+  const before = await shelf.entriesOf(found);
+  const unread = Object.keys(before).filter((file) => before[file]?.type === 'unkept');
+  if (gaps.length === 0) gaps.push(...unread.map((file) => `${file} cannot be read`));
+  const { caller = '', tool, conversation } = call;
+  const texts = Object.values(call.arguments).flatMap((value) =>
+    typeof value === 'string' ? sha256(value) : [],
+  );
+  await shelf.save({
+    ...{ id, time, caller, conversation, before },
+    server: tool.server,
+    tool: tool.name,
+    watch: { roots, texts },
+    gaps: gaps.slice(0, MAX_GAPS),
+  });
+  await shelf.pruneIfDue();
+  return warningOf(gaps, roots.length > gaps.length);
+}
+
+/** Both states, of just the paths where they differ. */
+export function differences(before: Entries, after: Entries): Required<Pick<Change, 'before' | 'after'>> {
+  const changed = Object.keys({ ...before, ...after }).filter((file) => !isSame(before[file], after[file]));
+  const only = (entries: Entries) => Object.fromEntries(changed.map((file) => [file, entries[file] ?? null]));
+  return { before: only(before), after: only(after) };
+}
+
+/** What is now where the call may have changed things, unless there is too much to look at. */
+export async function stateNow(
+  { watch }: Change,
+  shelf: Shelf,
+  keeps: boolean,
+): Promise<Entries | undefined> {
+  const { roots, found } = await survey(watch?.roots ?? [], ALLOWANCE_AFTER);
+  return roots.length === watch?.roots.length ? shelf.entriesOf(found, keeps) : undefined;
+}
+
+/** Notes the new state. It may run in another process than `keepBefore`. */
+export async function noteAfter(shelf: Shelf, call: Call): Promise<void> {
+  const change = await shelf.load(changeIdOf(call.id));
+  const now = change && (await stateNow(change, shelf, true));
+  if (!change || !now) return;
+  const noted = { ...change, ...differences(change.before, now), watch: undefined };
+  await (Object.keys(noted.before).length > 0 ? shelf.save(noted) : shelf.remove(change.id));
+}

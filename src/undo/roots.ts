@@ -1,0 +1,125 @@
+import { readdir, readlink, realpath } from 'node:fs/promises';
+import path from 'node:path';
+import type { Effect, Reach } from '../effects/effect.js';
+import { filesReached } from '../effects/reach.js';
+import { messageOf } from '../errors.js';
+import type { Site } from '../policy/conditions/condition.js';
+import { expandHome } from '../policy/conditions/places.js';
+import { orAbsent, statsOf } from './entry.js';
+import { LIMITS } from './limits.js';
+import type { Root } from './survey.js';
+
+const MAX_LINKS = 8;
+const UNKNOWN = 'what it changes cannot be worked out';
+const ELSEWHERE = "it changes something other than this machine's files";
+/** Where one of these writes a folder, its other effects name what changes inside. */
+const NAMES_ITS_FILES = /^(?:mkdir|chmod|touch|cp|mv|ln|install|git mv)\b/;
+
+const isFolder = async (file: string) => Boolean((await statsOf(file))?.isDirectory());
+
+/** The path under its real folder. If folders on the way are missing, the first of those, which holds all that is new. */
+async function placeOf(file: string): Promise<string> {
+  const [folder, name] = [path.dirname(file), path.basename(file)];
+  if (folder === file) return file;
+  const real = await realpath(folder).catch(orAbsent);
+  return real && (await isFolder(real)) ? path.join(real, name) : placeOf(folder);
+}
+
+/** The path itself, and what each link there leads to. */
+async function throughLinks(file: string): Promise<string[]> {
+  const places = [await placeOf(file)];
+  for (const place of places)
+    if (places.length <= MAX_LINKS && (await statsOf(place))?.isSymbolicLink())
+      places.push(await placeOf(path.resolve(path.dirname(place), await readlink(place))));
+  return places;
+}
+
+/** Where the files of `source` land in a folder that exists. */
+async function landings(source: string, folder: string): Promise<Root[]> {
+  const roots: Root[] = [{ path: folder, deep: false }];
+  for (const entry of (await readdir(source, { withFileTypes: true }).catch(orAbsent)) ?? []) {
+    for (const place of await throughLinks(path.join(folder, entry.name))) {
+      if (!(await isFolder(place))) roots.push({ path: place, deep: true });
+      else if (entry.isDirectory()) roots.push(...(await landings(path.join(source, entry.name), place)));
+    }
+    if (roots.length > LIMITS.callFiles) throw new Error('it has too many files');
+  }
+  return roots;
+}
+
+/** The files that a filter picks, with the folders that hold them. */
+async function picked(folder: string, reach: Reach): Promise<Root[]> {
+  const { files } =
+    (await filesReached(folder, { ...reach, exceptFolders: ['.git', ...(reach.exceptFolders ?? [])] })) ?? {};
+  if (!files || files.length > LIMITS.callFiles) throw new Error('it has too many files');
+  const paths = new Set([folder]);
+  for (const file of files) {
+    paths.add(file);
+    for (let at = file; at.startsWith(folder + path.sep); at = path.dirname(at)) paths.add(at);
+  }
+  return [...paths].map((file) => ({ path: file, deep: false }));
+}
+
+async function rootsAt(place: string, { kind, reach, command }: Effect): Promise<Root[]> {
+  if (!(await isFolder(place))) return [{ path: place, deep: true }];
+  if (reach?.from) return landings(reach.from, place);
+  if (reach && Object.values(reach).some(Boolean)) return picked(place, reach);
+  if (reach || kind === 'delete') return [{ path: place, deep: true }];
+  if (command && !NAMES_ITS_FILES.test(command.join(' ')))
+    throw new Error('the call does not name the files');
+  return [{ path: place, deep: false }];
+}
+
+async function rootsOfTarget(target: string, effect: Effect): Promise<Root[]> {
+  // Programs differ on whether `..` or a link comes first.
+  const written = expandHome(effect.written ?? target);
+  const places = new Set<string>();
+  for (const file of new Set([path.resolve(target), path.isAbsolute(written) ? written : target])) {
+    // `rm` takes the link itself, but a server may move or delete the file behind it.
+    const follows = effect.kind === 'write' || !effect.command || /[\\/]$/.test(file);
+    for (const place of follows ? await throughLinks(file) : [await placeOf(file)]) places.add(place);
+  }
+  return (await Promise.all([...places].map((place) => rootsAt(place, effect)))).flat();
+}
+
+/** The files that an unknown command is given, as it may well change them. */
+async function mentioned({ mentions = [], command = [] }: Effect): Promise<Root[]> {
+  const roots: Root[] = [];
+  for (const file of mentions.filter((mention) => mention !== command[0])) {
+    const real = await realpath(file).catch(() => undefined);
+    const stats = real ? await statsOf(real) : undefined;
+    if (real && stats?.isFile() && stats.size <= LIMITS.fileBytes) roots.push({ path: real, deep: true });
+  }
+  return roots;
+}
+
+/** The paths that these effects may change, and what they change that no path stands for. */
+export async function rootsOf(effects: Effect[], site: Site): Promise<{ roots: Root[]; gaps: string[] }> {
+  const roots: Root[] = [];
+  const gaps = new Set<string>();
+  const covered = new Set<string | undefined>();
+  for (const effect of effects) {
+    const { kind, target, doubt, source } = effect;
+    if (kind === 'send' || kind === 'system') gaps.add(ELSEWHERE);
+    if (kind === 'other' && doubt) gaps.add(UNKNOWN);
+    if (kind === 'other' && effect.command && site.local) roots.push(...(await mentioned(effect)));
+    if (kind !== 'write' && kind !== 'delete') continue;
+    // Merely looking at a network share would send it the user's credentials.
+    if (!site.local || !target || /^[\\/]{2}/.test(target))
+      gaps.add(doubt && site.local ? UNKNOWN : ELSEWHERE);
+    else
+      await rootsOfTarget(target, effect).then(
+        (found) => {
+          roots.push(...found);
+          covered.add(source);
+        },
+        (error) => gaps.add(`${target} is not kept (${messageOf(error)})`),
+      );
+  }
+  const lost = effects.find(({ kind, source }) => kind === 'discard' && !covered.has(source));
+  if (lost && gaps.size === 0) gaps.add(`it discards ${lost.what ?? 'something'}`);
+  return {
+    roots: [...new Map(roots.map((root) => [`${root.deep} ${root.path}`, root])).values()],
+    gaps: [...gaps],
+  };
+}

@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import { constants, type Stats } from 'node:fs';
+import { mkdir, readdir, readFile, readlink, rename, rm, utimes, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { stateFolder } from '../config/state.js';
+import { sha256 } from '../json/digest.js';
+import { type Entries, type Entry, isRealFolder, orAbsent, statsOf } from './entry.js';
+import { LIMITS, MIB } from './limits.js';
+import { faultOf, type Root } from './survey.js';
+
+/** What one call, or one undo, did to files. */
+export interface Change {
+  id: string;
+  time: number;
+  caller: string;
+  server: string;
+  tool: string;
+  conversation?: string;
+  before: Entries;
+  /** Missing while the call runs, and for good if its end was never seen. */
+  after?: Entries;
+  /** Until `after` is noted: where to look for it, and digests of the texts that the call was given. */
+  watch?: { roots: Root[]; texts: string[] };
+  gaps: string[];
+  /** For an undo: the changes that it took back. Empty until it has finished. */
+  undoes?: string[];
+}
+
+export const changeIdOf = (callId: string) => sha256(callId).slice(0, 12);
+
+const PRUNE_EVERY = { ms: 10 * 60_000, bytes: 8 * MIB };
+const PLAIN_READ = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/**
+ * The copies and the changes, in the state folder, since they concern this machine alone. A copy is named by its
+ * contents, and its time is that of its last use, so all that is older than a moment can be pruned together.
+ */
+export class Shelf {
+  #addedBytes = 0;
+
+  constructor(private readonly folder = path.join(stateFolder(), 'undo')) {}
+
+  async #put(name: string, data: string | Buffer): Promise<void> {
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    const draft = path.join(this.folder, `${randomUUID()}.draft`);
+    await writeFile(draft, data, { mode: 0o600 });
+    await rename(draft, path.join(this.folder, name));
+    this.#addedBytes += data.length;
+  }
+
+  #date(name: string, time: number): Promise<void> {
+    return utimes(path.join(this.folder, name), new Date(time), new Date(time));
+  }
+
+  /** What is there, with a copy of it unless `keeps` is false. */
+  async entryOf(file: string, stats: Stats, keeps = true): Promise<Entry> {
+    const mode = stats.mode & 0o7777;
+    if (stats.isDirectory()) return { type: 'folder', mode };
+    if (stats.isSymbolicLink()) return { type: 'link', to: await readlink(file) };
+    const bytes = !faultOf(stats) && (await readFile(file, { flag: PLAIN_READ }).catch(() => undefined));
+    if (!bytes) return { type: 'unkept', stamp: `${stats.ino} ${stats.size} ${stats.mtimeMs}` };
+    const digest = sha256(bytes);
+    if (keeps) await this.#date(digest, Date.now()).catch(() => this.#put(digest, bytes));
+    return { type: 'file', digest, mode };
+  }
+
+  /** Follows no link, so nothing is under one. */
+  async entryAt(file: string, keeps = false): Promise<Entry> {
+    const stats = (await isRealFolder(path.dirname(file))) && (await statsOf(file));
+    return stats ? this.entryOf(file, stats, keeps) : null;
+  }
+
+  async entriesOf(found: Map<string, Stats>, keeps = true): Promise<Entries> {
+    const entries: Entries = {};
+    for (const [file, stats] of found) entries[file] = await this.entryOf(file, stats, keeps);
+    return entries;
+  }
+
+  /** Nothing, if the copy was pruned or damaged. */
+  async copyOf(digest: string): Promise<Buffer | undefined> {
+    const bytes = await readFile(path.join(this.folder, digest)).catch(orAbsent);
+    return bytes && sha256(bytes) === digest ? bytes : undefined;
+  }
+
+  async save(change: Change): Promise<void> {
+    await this.#put(`${change.id}.json`, JSON.stringify(change));
+    await this.#date(`${change.id}.json`, change.time);
+  }
+
+  async load(id: string): Promise<Change | undefined> {
+    const text = await readFile(path.join(this.folder, `${id}.json`), 'utf8').catch(orAbsent);
+    // A power cut can leave a file empty.
+    return text ? JSON.parse(text) : undefined;
+  }
+
+  remove(id: string): Promise<void> {
+    return rm(path.join(this.folder, `${id}.json`), { force: true });
+  }
+
+  async #names(): Promise<string[]> {
+    return (await readdir(this.folder).catch(orAbsent)) ?? [];
+  }
+
+  /** The newest first. */
+  async changes(): Promise<Change[]> {
+    const changes: Change[] = [];
+    for (const name of await this.#names()) {
+      const change = name.endsWith('.json') && (await this.load(path.basename(name, '.json')));
+      if (change) changes.push(change);
+    }
+    return changes.sort((a, b) => b.time - a.time);
+  }
+
+  async pruneIfDue(): Promise<void> {
+    const last = (await statsOf(path.join(this.folder, 'pruned')))?.mtimeMs ?? 0;
+    if (this.#addedBytes < PRUNE_EVERY.bytes && Date.now() - last < PRUNE_EVERY.ms) return;
+    this.#addedBytes = 0;
+    await this.#put('pruned', '');
+    await this.prune();
+  }
+
+  async prune({ totalBytes, days } = LIMITS): Promise<void> {
+    const files = (await this.#names()).map((name) => path.join(this.folder, name));
+    const dated = await Promise.all(files.map(async (file) => ({ file, stats: await statsOf(file) })));
+    const oldest = Date.now() - days * 86_400_000;
+    let bytes = 0;
+    for (const { file, stats } of dated.sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0))) {
+      bytes += stats?.size ?? 0;
+      if (stats && (bytes > totalBytes || stats.mtimeMs < oldest)) await rm(file, { force: true });
+    }
+  }
+}

@@ -1,0 +1,195 @@
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+} from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { LIMITS } from '../../src/undo/limits.js';
+import { Shelf } from '../../src/undo/shelf.js';
+import { approvalOf, statusOf } from '../support/client.js';
+import { inboxApi, sandboxWithInbox } from '../support/inbox.js';
+import { Sandbox, until } from '../support/sandbox.js';
+import { agentIn, treeOf, withServers } from './setup.js';
+
+async function open(config = {}, box = new Sandbox()) {
+  withServers(box, config);
+  box.write('files/a.txt', 'old\n');
+  box.write('files/d/b.txt', 'inner\n');
+  const tree = () => treeOf(box.path('files'));
+  const undoLast = async (...flags) => box.cli('undo', (await box.json('undo'))[0].id, ...flags);
+  return { box, tree, undoLast, ...(await agentIn(box)) };
+}
+
+describe.skipIf(process.platform === 'win32')('undo', () => {
+  test('an overwrite is listed, undone, recorded, and brought back', async () => {
+    const { box, write, undoLast } = await open();
+    await write('a.txt', 'oops');
+    const [{ id, files }] = await box.json('undo');
+    expect(files).toEqual([box.path('files/a.txt')]);
+    expect((await box.cli('undo', id, '--dry-run')).stdout).toMatch(/-oops.*\+old/s);
+    expect(box.read('files/a.txt')).toBe('oops');
+    expect(await box.json('undo', id)).toEqual([{ id, files }]);
+    expect(box.read('files/a.txt')).toBe('old\n');
+    expect((await box.audit()).at(-1)).toMatchObject({ status: 'undone', undoes: [id], files });
+    expect((await box.cli('undo', id)).stderr).toContain('undone already');
+    await undoLast();
+    expect(box.read('files/a.txt')).toBe('oops');
+    const kept = [
+      `${box.state}/undo`,
+      ...readdirSync(`${box.state}/undo`).map((name) => `${box.state}/undo/${name}`),
+    ];
+    expect(kept.filter((file) => statSync(file).mode & 0o077)).toEqual([]);
+  });
+
+  test('each kind of shell line is taken back', async () => {
+    const { box, sh, tree } = await open();
+    mkdirSync(box.path('files/d/empty'), 0o750);
+    box.write('files/e/d/b.txt', 'other\n');
+    symlinkSync('a.txt', box.path('files/link'));
+    symlinkSync('nowhere', box.path('files/dangling'));
+    chmodSync(box.write('unknown-tool', '#!/bin/sh\necho new > "$1"\n'), 0o700);
+    const before = tree();
+    for (const line of [
+      'rm -r d',
+      'echo new > link; echo made > dangling',
+      'rm link; chmod 700 a.txt d',
+      'mkdir -p x/y/z && mv d x/y/z',
+      'cp -r d e',
+      'rm -r d; ln -s e d',
+      'rm a.txt; mkdir a.txt; echo in > a.txt/f',
+      '../unknown-tool a.txt',
+      'find . -name "*.txt" -delete',
+    ]) {
+      await sh(line);
+      expect(tree(), line).not.toEqual(before);
+      expect(await box.cli('undo', '--since', '1h'), line).toMatchObject({ code: 0 });
+      expect(tree(), line).toEqual(before);
+    }
+  });
+
+  test.each([
+    ['an edit', 'echo x > a.txt; rm d/b.txt', (box) => box.write('files/a.txt', 'mine')],
+    ['a new mode', 'echo x > a.txt', (box) => chmodSync(box.path('files/a.txt'), 0o700)],
+    ['a file in a new folder', 'mkdir n', (box) => box.write('files/n/mine', '')],
+    ['a link in place of the file', 'rm a.txt', (box) => symlinkSync('d/b.txt', box.path('files/a.txt'))],
+    [
+      'a link in place of the folder',
+      'rm d/b.txt',
+      (box) => {
+        renameSync(box.path('files/d'), box.path('files/moved'));
+        symlinkSync('moved', box.path('files/d'));
+      },
+    ],
+  ])('after %s nothing is undone, even by force', async (_, line, change) => {
+    const { box, sh, tree, undoLast } = await open();
+    await sh(line);
+    change(box);
+    const newer = tree();
+    expect(await undoLast('--force')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('Changed since'),
+    });
+    expect(tree()).toEqual(newer);
+  });
+
+  test('a call whose proxy was killed is undone by itself only where nothing could be lost', async () => {
+    const { box, undoLast } = await open();
+    async function killedAfter(line) {
+      const { client } = await agentIn(box);
+      client.call('sh__run', { command: `${line}; sleep 2` });
+      await until(() => !existsSync(box.path('files/d')));
+      client.child.kill('SIGKILL');
+    }
+    await killedAfter('mv d e');
+    expect(await undoLast()).toMatchObject({ code: 0 });
+    await killedAfter('echo x > a.txt; rm -r d');
+    box.write('files/a.txt', 'mine');
+    expect(await undoLast()).toMatchObject({ code: 1, stderr: expect.stringContaining('--force') });
+    expect(await undoLast('--force')).toMatchObject({ code: 0 });
+    expect([box.read('files/a.txt'), box.read('files/d/b.txt')]).toEqual(['old\n', 'inner\n']);
+    await undoLast();
+    expect(box.read('files/a.txt')).toBe('mine');
+  });
+
+  test("a conversation's undo leaves another caller's work", async () => {
+    const { box, write, undoLast } = await open();
+    await write('a.txt', '1');
+    await (await agentIn(box, { name: 'other' })).write('theirs', 'x');
+    await write('a.txt', '2');
+    await undoLast('--conversation');
+    expect([box.read('files/a.txt'), box.read('files/theirs')]).toEqual(['old\n', 'x']);
+  });
+
+  test('the card and the record say what is too large, and the only copy of it is never removed', async () => {
+    const { box, client, undoLast } = await open(
+      { default: 'ask', holdSeconds: 0 },
+      await sandboxWithInbox(),
+    );
+    truncateSync(box.write('files/big', ''), LIMITS.fileBytes + 1);
+    const move = () => client.call('sh__run', { command: 'mv big moved' });
+    const { requestId } = approvalOf(await move());
+    expect(JSON.stringify(await inboxApi(box, 'requests'))).toMatch(
+      /cannot be undone: \S+big is over 16 MiB/,
+    );
+    await box.cli('approve', requestId);
+    expect(statusOf(await move())).toBe('ran');
+    expect((await box.audit()).findLast(({ kind }) => kind === 'decision').noUndo).toContain('over 16 MiB');
+    expect(await undoLast()).toMatchObject({ code: 1 });
+    expect(existsSync(box.path('files/moved'))).toBe(true);
+  });
+
+  test('a call runs when no copy can be kept, and none is kept with undo off', async () => {
+    const { box, write } = await open();
+    box.write('state/undo', 'in the way');
+    await write('a.txt', 'new');
+    expect((await box.audit())[0].noUndo).toContain('no copy could be kept');
+    rmSync(box.path('state/undo'));
+    await (await agentIn(box.configure({ undo: false }))).write('a.txt', 'newer');
+    expect(existsSync(box.path('state/undo'))).toBe(false);
+  });
+
+  test('an agent may not undo, and bad usage is named', async () => {
+    const { box, client } = await open();
+    expect(statusOf(await client.call('sh__run', { command: 'mcp-approval-proxy undo --since 1h' }))).toBe(
+      'denied',
+    );
+    expect(await box.cli('undo', 'nope')).toMatchObject({ code: 1, stderr: expect.stringContaining('nope') });
+    expect(await box.cli('undo', 'a', '--since', '1h')).toMatchObject({ code: 2 });
+  });
+
+  test('repeats cost nothing, and the oldest go first', async () => {
+    const { box, write } = await open();
+    const folder = `${box.state}/undo`;
+    const copies = () => readdirSync(folder).filter((name) => name.length === 64);
+    for (const text of ['1', '2', '1', '2']) await write('a.txt', text.repeat(10_000));
+    expect(copies()).toHaveLength(3);
+    await write('a.txt', '3'.repeat(10_000));
+    await new Shelf(folder).prune({ ...LIMITS, totalBytes: 25_000 });
+    expect(copies()).toHaveLength(2);
+    for (const name of readdirSync(folder)) utimesSync(`${folder}/${name}`, 1, 1);
+    expect([await box.json('undo'), copies()]).toEqual([[], []]);
+  });
+
+  test("diffs are masked, and are for the machine's owner alone", async () => {
+    const { box, sh } = await open({}, await sandboxWithInbox());
+    box.write('files/a.txt', 'name: x\npassword=hunter2hunter2\n');
+    box.write('files/.env', 'PLAIN=unusual\n');
+    await sh('rm a.txt .env');
+    const route = `changes/${(await box.audit())[0].id}`;
+    const shown = JSON.stringify(await inboxApi(box, route));
+    expect(shown).toContain('-name: x');
+    expect(shown).not.toMatch(/hunter2|unusual/);
+    const { token } = await box.json('token', 'create', 'lead', '--approver');
+    const asLead = (init = {}) =>
+      fetch(`${box.inbox}/api/${route}`, { headers: { authorization: `Bearer ${token}` }, ...init });
+    expect(await (await asLead()).json()).toBeNull();
+    expect((await asLead({ method: 'POST', body: '{"scope":"call"}' })).status).toBe(403);
+  });
+});
