@@ -40,7 +40,8 @@ export async function requestFor(
     .filter(Boolean)
     .join(' ');
   const card = await cardFor(call, ruling);
-  for (const stage of stages) Object.assign(card, await stage.forCard?.({ ...call, arguments: parsed ?? args }));
+  for (const stage of stages)
+    Object.assign(card, await stage.forCard?.({ ...call, arguments: parsed ?? args }));
   const descriptions = regime.policy.descriptionsFor(tool);
   const mayLearn = inbox && ask.rememberable && !handedOver && !parsed && !call.isRemote;
   const lesson = mayLearn
