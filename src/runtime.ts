@@ -5,8 +5,10 @@ import { appendEntry } from './audit/chain.js';
 import { AuditRecorder } from './audit/recorder.js';
 import { ANNOUNCERS } from './channels/index.js';
 import type { Config } from './config/load.js';
+import { StoredFacts } from './conversations/stored.js';
 import { readingStages } from './gate/dry-run.js';
 import { Gate, type Stage } from './gate/gate.js';
+import { conversations } from './gate/stages/conversation.js';
 import { fileTurns } from './gate/stages/file-turn.js';
 import { undo } from './gate/stages/undo.js';
 import type { Log } from './log.js';
@@ -24,6 +26,7 @@ export class Runtime {
   readonly recorder: AuditRecorder;
   readonly requests: Requests;
   readonly inbox: Inbox;
+  readonly facts: StoredFacts;
   readonly telemetry: Telemetry;
   readonly gate: Gate;
   stages: Stage[] = [];
@@ -45,6 +48,7 @@ export class Runtime {
     const leases = new Leases(store);
     this.recorder = new AuditRecorder(store, log, leases);
     this.requests = new Requests(store);
+    this.facts = new StoredFacts(store);
     this.inbox = new Inbox(
       this,
       ANNOUNCERS.map((make) => make(this)),
@@ -76,7 +80,11 @@ export class Runtime {
 
   reload(config: Config): void {
     this.config = config;
-    this.stages = [...readingStages(config), ...this.#lastingStages];
+    this.stages = [
+      ...readingStages(config),
+      ...(config.policy.followsConversations ? [conversations(this.facts, config.policy)] : []),
+      ...this.#lastingStages,
+    ];
     if (config.written.undo !== false) this.stages.push(undo(config.policy, this.log));
     this.canResume = config.resumeTool && canAskPerson(config);
     for (const listener of this.#reloadListeners) listener();

@@ -1,7 +1,10 @@
 import type { Call } from '../call/call.js';
 import type { Approval } from '../call/decision.js';
 import type { Card } from '../card/card.js';
+import type { Effect } from '../effects/effect.js';
+import type { Past } from '../policy/past.js';
 import type { Policy, Subject } from '../policy/policy.js';
+import type { Trial } from '../policy/policy-rule.js';
 import type { Finding, Verdict } from '../policy/verdict.js';
 import type { Inbox } from '../requests/inbox.js';
 import type { Inside } from './request.js';
@@ -16,14 +19,24 @@ export interface Regime {
   elicitation?: Strategy;
 }
 
+/** A verdict, with all that led to it. */
+export interface Ruled extends Verdict<Strategy> {
+  trials: Trial<Strategy>[];
+  effects(): Promise<Effect[]>;
+}
+
 /** The part of a stage that takes part in a decision. */
 export interface Check {
   /** What it has to say beside the rules. That can only tighten, and it changes nothing. */
   findings?(call: Call & Required<Pick<Subject, 'memo'>>): Promise<Finding<never>[]>;
+  /** What the call's conversation has been through, for the rules. */
+  pastOf?(call: Call): Past;
   /** Counts a call that the rules allow. Its findings turn the verdict into an ask. */
-  admit?(call: Call, verdict: Verdict<unknown>): Promise<Finding<never>[]>;
+  admit?(call: Call, ruling: Ruled): Promise<Finding<never>[]>;
+  /** Counts a call that someone allowed. */
+  admitApproved?(call: Call, ruling: Ruled): Promise<void>;
   /** What it adds to the card of a call that is asked about. */
-  forCard?(call: Call): Promise<Partial<Card>>;
+  forCard?(call: Call, ruling: Ruled): Promise<Partial<Card>>;
   beforeAsk?(call: Call): Promise<void>;
   /** Runs after an approval, before the final arguments are judged again. */
   afterApproval?(call: Call, approval: Approval): Promise<Approval>;

@@ -41,7 +41,7 @@ export async function requestFor(
     .join(' ');
   const card = await cardFor(call, ruling);
   for (const stage of stages)
-    Object.assign(card, await stage.forCard?.({ ...call, arguments: parsed ?? args }));
+    Object.assign(card, await stage.forCard?.({ ...call, arguments: parsed ?? args }, ruling));
   const descriptions = regime.policy.descriptionsFor(tool);
   const mayLearn = inbox && ask.rememberable && !handedOver && !parsed && !call.isRemote;
   const lesson = mayLearn

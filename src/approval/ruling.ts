@@ -1,21 +1,17 @@
 import type { Call } from '../call/call.js';
+import type { Approval } from '../call/decision.js';
 import { type Effect, unjudged } from '../effects/effect.js';
 import type { JsonObject } from '../json/values.js';
 import { OverBudget } from '../policy/budget.js';
 import { evaluate } from '../policy/evaluate.js';
-import type { Trial } from '../policy/policy-rule.js';
-import { decide, type Finding, type Verdict } from '../policy/verdict.js';
-import type { Context } from './context.js';
-import type { Strategy } from './traits.js';
+import { decide, type Finding } from '../policy/verdict.js';
+import type { Context, Ruled } from './context.js';
 
-/** A verdict, with all that led to it. */
-export interface Ruling extends Verdict<Strategy> {
+export interface Ruling extends Ruled {
   /** The arguments that it is about, as an approver would edit them. */
   arguments: JsonObject;
   /** What would run, where the tool's schema makes something else of them. */
   parsed?: JsonObject;
-  trials: Trial<Strategy>[];
-  effects(): Promise<Effect[]>;
 }
 
 type Rules = Pick<Context, 'regime' | 'stages'>;
@@ -25,10 +21,12 @@ function unlessTooLarge(error: unknown): Effect[] {
   throw error;
 }
 
-async function rule(call: Call, { regime: { policy }, stages }: Rules) {
-  const subject = { ...call, memo: new Map() };
+async function rule(call: Call, { regime, stages }: Rules) {
+  const policy = call.isResource ? regime.policy.forResources() : regime.policy;
+  const subject = { ...call, memo: new Map(), past: stages.find(({ pastOf }) => pastOf)?.pastOf?.(call) };
   const findings: Finding<never>[] = [];
-  for (const stage of stages) if (stage.findings) findings.push(...(await stage.findings(subject)));
+  for (const stage of stages)
+    if (stage.findings && !call.isResource) findings.push(...(await stage.findings(subject)));
   const verdict = await evaluate(policy, subject, findings);
   return { ...verdict, effects: () => policy.effectsOf(subject).catch(unlessTooLarge) };
 }
@@ -52,11 +50,24 @@ export async function rulingOn(call: Call, rules: Rules, args = call.arguments):
   return { ...ruling, ...decide(ruling.findings, against.filter(isNew)) };
 }
 
+const running = (call: Call, ruling: Ruling) => ({ ...call, arguments: ruling.parsed ?? ruling.arguments });
+
+/** Counts a call that someone allowed, and gives its approval. */
+export async function admittedOn(
+  approval: Approval,
+  call: Call,
+  ruling: Ruling,
+  { stages }: Rules,
+): Promise<Approval> {
+  for (const stage of stages) await stage.admitApproved?.(running(call, ruling), ruling);
+  return { ...approval, origin: { ...approval.origin, effects: ruling.effects } };
+}
+
 /** Counts an allowed call. Past a limit, the ruling is an ask. */
 export async function admitted(call: Call, ruling: Ruling, { stages }: Rules): Promise<Ruling> {
   if (ruling.action !== 'allow') return ruling;
   for (const stage of stages) {
-    const findings = await stage.admit?.({ ...call, arguments: ruling.parsed ?? ruling.arguments }, ruling);
+    const findings = await stage.admit?.(running(call, ruling), ruling);
     if (findings?.length) return { ...ruling, ...decide(ruling.findings, findings) };
   }
   return ruling;

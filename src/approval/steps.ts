@@ -93,7 +93,7 @@ export async function allowedByRules(
   if (counted.action !== 'allow') return counted;
   if (earlier) return earlier;
   const requestId = mayHaveRequest(call, ruling) ? await context.inbox?.overtake(call) : undefined;
-  return { status: 'approved', origin: { verdict: verdictIn(ruling), requestId } };
+  return { status: 'approved', origin: { verdict: verdictIn(ruling), effects: ruling.effects, requestId } };
 }
 
 /** Runs a strategy's `doApprove()`, and trusts nothing about what comes back. */

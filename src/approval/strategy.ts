@@ -8,7 +8,7 @@ import { takeOver } from './handover.js';
 import { limits } from './limits.js';
 import { readOptions, type StrategyOptionsOf } from './options.js';
 import { type ApprovalRequest, INSIDE } from './request.js';
-import { rulingOn } from './ruling.js';
+import { admittedOn, rulingOn } from './ruling.js';
 import { afterApproval, allowedByRules, ask, holds, recall, refusalBy } from './steps.js';
 import { TRAITS, type Traits } from './traits.js';
 
@@ -23,7 +23,8 @@ async function decide(call: Call, context: Context, earlier = call.continues, ro
   if (round > MAX_ROUNDS) throw new Error('the call kept changing while it was being approved');
   const ruling = await rulingOn(call, context, earlier?.arguments);
   if (ruling.action === 'deny') return refusalBy(ruling, earlier?.origin?.requestId);
-  if (earlier && (earlier === call.continues || (await holds(earlier, ruling, context)))) return earlier;
+  if (earlier && earlier === call.continues) return earlier;
+  if (earlier && (await holds(earlier, ruling, context))) return admittedOn(earlier, call, ruling, context);
 
   const recalled = earlier ? undefined : await recall(call, ruling, context);
   if (recalled) return judgeAgain(call, context, recalled, round);

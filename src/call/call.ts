@@ -20,6 +20,8 @@ export interface Call extends ToolCall {
   site: Site;
   /** The client's own name for the conversation, where it gives one. */
   conversation?: string;
+  /** It stands for `resources/read`. */
+  isResource?: boolean;
   /** The caller is not on this machine, and must not be shown its files. */
   isRemote?: boolean;
   /** The arguments as they were sent, where the tool's schema tidied them. */

@@ -1,4 +1,5 @@
 import type { FileStamp } from '../card/file-state.js';
+import type { Effect } from '../effects/effect.js';
 import { messageOf } from '../errors.js';
 import { isObject, type JsonObject } from '../json/values.js';
 import { labelsOf, type Verdict } from '../policy/verdict.js';
@@ -10,6 +11,8 @@ export interface Origin {
   /** Who answered, in words that fit after "denied by". Nobody did where the rules decided. */
   by?: string;
   verdict?: Verdict<unknown>;
+  /** For an approval: what the call does, as it will run. */
+  effects?(): Promise<Effect[]>;
   requestId?: string;
   /** What the model should do next, where the usual advice does not fit. */
   next?: string;

@@ -27,6 +27,8 @@ export interface Card {
   marked?: string[];
   folder?: string;
   scripts?: string[];
+  /** What a person should know before they answer, such as where a destination came from. */
+  warnings?: string[];
   fields: Field[];
   diff?: { path: string; isNew: boolean; text: string };
   /** Why there is no diff where one would be expected, or what the diff leaves out. */

@@ -41,6 +41,7 @@ export function previewOf(
     visibleLine(`${caller || 'An agent'} wants to call ${shorten(labelOf(tool), 200)}`),
     card.summary && visibleLine(`${card.summary}.`),
     visibleLine(reason),
+    ...(card.warnings ?? []).map(visibleLine),
     opinion &&
       !opinion.shadow &&
       visibleLine(`The model ${opinion.model} says ${opinion.decision}: ${opinion.reason}`),

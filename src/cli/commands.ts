@@ -6,6 +6,7 @@ import { check } from './check.js';
 import type { CommandSpec } from './command.js';
 import { doctor } from './doctor.js';
 import { explain } from './explain.js';
+import { conversations, forget } from './forget.js';
 import * as grants from './grants.js';
 import { inbox } from './inbox.js';
 import { init } from './init.js';
@@ -116,6 +117,7 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
         JSON_OPTION,
         ['--caller <name>', 'who makes the call'],
         ['--project <dir>', 'the folder that the call is made in'],
+        new Option('--after <label>', 'in a conversation with this label').choices(['untrusted', 'secret']),
         TRY_PRESET,
       ],
     },
@@ -232,6 +234,20 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
           action: grants.revoke,
         },
       ],
+    },
+    {
+      usage: 'conversations',
+      summary: 'List the conversations that have read untrusted text or a secret',
+      example: 'conversations',
+      action: conversations,
+      options: [JSON_OPTION],
+    },
+    {
+      usage: 'forget [id-or-caller]',
+      summary: 'End a conversation, or all, and clear its labels',
+      example: 'forget claude-desktop',
+      action: forget,
+      options: [JSON_OPTION],
     },
     {
       usage: 'pins',

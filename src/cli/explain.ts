@@ -7,7 +7,8 @@ import { publicForm } from '../effects/effect.js';
 import { messageOf, UsageError } from '../errors.js';
 import { dryRun } from '../gate/dry-run.js';
 import { parseJson } from '../json/parse.js';
-import { isObject, type JsonObject } from '../json/values.js';
+import { asList, isObject, type JsonObject } from '../json/values.js';
+import { NO_PAST } from '../policy/past.js';
 import { splitPattern } from '../policy/patterns.js';
 import { labelsOf, reasonsOf } from '../policy/verdict.js';
 import { plural, visibleLine } from '../text/visible.js';
@@ -30,7 +31,7 @@ function argumentsFrom(json: string): JsonObject {
 export async function explain(
   label: string,
   json = '{}',
-  options: CommonOptions & { caller?: string; project?: string },
+  options: CommonOptions & { caller?: string; project?: string; after?: string },
 ): Promise<void> {
   const { server, name } = splitPattern(label);
   if (!server || !name || server.includes('*'))
@@ -41,7 +42,9 @@ export async function explain(
   const project = options.project && path.resolve(options.project);
   const site = { ...siteOf(config, server), ...(project && { project, cwd: project }) };
   const pinChange = async () => (changed ? { digest: '' } : undefined);
-  const verdict = await dryRun(config)({ tool, arguments: args, caller: options.caller, site, pinChange });
+  const verdict = await dryRun(config, {
+    pastOf: () => ({ ...NO_PAST, labels: async () => asList(options.after) }),
+  })({ tool, arguments: args, caller: options.caller, site, pinChange });
   const strategy = verdict.action === 'ask' ? chooseStrategy(verdict, config) : undefined;
   const rules = config.policy.rules.map((rule, index) => {
     const { matched = false, note } = verdict.trials.find((trial) => trial.rule === rule) ?? {

@@ -95,6 +95,8 @@ class CallReader implements ToolUse {
   #targets(kind: EffectKind, name: string | true): void {
     if (name === true || !(takesPath(kind) || kind === 'fetch' || kind === 'send')) this.add({ kind });
     else if (takesPath(kind)) for (const value of this.#texts(name, kind)) this.path(kind, value);
+    // With no recipient given, the service chooses, and the caller does not.
+    else if (kind === 'send' && this.#values(name).every((value) => value === null)) this.add({ kind });
     else for (const target of this.#texts(name, kind)) this.add({ kind, target });
   }
 

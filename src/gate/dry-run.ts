@@ -2,6 +2,7 @@ import type { Check } from '../approval/context.js';
 import { type Ruling, rulingOn } from '../approval/ruling.js';
 import type { Call } from '../call/call.js';
 import type { Config } from '../config/load.js';
+import { NO_PAST } from '../policy/past.js';
 import { ownFiles } from './stages/own-files.js';
 import { pins } from './stages/pins.js';
 
@@ -13,7 +14,7 @@ export function readingStages(config: Config): Check[] {
 export type DryRun = (call: Omit<Call, 'id' | 'serverId'>) => Promise<Ruling>;
 
 /** What the gate would rule under a config. Nobody is asked, and nothing is counted or stored. */
-export function dryRun(config: Config): DryRun {
-  const rules = { regime: config, stages: readingStages(config) };
+export function dryRun(config: Config, past: Check = { pastOf: () => NO_PAST }): DryRun {
+  const rules = { regime: config, stages: [...readingStages(config), past] };
   return (call) => rulingOn({ id: '', serverId: '', ...call }, rules);
 }

@@ -28,6 +28,8 @@ export interface Deferred extends DeferredDialog {
 export interface Result {
   outcome: 'ok' | 'error' | 'failed' | 'cancelled' | 'input_required';
   ms: number;
+  /** False for a call that is known not to have reached its tool. */
+  wasSent?: boolean;
   /** What the caller is about to be given, or the error. */
   value?: unknown;
 }
@@ -80,7 +82,8 @@ export class Gate {
 
   async report(permit: Permit, result: Result): Promise<void> {
     this.parts.recorder?.finished(permit.call, result.outcome, result.ms);
-    for (const stage of this.#stages) await stage.afterRun?.(permit, result);
+    // Each stage hears of it, whatever another makes of it.
+    await Promise.all(this.#stages.map((stage) => stage.afterRun?.(permit, result)));
   }
 
   async #permit(given: Permit): Promise<Permit | Refusal> {

@@ -4,13 +4,14 @@ import { traitsOf } from '../approval/traits.js';
 import { askOf, DEMAND } from '../call/ask.js';
 import { sameJson } from '../json/digest.js';
 import { evaluate } from '../policy/evaluate.js';
-import { askedBy, labelsOf, reasonsOf } from '../policy/verdict.js';
+import { NO_PAST } from '../policy/past.js';
+import { AFTER_PREFIX, askedBy, labelsOf, reasonsOf } from '../policy/verdict.js';
 import { BY_THE_RULES, settle } from '../requests/answers.js';
 import { argumentsOf, isLive, type LiveRequest, loadRequest } from '../requests/request.js';
 import type { Requests } from '../requests/requests.js';
 import { move } from '../requests/states.js';
 
-/** Judges waiting requests by new rules. What a built-in rule, a limit or a pin asked stays for a person. */
+/** Judges waiting requests by new rules. What a built-in rule, a limit, a pin or a label asked stays for a person. */
 export async function rejudge(
   requests: Requests,
   isOurs: (request: LiveRequest) => boolean,
@@ -20,11 +21,12 @@ export async function rejudge(
     const { payload, caller } = seen;
     const verdict = await evaluate(
       regime.policy,
-      { ...payload, caller, arguments: argumentsOf(payload) },
+      { ...payload, past: NO_PAST, caller, arguments: argumentsOf(payload) },
       [],
     );
     const strategy = verdict.action === 'ask' ? chooseStrategy(verdict, regime) : undefined;
     const demand = strategy ? traitsOf(strategy).demand : DEMAND.nobody;
+    const wasAfter = payload.ask.ruleIds.some((id) => id.startsWith(AFTER_PREFIX));
     const answer = { by: labelsOf(verdict), demand: BY_THE_RULES };
 
     await requests.store.change(async (db) => {
@@ -35,7 +37,7 @@ export async function rejudge(
         // Held calls hear this. A later one is judged by the rules of its own time.
         return move(db, request, 'retire');
       }
-      if (request.status !== 'open' || payload.ask.needsPerson) return;
+      if (request.status !== 'open' || payload.ask.needsPerson || wasAfter) return;
       if (verdict.action === 'allow') return settle(db, request, true, answer);
       const ask = askOf(verdict.findings, demand);
       // A model that handed over, or a service that was asked, is not asked again.

@@ -40,3 +40,19 @@ export function numberFrom(text: string): Numeric {
   if (!Number.isFinite(value) || Math.abs(value) >= 1e21) return exact;
   return compareNumbers(value, exact) === 0 ? value : exact;
 }
+
+const PLACES = 18;
+
+/** An amount of 0 or more, exactly, in units of 10^-18. Text counts only as a plain decimal. */
+export function toUnits(value: unknown): bigint | undefined {
+  const isPlain = typeof value === 'string' && /^(?:0|[1-9]\d{0,29})(?:\.\d{1,18})?$/.test(value);
+  if (!isPlain && !isNumeric(value)) return undefined;
+  const { sign, digits, exponent } = decimal(String(value));
+  const zeros = exponent + BigInt(PLACES - digits.length);
+  return sign < 0 || zeros < 0n || exponent > 30n ? undefined : BigInt(digits || 0) * 10n ** zeros;
+}
+
+export function fromUnits(units: bigint): string {
+  const text = String(units).padStart(PLACES + 1, '0');
+  return `${text.slice(0, -PLACES)}.${text.slice(-PLACES)}`.replace(/\.?0*$/, '');
+}

@@ -31,7 +31,9 @@ export function namesFolder(tool: string, argument = ''): boolean | undefined {
 function folderCondition(text: string, isWhole: boolean | undefined, site: Site): Conditions | undefined {
   const places = placesOf(text, { site, certain: true, memo: new Map() });
   const file = places instanceof Doubt ? undefined : places.reached[0];
-  return file ? surroundingsOf(file, { site, isWhole }) : undefined;
+  const around = file ? surroundingsOf(file, { site, isWhole }) : undefined;
+  // An unknown tool may reach all that is in a folder, so one that is too wide is not named alone.
+  return around?.within ? around : undefined;
 }
 
 /** What an argument's name suggests that it may vary within. */

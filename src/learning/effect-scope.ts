@@ -37,10 +37,10 @@ export function conditionsFor(
     return kind === 'send' ? undefined : command || (effect.source ? undefined : true);
   const isWhole = kind === 'run' || reach !== undefined || effect.written?.endsWith('/.') || named.isWhole;
   const place = takesPath(kind) ? surroundingsOf(target, { site, project, isWhole }) : destinationOf(effect);
-  if (!place) return undefined;
+  if (!place || (reach && place.glob)) return undefined;
   // Outside the project the question was the place, whichever program works there.
   const isElsewhere = project && !project.folders.some((folder) => isWithin(folder, target));
-  if (isElsewhere && !reach && (kind === 'write' || kind === 'run')) return place;
+  if (isElsewhere && !reach && place.within && (kind === 'write' || kind === 'run')) return place;
   // What reaches into a folder meets its hidden files too.
   if (reach && place.not)
     return kind === 'read' && command ? { ...command, within: place.within } : undefined;

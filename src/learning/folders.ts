@@ -32,7 +32,8 @@ export function surroundingsOf(
   const parent = path.posix.dirname(file);
   const standsAlone = !isFile || isHidden(file) || isHidden(parent) || isTooWide(parent, project);
   const folder = standsAlone ? file : parent;
-  if (isTooWide(folder, project) && !isFile) return undefined;
+  if (isTooWide(folder, project) && !isFile)
+    return /^\/[\w./ -]+$/.test(folder) ? { glob: folder } : undefined;
   if (folder === file && isFile) return { within: folder };
   if (/[?[\]{}!]|[@+]\(/.test(folder)) return isFile ? { within: file } : undefined;
   return { within: folder, not: { glob: [`${folder}/**/.*`, `${folder}/**/.*/**`] } };

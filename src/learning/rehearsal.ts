@@ -1,8 +1,11 @@
 import type { Ruling } from '../approval/ruling.js';
+import { askOf, DEMAND } from '../call/ask.js';
 import type { Config } from '../config/load.js';
 import { siteOf } from '../config/sites.js';
+import { FactsInMemory } from '../conversations/facts.js';
 import type { Effect } from '../effects/effect.js';
 import { dryRun } from '../gate/dry-run.js';
+import { conversations } from '../gate/stages/conversation.js';
 import { Policy } from '../policy/policy.js';
 import { PolicyRule } from '../policy/policy-rule.js';
 import { labelOf, type ToolDefinition } from '../tools/tool.js';
@@ -41,13 +44,23 @@ export async function* rehearse(
   learns = false,
 ): AsyncGenerator<Rehearsed> {
   const regime = { ...config };
-  const rule = dryRun(regime);
+  const following = conversations(new FactsInMemory(), config.policy);
+  const rule = dryRun(regime, following);
   for (const call of calls) {
-    const subject = subjectOf(call, config);
+    const subject = { ...subjectOf(call, config), conversation: call.conversation ?? undefined };
     const ruling = await rule(subject);
     const learned = learns && ruling.action === 'ask' ? await lessonFor(subject, ruling) : undefined;
     const added = learned?.map((one) => new PolicyRule<never>(one, 'a learned rule', config.folder));
     if (added) regime.policy = regime.policy.mergedWith(new Policy(added));
+    // What was asked about did run, so a person allowed it.
+    const answered = ruling.action === 'ask' ? askOf([], DEMAND.person) : undefined;
+    const ran = {
+      call: { id: '', serverId: '', ...subject },
+      runs: call.arguments,
+      origin: { answered, effects: ruling.effects },
+    };
+    if (ruling.action !== 'deny' && !call.refused)
+      await following.beforeRun?.({ status: 'approved', ...ran });
     yield { call, ruling, effects: await ruling.effects(), learned };
   }
 }

@@ -22,7 +22,7 @@ function argumentInWords(name: string, { within, command, host, sql, equals, one
 
 function effectInWords(kind: string, conditions: true | Conditions): string {
   if (conditions === true) return VERBS[kind] ?? kind;
-  const { command, within, host, equals } = conditions;
+  const { command, within, host, glob, equals = glob } = conditions;
   const place = within
     ? `within ${list(within)}`
     : host

@@ -69,9 +69,11 @@ async function judgeClause(
   effect: Effect,
   reading: Reading,
 ): Promise<Outcome> {
-  const { kind, target, written, doubt, mentions = [], command = [] } = effect;
+  const { kind, written, doubt, mentions = [], command = [] } = effect;
+  // A link in a message is a destination, also where the message names no other.
+  const target = effect.target ?? (reading.isKnown === false && !reading.certain ? '' : undefined);
   const part = { words: command, altered: false, inner: [] };
-  const judge = (value: unknown) => judgeItem(entry, value, part, { ...reading, isKnown: effect.known });
+  const judge = (value: unknown) => judgeItem(entry, value, part, reading);
   const isNamed = kinds.includes(kind);
   if (reading.certain) {
     if (!isNamed || doubt || (needsTarget && target === undefined)) return false;

@@ -5,9 +5,11 @@ import { asList, type JsonObject, mapValues } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import type { Memo } from './budget.js';
 import { Doubt, type Outcome, type Site } from './conditions/condition.js';
+import { projectOf } from './conditions/in-project.js';
 import { compileDoes, type Does } from './does.js';
+import type { Past } from './past.js';
 import { patternMatches, wildcardMatches } from './patterns.js';
-import { type Action, actionOf, type RuleOf } from './rule.js';
+import { type Action, actionOf, type Conditions, type RuleOf } from './rule.js';
 import { compileWhen, type When } from './when.js';
 
 /** A call, as one rule is tried on it. */
@@ -16,6 +18,7 @@ export interface Tried {
   arguments: JsonObject;
   site: Site;
   memo: Memo;
+  past?: Past;
   effects(as?: ToolDescription): Promise<Effect[]>;
 }
 
@@ -44,10 +47,15 @@ function hintsOf({ annotations = {} }: ToolDefinition): JsonObject {
   return { ...annotations, ...hints };
 }
 
+const usesKnown = (entry?: true | Conditions): boolean =>
+  typeof entry === 'object' && (entry.known !== undefined || usesKnown(entry.not));
+
 export class PolicyRule<Via> {
   readonly action: Action;
   readonly patterns: string[];
   readonly label: string;
+  /** Whether it needs to know what the conversation has been through. */
+  readonly readsPast: boolean;
   /** Whether its conditions, if it has any, are compiled. */
   ready: boolean;
   /** Whether it is only for some callers or hints. Rules differ in shape, which makes reading their keys slow. */
@@ -65,6 +73,7 @@ export class PolicyRule<Via> {
     this.patterns = asList(rule[this.action]);
     this.ready = !rule.when && !rule.does;
     this.#selective = rule.callers !== undefined || rule.annotations !== undefined;
+    this.readsPast = Boolean(rule.after) || Object.values(rule.does ?? {}).some(usesKnown);
     const more = this.patterns.length > 3 ? ', …' : '';
     const effects = rule.does ? ` to ${Object.keys(rule.does).join('|')}` : '';
     this.label = `${name} (${this.action} ${this.patterns.slice(0, 3).join(', ')}${more}${effects})`;
@@ -110,6 +119,27 @@ export class PolicyRule<Via> {
 
   /** An allow rule with `does` only says which effects it covers. Whether it matches depends on the others too. */
   async try(call: Tried): Promise<Trial<Via>> {
+    const { after } = this.rule;
+    if (!after) return this.#try(call);
+    // Where nothing follows conversations, any may have the label.
+    const isAfter = async () =>
+      (await call.past?.labels())?.some((label) => asList<string>(after).includes(label)) ?? true;
+    const notYet = {
+      rule: this,
+      matched: false,
+      note: `the conversation is not ${asList(after).join(' or ')}`,
+    };
+    // The store is asked only about a call that the rule could match.
+    const trial = await this.#try(call);
+    return !trial.matched || (await isAfter()) ? trial : notYet;
+  }
+
+  async #isKnown(effect: Effect, { past, arguments: args, ...call }: Tried): Promise<boolean | undefined> {
+    if (!this.readsPast || !past || (effect.kind !== 'send' && effect.kind !== 'fetch')) return effect.known;
+    return past.knows(effect, args, projectOf(call)?.remotes);
+  }
+
+  async #try(call: Tried): Promise<Trial<Via>> {
     if (!this.ready) await this.prepare();
     const { only } = this.rule;
     const stray = only && Object.keys(call.arguments).find((name) => !only.includes(name));
@@ -121,7 +151,8 @@ export class PolicyRule<Via> {
     if (!matched || !this.#does) return { rule: this, matched, note };
     const effects = await call.effects(this.rule.as);
     const outcomes: Outcome[] = [];
-    for (const effect of effects) outcomes.push(await this.#does(effect, reading));
+    for (const effect of effects)
+      outcomes.push(await this.#does(effect, { ...reading, isKnown: await this.#isKnown(effect, call) }));
     const met = effects.filter((_, index) => outcomes[index] === true);
     if (reading.certain || met.length > 0) return { rule: this, matched: true, note, effects: met };
     const doubt = outcomes.find((outcome) => outcome instanceof Doubt);

@@ -1,15 +1,17 @@
 import type { Descriptions } from '../effects/describe.js';
 import type { Effect } from '../effects/effect.js';
 import type { ToolDescription } from '../effects/servers/description.js';
+import { RESOURCE } from '../effects/servers/resource.js';
 import { canonical } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import { type Memo, OverBudget } from './budget.js';
 import { remembered, type Site } from './conditions/condition.js';
-import { patternMatches } from './patterns.js';
+import type { Past } from './past.js';
+import { patternMatches, splitPattern, wildcardMatches } from './patterns.js';
 import { PolicyRule, type Trial, type Tried } from './policy-rule.js';
 import { type Action, type RuleOf, strictest } from './rule.js';
-import type { Finding } from './verdict.js';
+import { AFTER_PREFIX, type Finding } from './verdict.js';
 
 export interface Subject {
   tool: ToolDefinition;
@@ -17,16 +19,19 @@ export interface Subject {
   caller?: string;
   site?: Site;
   memo?: Memo;
+  past?: Past;
 }
 
 export function findingsIn<Via>(trials: Trial<Via>[]): Finding<Via>[] {
   return trials
     .filter(({ matched }) => matched)
     .map(({ rule: { id, action, label, rule }, note }) => {
-      const { reason, via, remember, limit, approvers, quorum } = rule;
+      const { reason, via, after, remember = after && false, limit, approvers, quorum } = rule;
+      const isAfter = after !== undefined;
       if (action !== 'deny' || note === undefined)
         return {
-          id,
+          id: isAfter ? AFTER_PREFIX + id : id,
+          isAfter,
           action,
           label,
           reason: note && rule.does ? undefined : reason,
@@ -67,6 +72,7 @@ async function addedUp<Via>(trials: Trial<Via>[], call: Tried): Promise<Trial<Vi
 /** A set of rules. Their order never matters. */
 export class Policy<Via> {
   readonly #byTool = new WeakMap<ToolDefinition, PolicyRule<Via>[]>();
+  #forResources?: Policy<Via>;
 
   constructor(
     readonly rules: PolicyRule<Via>[],
@@ -86,6 +92,25 @@ export class Policy<Via> {
       ...this.descriptions,
       ...other.descriptions,
     });
+  }
+
+  get followsConversations(): boolean {
+    return this.rules.some(({ readsPast }) => readsPast);
+  }
+
+  /** What judges `resources/read`: the ask and deny rules on effects, and nothing else. */
+  forResources(): Policy<Via> {
+    const stopping = () => this.rules.filter(({ action, rule }) => action !== 'allow' && rule.does);
+    this.#forResources ??= new Policy(stopping(), 'allow', { '*': RESOURCE });
+    return this.#forResources;
+  }
+
+  /** Whether the config says of any of a server's tools that it returns untrusted text. */
+  distrusts(server: string): boolean {
+    return Object.entries(this.descriptions).some(
+      ([pattern, { returns }]) =>
+        returns === 'untrusted' && wildcardMatches(splitPattern(pattern).server, server),
+    );
   }
 
   rulesFor(tool: ToolDefinition): PolicyRule<Via>[] {
@@ -120,8 +145,16 @@ export class Policy<Via> {
     caller,
     site = { local: true },
     memo = new Map(),
+    past,
   }: Subject): Promise<Trial<Via>[]> {
-    const call: Tried = { tool, arguments: args, site, memo, effects: (as) => this.effectsOf(call, as) };
+    const call: Tried = {
+      tool,
+      arguments: args,
+      site,
+      memo,
+      past,
+      effects: (as) => this.effectsOf(call, as),
+    };
     const rules = this.rulesFor(tool);
     const excluded = (rule: PolicyRule<Via>) => {
       const note = rule.excludes(tool, caller);

@@ -43,7 +43,7 @@ export interface RuleOf<Via> {
   hide?: boolean;
   doubt?: 'ask' | 'deny';
   remember?: boolean;
-  limit?: { calls: number; seconds: number };
+  limit?: { seconds: number; calls?: number; sum?: string; max?: number };
   examples?: { match?: JsonObject[]; noMatch?: JsonObject[] };
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { EFFECT_KINDS, type EffectKind } from '../effects/effect.js';
-import { isNumeric } from '../json/decimal.js';
+import { isNumeric, toUnits } from '../json/decimal.js';
 import { asList } from '../json/values.js';
 import { type Conditions, type RuleOf, STRICTEST_FIRST } from './rule.js';
 
@@ -54,6 +54,7 @@ const effectKinds = z
     (kinds) => kinds.split('|').every((kind) => EFFECT_KINDS.some((known) => known === kind)),
     `An effect is one of ${EFFECT_KINDS.join(', ')}, or several as a|b`,
   );
+const label = z.enum(['untrusted', 'secret']);
 const targets = z.union([argumentName, z.literal(true)]).optional();
 
 export const descriptionSchema = z.strictObject({
@@ -61,6 +62,8 @@ export const descriptionSchema = z.strictObject({
   shell: argumentName.optional().describe('The argument that holds a shell line.'),
   cwd: argumentName.optional().describe('The argument that holds the folder in which the line runs.'),
   sql: argumentName.optional().describe('The argument that holds SQL.'),
+  returns: label.optional().describe('The label that its result gives the conversation.'),
+  vouches: targets.describe('The fields of an untrusted result that name known destinations.'),
 });
 
 const exampleCalls = z.array(z.record(z.string(), z.unknown())).optional();
@@ -89,6 +92,8 @@ function checkRule(rule: RuleOf<unknown>, context: z.RefinementCtx): void {
     report('"hide" cannot go with "when": a list of tools has no arguments', 'hide');
   if (rule.hide && rule.does)
     report('"hide" cannot go with "does": a list of tools has no arguments', 'hide');
+  if (rule.after && (rule.allow || rule.hide))
+    report('"after" works only in an ask or deny rule, with no "hide"', 'after');
   if (rule.as && !rule.does) report('"as" works only with "does"', 'as');
   if (rule.does && Object.keys(rule.does).length === 0) report('Name at least one effect', 'does');
   for (const [name, entry] of Object.entries(rule.when ?? {}))
@@ -117,6 +122,7 @@ export function ruleSchema<Via>(via: z.ZodType<Via>) {
         .describe('Effects, each with true or with conditions on its target.'),
       as: descriptionSchema.optional().describe('What the tool does, for this rule alone.'),
       only: z.array(z.string()).optional().describe('The call has no arguments but these.'),
+      after: oneOrMore(label).optional().describe('A label that the conversation must have.'),
       annotations: z
         .record(text, z.union([z.boolean(), z.string(), z.number()]))
         .optional()
@@ -133,7 +139,19 @@ export function ruleSchema<Via>(via: z.ZodType<Via>) {
         .describe('With "ask", a call that only might match goes to a person.'),
       remember: z.boolean().optional().describe('With false, no grant answers this ask.'),
       limit: z
-        .strictObject({ calls: z.int().min(1), seconds: z.number().positive().max(1e9) })
+        .strictObject({
+          calls: z.int().min(1).optional(),
+          sum: argumentName.optional().describe('The argument whose amounts add up.'),
+          max: bound
+            .refine((max) => toUnits(max) !== undefined, 'Expected an amount of 0 or more')
+            .optional(),
+          seconds: z.number().positive().max(1e9),
+        })
+        .refine(
+          ({ calls, sum, max }) =>
+            (sum === undefined) === (max === undefined) && (calls ?? sum) !== undefined,
+          'A limit has "calls", or "sum" and "max", or all three',
+        )
         .optional()
         .describe('Past this rate the allow becomes an ask.'),
       examples: z

@@ -15,6 +15,7 @@ function asksNoMore({ rule: wide }: AnyRule, { rule: narrow }: AnyRule): boolean
   const within = (a: Record<string, unknown> = {}, b: Record<string, unknown> = {}) =>
     Object.keys(a).every((key) => sameJson(a[key], b[key]));
   return (
+    (!wide.after || sameJson(wide.after, narrow.after)) &&
     within(wide.when, narrow.when) &&
     (!wide.does || (narrow.does !== undefined && within(narrow.does, wide.does))) &&
     within(wide.annotations, narrow.annotations) &&

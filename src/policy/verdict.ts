@@ -1,5 +1,7 @@
 import { type Action, type RuleOf, strictest } from './rule.js';
 
+export const AFTER_PREFIX = 'after:';
+
 /** One voice in a verdict: a matching rule, a built-in rule, an exceeded limit, a changed pin or the default. */
 export interface Finding<Via>
   extends Pick<RuleOf<Via>, 'reason' | 'via' | 'remember' | 'limit' | 'approvers' | 'quorum'> {
@@ -12,6 +14,8 @@ export interface Finding<Via>
   needsPerson?: boolean;
   /** It is a deny rule that leaves its doubt to a person. */
   mayBeDenied?: boolean;
+  /** It is a rule with `after`. */
+  isAfter?: boolean;
   /** For a changed pin: the difference between the two definitions. */
   change?: string;
 }

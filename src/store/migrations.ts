@@ -38,6 +38,14 @@ const MIGRATIONS: string[][] = [
     'create table history_progress (done_seq bigint not null, ahead_seq bigint not null)',
     'insert into history_progress values (0, 0)',
     'create table leases (name text primary key, holder text not null, expires_at bigint not null)',
+    `create table conversations (id text primary key, client text not null, digests integer not null,
+      last_at bigint not null, expires_at bigint not null)`,
+    'create index conversations_by_client on conversations (client, last_at)',
+    'create index conversations_by_expiry on conversations (expires_at)',
+    `create table conversation_facts (conversation text not null, name text not null, source text not null,
+      time bigint not null, primary key (conversation, name))`,
+    'create table spending (counter text not null, call_id text not null, amount text not null, expires_at bigint not null)',
+    'create index spending_by_counter on spending (counter, expires_at)',
   ],
 ];
 

@@ -17,6 +17,10 @@ export interface Tables {
   handles: { id: string; binding: string; payload: string; expires_at: number };
   pins: PinRow;
   usage: { counter: string; expires_at: number };
+  /** Amounts are whole numbers of 10^-18, as text. */
+  spending: { counter: string; call_id: string; amount: string; expires_at: number };
+  conversations: { id: string; client: string; digests: number; last_at: number; expires_at: number };
+  conversation_facts: { conversation: string; name: string; source: string; time: number };
   marks: { name: string; time: number; text: string };
   sign_ins: { url: string; state: string; locked_until: number };
   credentials: {

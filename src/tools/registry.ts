@@ -4,7 +4,7 @@ import type { Refusal } from '../call/decision.js';
 import { type Deferred, Gate, type Permit, type Result } from '../gate/gate.js';
 import { RefusalError, refusalResult, withEditNotice } from '../gate/refusal.js';
 import { cloneJson } from '../json/parse.js';
-import type { JsonObject } from '../json/values.js';
+import { asObject, type JsonObject } from '../json/values.js';
 import { toolsIn } from './decorator.js';
 import { type GuardOptions, guarded } from './guard.js';
 import { localCall } from './local-call.js';
@@ -103,14 +103,19 @@ export class ToolRegistry {
     const permit = await this.#gate.decide(call);
     if (permit.status !== 'approved') return permit;
     const started = performance.now();
-    const report = (outcome: Result['outcome'], value: unknown) =>
-      this.#gate.report(permit, { outcome, value, ms: performance.now() - started });
+    const report = (outcome: Result['outcome'], value: unknown, wasSent = true) =>
+      this.#gate.report(permit, { outcome, value, wasSent, ms: performance.now() - started });
+    const hasGone = call.signal?.aborted;
     let value: Value;
     try {
       call.signal?.throwIfAborted();
       value = await work(permit);
     } catch (error) {
-      await report(call.signal?.aborted ? 'cancelled' : 'failed', error);
+      await report(
+        call.signal?.aborted ? 'cancelled' : 'failed',
+        error,
+        !hasGone && asObject(error).wasSent !== false,
+      );
       throw error;
     }
     await report(outcomeOf(value), value);

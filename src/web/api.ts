@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
+import { forget, listLabelled } from '../conversations/stored.js';
 import { digest } from '../json/digest.js';
 import { acceptChanges, listChanges, refuseChanges } from '../pins/pins.js';
 import { AnswerError } from '../requests/answers.js';
@@ -24,12 +25,13 @@ export function createApi(context: InboxContext, tabs: Set<unknown>): Hono<Signe
   const api = new Hono<SignedIn>();
 
   api.get('/state', async (c) => {
-    const [states, grants, changes, notices, holders] = await Promise.all([
+    const [states, grants, changes, notices, holders, conversations] = await Promise.all([
       requests.states(),
       listGrants(store),
       listChanges(store),
       listNotices(store),
       keyHolders(store),
+      listLabelled(store),
     ]);
     const people = digest([c.var.answerer.by, holders]).slice(0, 8);
     const listed = states.map(({ id, status, revision, votes, expires_at }) => ({
@@ -45,6 +47,7 @@ export function createApi(context: InboxContext, tabs: Set<unknown>): Hono<Signe
       grants,
       changes,
       notices,
+      conversations,
     } satisfies InboxState);
   });
 
@@ -55,6 +58,10 @@ export function createApi(context: InboxContext, tabs: Set<unknown>): Hono<Signe
       throw new AnswerError('That grant has gone already.');
     return c.json({});
   });
+
+  api.post('/conversations/:id/forget', async (c) =>
+    c.json({ forgotten: await forget(store, c.req.param('id'), c.var.answerer.by) }),
+  );
 
   api.post('/pins/accept', async (c) => {
     const { server, digests } = changesSchema.parse(await c.req.json());

@@ -1,4 +1,5 @@
 import type { Card } from '../card/card.js';
+import type { Labelled } from '../conversations/stored.js';
 import type { ChangedTool } from '../pins/pins.js';
 import type { Grant } from '../requests/grants/grants.js';
 
@@ -62,4 +63,5 @@ export interface InboxState {
   grants: Grant[];
   changes: ChangedTool[];
   notices: string[];
+  conversations: Labelled[];
 }

@@ -44,7 +44,7 @@ test("the first lines say how much of a file's text goes", async () => {
 describe.each(ERAS)('with a %s client', (era) => {
   test.each([
     ['git diff', 'commands starting with git diff', 'git diff --stat'],
-    ['rm a.txt', 'this exact call', 'rm a.txt'],
+    ['rm -r src', 'this exact call', 'rm -r src'],
   ])('15 minutes on "%s" cover %s, and no other command', async (first, words, covered) => {
     const answers = [REMEMBER];
     const client = await connect(new Sandbox(), { era, answer: () => answers.shift() ?? accept('deny') });

@@ -8,6 +8,9 @@ export type ToolDescription = Partial<Record<EffectKind, string | true>> & {
   shell?: string;
   cwd?: string;
   sql?: string;
+  returns?: 'untrusted' | 'secret';
+  /** The fields of an untrusted result that name known destinations. */
+  vouches?: string | true;
 };
 
 /** One call of a known server's tool, and the means to say what it does. */
@@ -35,6 +38,8 @@ export interface KnownTool extends ToolDescription {
 export interface KnownServer {
   /** A key may list several tools with spaces between them. */
   tools: Record<string, KnownTool>;
+  /** What all its tools return, as they show what strangers wrote. */
+  returns?: 'untrusted';
   /** It resolves a relative path against its working folder. */
   relativeToCwd?: boolean;
   /** The key in `tools` for a name that the user's settings have added to. */

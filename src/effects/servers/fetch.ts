@@ -1,3 +1,6 @@
 import type { KnownServer } from './description.js';
 
-export const FETCH: KnownServer = { tools: { fetch: { fetch: 'url', free: 'max_length start_index raw' } } };
+export const FETCH: KnownServer = {
+  returns: 'untrusted',
+  tools: { fetch: { fetch: 'url', free: 'max_length start_index raw' } },
+};

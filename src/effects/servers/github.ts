@@ -40,6 +40,7 @@ const EACH_TIME = { prefix: undefined, known: false };
 
 /** GitHub's own server, and the reference server that it replaced. */
 export const GITHUB: KnownServer = {
+  returns: 'untrusted',
   tools: {
     [`actions_get actions_list get_code_scanning_alert get_commit get_dependabot_alert get_discussion get_discussion_comments
       get_file_blame get_file_contents get_gist get_issue get_issue_comments get_job_logs get_label get_latest_release get_me

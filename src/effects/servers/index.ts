@@ -38,5 +38,5 @@ export function knownTool(
   const kind = site.known === undefined ? kindByName(server) : site.known;
   const known = kind && Object.hasOwn(SERVERS, kind) ? SERVERS[kind] : undefined;
   const tool = known && lookUp(known.tools, known.keyOf?.(name) ?? name);
-  return known && tool && { tool, server: known };
+  return known && tool && { tool: { returns: known.returns, ...tool }, server: known };
 }

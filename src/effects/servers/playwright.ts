@@ -22,6 +22,7 @@ function actsOnPage({ args, add, path }: ToolUse): void {
 const acting = (free: string): KnownTool => ({ free, more: actsOnPage });
 
 export const PLAYWRIGHT: KnownServer = {
+  returns: 'untrusted',
   tools: {
     browser_navigate: { uses: 'url', more: (use) => opensUrl(use, use.args.url) },
     browser_tabs: {

@@ -55,6 +55,7 @@ export class Resources {
       try {
         return await ask(upstream, uri);
       } catch (error) {
+        if (asObject(error).isRefusal) throw error;
         firstError ??= error;
       }
     }

@@ -1,3 +1,5 @@
+import { LABEL } from '../../conversations/facts.js';
+import { holdsSecret } from '../../conversations/marks.js';
 import { asObject, type JsonObject } from '../../json/values.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { hasCode, rpcError } from '../rpc/messages.js';
@@ -7,6 +9,7 @@ import type { Calling } from './call-target.js';
 import type { Description } from './describe.js';
 import { LISTS, type ListMethod } from './lists.js';
 import type { Prompts } from './prompts.js';
+import { readResource } from './read-resource.js';
 import type { Resources } from './resources.js';
 import { routeToolCall } from './tool-route.js';
 
@@ -49,9 +52,9 @@ const MERGED: Record<string, Route> = {
   'resources/list': ({ resources }, exchange) => resources.list('resources/list', exchange),
   'resources/templates/list': ({ resources }, exchange) =>
     resources.list('resources/templates/list', exchange),
-  'resources/read': ({ resources }, exchange) =>
-    resources.withOwner(exchange.params?.uri, (upstream) =>
-      upstream.request(exchange.method, exchange.params, exchange),
+  'resources/read': (session, exchange) =>
+    session.resources.withOwner(exchange.params?.uri, (upstream) =>
+      readResource(session, upstream, exchange),
     ),
   'completion/complete': complete,
   async 'prompts/get'({ prompts }, exchange) {
@@ -59,6 +62,13 @@ const MERGED: Record<string, Route> = {
     return upstream.request(exchange.method, { ...exchange.params, name }, exchange);
   },
 };
+
+/** A task's result comes apart from its call, which set the labels that were known beforehand. */
+async function noted({ runtime, client }: Session, method: string, result: JsonObject): Promise<JsonObject> {
+  if (runtime.config.policy.followsConversations && (await holdsSecret(result)))
+    await runtime.facts.add(client, [`${LABEL}secret`], method);
+  return result;
+}
 
 /** A lenient server might take any of these for `tools/call`. */
 const resemblesToolCall = (method: string) =>
@@ -79,9 +89,11 @@ export async function route(session: Session, exchange: Exchange): Promise<JsonO
     throw rpcError('invalidParams', 'Invalid cursor: this list has one page.');
   if (Object.hasOwn(OWN, method)) return (OWN[method] as Route)(session, exchange);
   if (method.startsWith('tasks/') && !resemblesToolCall(method))
-    return session.tasks.handle(exchange, session.client.shared);
+    return session.tasks
+      .handle(exchange, session.client.shared)
+      .then((result) => noted(session, method, result));
   const merged = Object.hasOwn(MERGED, method) ? MERGED[method] : undefined;
-  if (merged && merges) return merged(session, exchange);
+  if (merged && (merges || method === 'resources/read')) return merged(session, exchange);
   if (!only || other || resemblesToolCall(method)) throw rpcError('unknownMethod', 'Method not found');
   return only.request(method, params, exchange).catch((error) => {
     // On a first run the client was promised every list, before the server had said which it has.

@@ -22,7 +22,14 @@ const MAX_INPUT_ROUNDS = 100;
 const insatiable = () =>
   new UpstreamError(`it still wanted input after ${MAX_INPUT_ROUNDS} rounds`, 'unknown');
 
-export class ServerFailure extends Error {}
+export class ServerFailure extends Error {
+  constructor(
+    message: string,
+    readonly wasSent = true,
+  ) {
+    super(message);
+  }
+}
 
 export interface UpstreamOptions extends Omit<ConnectionEvents, 'closed'> {
   spec: ServerSpec;
@@ -98,7 +105,7 @@ export class Upstream {
       error.delivery === 'not sent'
         ? `Nothing ran: the ${server} is not available`
         : `The request may have run, and was not sent again: check its effect before you repeat it. The ${server} failed`;
-    return new ServerFailure(`${what}: ${this.#mask(error.message)}`);
+    return new ServerFailure(`${what}: ${this.#mask(error.message)}`, error.delivery !== 'not sent');
   }
 
   /** Gives a server that started again what the client had set up. */

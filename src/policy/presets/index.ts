@@ -22,6 +22,12 @@ const READ_ONLY: Rules = [
     does: { 'write|delete': SELF_STARTING_FILES },
     reason: 'It changes a file that runs later by itself.',
   },
+  {
+    ask: '*',
+    after: ['untrusted', 'secret'],
+    does: { 'send|fetch': { known: false } },
+    reason: 'It goes somewhere that you have not named, after untrusted text or a secret.',
+  },
 ];
 
 function inTemporaryFolder(): Conditions {

@@ -2,6 +2,7 @@ import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../errors.js';
 import { Bar } from './bar.js';
+import { Conversations } from './conversations.js';
 import { Grants } from './grants.js';
 import { History } from './history.js';
 import { KeyForm } from './key-form.js';
@@ -96,7 +97,10 @@ function App({ linkError }: { linkError: string }) {
           <Requests work={work} inbox={inbox} showMore={() => setLimit(limit + PAGE)} />
         )}
         {inbox && tab === 'Remembered' && (
-          <Grants inbox={inbox} onTrace={(id) => setScreen({ tab: 'History', search: id })} />
+          <>
+            <Grants inbox={inbox} onTrace={(id) => setScreen({ tab: 'History', search: id })} />
+            <Conversations conversations={inbox.conversations} />
+          </>
         )}
         {inbox && tab === 'History' && <History search={search} />}
       </main>

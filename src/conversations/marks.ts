@@ -1,0 +1,94 @@
+import { stat } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
+import type { Effect } from '../effects/effect.js';
+import type { ToolDescription } from '../effects/servers/description.js';
+import { type JsonObject, stringify } from '../json/values.js';
+import { textsIn } from '../policy/texts.js';
+import { shapedSecrets } from '../text/secrets/shapes.js';
+import { factOf } from './conversation.js';
+import { destinationsIn, hostOf, mentionsIn } from './destinations.js';
+import { fieldsOf, textsOf } from './results.js';
+
+/** For each result. Past it a field vouches for nothing, and a sighting is not noted. */
+const MAX_IN_A_RESULT = 5000;
+/** A long text is read in overlapping parts, so that other callers are served meanwhile. */
+const PART = 100_000;
+const OVERLAP = 2500;
+
+async function* partsOf(value: unknown): AsyncGenerator<string> {
+  let read = 0;
+  for (const text of textsOf(value)) {
+    for (let at = 0; at < text.length; at += PART) {
+      yield text.slice(at, at + PART + OVERLAP);
+      read += Math.min(PART, text.length - at) + 50;
+      if (read > PART) read = await setImmediate(0);
+    }
+  }
+}
+
+export async function holdsSecret(result: unknown): Promise<boolean> {
+  for await (const part of partsOf(result))
+    if (/-----BEGIN [A-Z ]{0,30}PRIVATE KEY/.test(part) || shapedSecrets(part).length > 0) return true;
+  return false;
+}
+
+/** The destinations that a value mentions, and their hosts. */
+export async function mentionedIn(value: unknown): Promise<string[]> {
+  const found = new Set<string>();
+  for await (const part of partsOf(value)) {
+    for (const destination of mentionsIn(part))
+      found.add(destination).add(hostOf(destination) ?? destination);
+    if (found.size > MAX_IN_A_RESULT) break;
+  }
+  return [...found].slice(0, MAX_IN_A_RESULT);
+}
+
+/** What a call leaves behind for a later read to find: the model must not vouch for itself that way. */
+export async function writtenBy(args: JsonObject): Promise<string[]> {
+  const whole = [...textsIn(args)].slice(0, MAX_IN_A_RESULT).flatMap((text) => destinationsIn(text) ?? []);
+  return [...new Set([...whole, ...(await mentionedIn(args))])].map(factOf('own'));
+}
+
+/** A file that changed after the conversation was labelled may have been written under that influence. */
+async function readsChangedFile(effects: Effect[], since: number): Promise<boolean> {
+  for (const { kind, target, reach } of effects) {
+    const entry = kind === 'read' && target ? await stat(target).catch(() => undefined) : undefined;
+    if (entry && (reach || entry.ctimeMs >= since)) return true;
+  }
+  return false;
+}
+
+interface Read {
+  effects: Effect[];
+  descriptions: ToolDescription[];
+  arguments: JsonObject;
+  isUntrusted: boolean;
+  /** When the conversation got its first label. */
+  labelledAt?: number;
+}
+
+/** The destinations that a result vouches for. A shell line or a query can print anything, so theirs vouch for none. */
+export async function vouchedBy(result: unknown, read: Read): Promise<string[]> {
+  const { effects, descriptions, isUntrusted, labelledAt } = read;
+  const named = descriptions.flatMap(({ vouches }) => vouches ?? []);
+  const onlyReads =
+    effects.length > 0 &&
+    effects.every(({ kind, source, doubt }) => (kind === 'read' || kind === 'fetch') && !source && !doubt);
+  if (!onlyReads || (isUntrusted && named.length === 0)) return [];
+  if (
+    labelledAt !== undefined &&
+    (descriptions.some(({ sql }) => sql) || (await readsChangedFile(effects, labelledAt)))
+  )
+    return [];
+  const names = !isUntrusted || named.includes(true) || named.flatMap((list) => String(list).split('|'));
+  // What was asked for comes back in many results, which says nothing for it.
+  const asked = stringify(read.arguments).toLowerCase();
+  const found = new Set<string>();
+  let looked = 0;
+  for (const field of fieldsOf(result, names)) {
+    if (++looked > 10 * MAX_IN_A_RESULT || found.size >= MAX_IN_A_RESULT) break;
+    const [only, other] = /^(?:\/|[a-z]:\\)/i.test(field) ? [] : (destinationsIn(field) ?? []);
+    if (only && !other && !(labelledAt !== undefined && asked.includes(only.toLowerCase()))) found.add(only);
+  }
+  return [...found];
+}

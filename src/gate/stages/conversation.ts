@@ -1,0 +1,107 @@
+import { DEMAND } from '../../call/ask.js';
+import type { Call } from '../../call/call.js';
+import { Conversation, destinationsOf, factOf } from '../../conversations/conversation.js';
+import { type Facts, LABEL } from '../../conversations/facts.js';
+import { holdsSecret, mentionedIn, vouchedBy, writtenBy } from '../../conversations/marks.js';
+import type { Effect } from '../../effects/effect.js';
+import { messageOf } from '../../errors.js';
+import { projectOf } from '../../policy/conditions/in-project.js';
+import type { Policy } from '../../policy/policy.js';
+import { readsSecret } from '../../policy/presets/secrets.js';
+import { maskText } from '../../text/secrets.js';
+import { shorten } from '../../text/visible.js';
+import { labelOf } from '../../tools/tool.js';
+import type { Permit, Stage } from '../gate.js';
+
+const [UNTRUSTED, SECRET] = [`${LABEL}untrusted`, `${LABEL}secret`];
+const remotesOf = ({ site }: Call) => projectOf({ site, memo: new Map() })?.remotes;
+
+/** The call in words. They come from its arguments, and never from its result. */
+function sourceOf({ tool }: Call, effects: Effect[]): string {
+  const effect = effects.find(({ kind }) => kind === 'fetch') ?? effects.find(({ target }) => target);
+  const what = effect?.target ?? effect?.command?.slice(0, effect.prefix).join(' ');
+  return what ? `${labelOf(tool)} (${shorten(maskText(what), 160)})` : labelOf(tool);
+}
+
+/** Follows what each conversation reads, for the rules with `after` or `known`. */
+export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
+  async function read(permit: Permit) {
+    const { call, runs } = permit;
+    const subject = { ...call, arguments: runs, memo: new Map() };
+    const applying = call.isResource ? policy.forResources() : policy;
+    const effects = await (permit.origin?.effects?.() ?? applying.effectsOf(subject)).catch((): Effect[] => [
+      { kind: 'fetch' },
+    ]);
+    const { descriptionsOf } = await import('../../effects/describe.js');
+    const descriptions = descriptionsOf(call.tool, call.site, policy.descriptions);
+    const isUntrusted =
+      effects.some(({ kind }) => kind === 'fetch') ||
+      (call.isResource
+        ? policy.distrusts(call.tool.server) || /^https?:/i.test(String(runs.uri))
+        : descriptions.some(({ returns }) => returns === 'untrusted'));
+    const isSecret =
+      descriptions.some(({ returns }) => returns === 'secret') || (await readsSecret(effects, subject));
+    const labels = [...(isUntrusted ? [UNTRUSTED] : []), ...(isSecret ? [SECRET] : [])];
+    return { effects, descriptions, isUntrusted, labels, source: sourceOf(call, effects) };
+  }
+  const readings = new WeakMap<Permit, Awaited<ReturnType<typeof read>>>();
+
+  async function noteResult(permit: Permit, value: unknown): Promise<void> {
+    const { call, runs } = permit;
+    const reading = readings.get(permit) ?? (await read(permit));
+    const { labels, isUntrusted, source } = reading;
+    const found = await vouchedBy(value, { ...reading, arguments: runs });
+    const labelledAt =
+      found.length > 0
+        ? (await new Conversation(facts, call).labelFacts()).map(({ time }) => time).sort()[0]
+        : undefined;
+    const vouched =
+      labelledAt === undefined ? found : await vouchedBy(value, { ...reading, arguments: runs, labelledAt });
+    const own =
+      labelledAt === undefined || vouched.length === 0
+        ? []
+        : await facts.find(call, vouched.map(factOf('own')));
+    const written = new Set(own.map(({ name }) => name));
+    const names = [
+      ...labels,
+      ...((await holdsSecret(value)) ? [SECRET] : []),
+      ...vouched.filter((one) => !written.has(factOf('own')(one))).map(factOf('known')),
+      ...(isUntrusted ? (await mentionedIn(value)).map(factOf('seen')) : []),
+    ];
+    await facts.add(call, [...new Set(names)], source);
+  }
+
+  return {
+    pastOf: (call) => new Conversation(facts, call),
+    async forCard(call, ruling) {
+      if (!ruling.findings.some(({ isAfter }) => isAfter)) return {};
+      const conversation = new Conversation(facts, call);
+      return {
+        warnings: await conversation.explain(await ruling.effects(), call.arguments, remotesOf(call)),
+      };
+    },
+    // Labels come before the run, since progress, a task or a parallel call can outrun its result.
+    async beforeRun(permit) {
+      const { call, runs, origin } = permit;
+      const reading = await read(permit);
+      readings.set(permit, reading);
+      const { effects, labels, source } = reading;
+      const byPerson = origin?.answered && origin.answered.demand > DEMAND.nobody && !origin.answered.byGrant;
+      const approved = byPerson ? effects.flatMap((effect) => destinationsOf(effect, runs)) : [];
+      const stores = effects.some(
+        ({ kind, target }) => kind === 'send' || (kind !== 'read' && kind !== 'fetch' && !target),
+      );
+      const isLabelled = stores && (await new Conversation(facts, call).labels()).length > 0;
+      // Where one destination could not be read, it is not clear what the person took the others for.
+      const known = approved.every((one) => one !== undefined) ? approved.map(factOf('known')) : [];
+      await facts.add(call, [...labels, ...known, ...(isLabelled ? await writtenBy(runs) : [])], source);
+    },
+    afterRun: (permit, { value }) =>
+      noteResult(permit, value).catch((error) => {
+        throw new Error(
+          `The call ran, but its result is withheld, as it could not be noted: ${messageOf(error)}`,
+        );
+      }),
+    afterRefusal: (call) => facts.add(call, [], ''),
+  };
+}

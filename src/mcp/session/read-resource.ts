@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto';
+import { refusalResult } from '../../gate/refusal.js';
+import type { JsonObject } from '../../json/values.js';
+import { labelOf, type ToolResult } from '../../tools/tool.js';
+import type { Exchange } from '../rpc/exchange.js';
+import { rpcError } from '../rpc/messages.js';
+import type { Upstream } from '../upstream/upstream.js';
+import type { Calling } from './call-target.js';
+
+/** Reads a resource. Ask and deny rules on effects judge that as a `read`, and with none it is only passed on. */
+export async function readResource(
+  calling: Calling,
+  upstream: Upstream,
+  exchange: Exchange,
+): Promise<JsonObject> {
+  const { runtime, client, catalog } = calling;
+  const { method, params = {}, signal } = exchange;
+  const { policy } = runtime.config;
+  if (policy.forResources().rules.length === 0 && !policy.followsConversations)
+    return upstream.request(method, params, exchange);
+  // Some servers read keys in any letter case.
+  if (
+    typeof params.uri !== 'string' ||
+    Object.keys(params).some((key) => key !== 'uri' && /^uri$/iu.test(key))
+  )
+    throw rpcError('invalidParams', 'The request needs one "uri".');
+  const { name: server, id: serverId, site } = upstream.spec;
+  const run = ({ uri }: JsonObject) =>
+    upstream.request(method, { ...params, uri }, exchange) as Promise<ToolResult>;
+  const tool = { server, name: method, inputSchema: {}, run };
+  const who = { caller: client.caller, isRemote: client.authenticated, signal };
+  const call = {
+    id: randomUUID(),
+    tool,
+    arguments: { uri: params.uri },
+    serverId,
+    site,
+    isResource: true,
+    ...who,
+  };
+  const passage = await catalog.registry.run(tool, call, {});
+  if (passage.status === 'ran') return passage.value;
+  throw Object.assign(
+    rpcError('invalidParams', refusalResult(labelOf(tool), passage).content[0]?.text ?? ''),
+    { isRefusal: true },
+  );
+}

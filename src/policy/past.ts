@@ -1,0 +1,12 @@
+import type { Effect } from '../effects/effect.js';
+import type { JsonObject } from '../json/values.js';
+
+/** What a call's conversation has been through. */
+export interface Past {
+  labels(): Promise<string[]>;
+  /** Whether all that an effect goes to is known. There is no answer for one with no destination. */
+  knows(effect: Effect, args: JsonObject, remotes?: string[]): Promise<boolean | undefined>;
+}
+
+/** For a call that is judged apart from any conversation. */
+export const NO_PAST: Past = { labels: async () => [], knows: async ({ known }) => known };

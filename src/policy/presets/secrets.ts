@@ -1,0 +1,24 @@
+import type { Effect } from '../../effects/effect.js';
+import { OverBudget } from '../budget.js';
+import type { Reading } from '../conditions/condition.js';
+import { compileDoes, type Does } from '../does.js';
+import { SECRET_FILES } from './files.js';
+
+let tests: Promise<Does[]> | undefined;
+
+/** Whether a call reads a secret file or the environment, or may. */
+export async function readsSecret(
+  effects: Effect[],
+  { site, memo }: Omit<Reading, 'certain'>,
+): Promise<boolean> {
+  tests ??= Promise.all([SECRET_FILES, { command: 'printenv' }].map((read) => compileDoes({ read }, '/')));
+  try {
+    for (const test of await tests)
+      for (const effect of effects)
+        if ((await test(effect, { site, memo, certain: false })) === true) return true;
+    return false;
+  } catch (error) {
+    if (error instanceof OverBudget) return true;
+    throw error;
+  }
+}
