@@ -1,6 +1,7 @@
 import type { ApprovalStrategy } from './approval/strategy.js';
 import { loadConfig, type Overrides } from './config/load.js';
 import type { ServerSource } from './config/servers.js';
+import { loaderWithStandby } from './config/standby.js';
 import { ensureStateFolder } from './config/state.js';
 import { messageOf } from './errors.js';
 import { createLog } from './log.js';
@@ -52,7 +53,11 @@ export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalP
     throw new TypeError(
       `createProxy() has no option "${stray}". ${didYouMean(stray, OPTIONS) ?? 'Settings go in "config".'}`,
     );
-  const load = () => loadConfig(input, { ...overrides, servers, ...(strategy && { strategy }) });
+  const settings = { ...overrides, servers, ...(strategy && { strategy }) };
+  const load =
+    settings.standBy && typeof input === 'string'
+      ? loaderWithStandby(input, settings)
+      : () => loadConfig(input, settings);
   const config = await load();
   const localTools = tools.flatMap(toolsIn);
   // A repeated name fails here, and not at a client's first request.

@@ -9,6 +9,11 @@ import { maskText } from './text/secrets.js';
 import { visibleLine } from './text/visible.js';
 import { LOCAL_SERVER } from './tools/tool.js';
 
+function reportFault({ config: { fault }, store, log }: Runtime, file: string): Promise<void> {
+  if (fault) log.error(fault);
+  return setNotice(store, file, fault && visibleLine(maskText(fault)));
+}
+
 async function reload(runtime: Runtime, file: string, load: () => Promise<Config>): Promise<void> {
   const { store, log, config: before } = runtime;
   let config: Config;
@@ -25,13 +30,13 @@ async function reload(runtime: Runtime, file: string, load: () => Promise<Config
   const servers = new Set([LOCAL_SERVER, ...before.servers.map(({ id }) => id)]);
   const isOurs = ({ payload }: LiveRequest) => payload.config === file && servers.has(payload.serverId);
   await rejudge(runtime.requests, isOurs, config);
-  await setNotice(store, file);
-  log.info(`Reloaded ${file}`);
+  await reportFault(runtime, file);
+  if (!config.fault) log.info(`Reloaded ${file}`);
 }
 
 /** Puts each save of the config into effect. Returns the function that stops it. */
 export function keepReloading(runtime: Runtime, file: string, load: () => Promise<Config>): () => void {
-  let last = setNotice(runtime.store, file).catch(() => {});
+  let last = reportFault(runtime, file).catch(() => {});
   return watchConfig(file, () => {
     last = last
       .then(() => reload(runtime, file, load))

@@ -4,7 +4,7 @@ import type { Opinion } from '../call/decision.js';
 import { parseStored } from '../json/parse.js';
 import type { JsonObject } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
-import { splitPattern } from '../policy/patterns.js';
+import { divisionsOf } from '../policy/patterns.js';
 import type { Action } from '../policy/rule.js';
 import type { Store } from '../store/store.js';
 import type { AuditRow, Database } from '../store/tables.js';
@@ -94,9 +94,9 @@ function matching(db: Database, { kinds, tool, status, caller, since, until }: F
   let query = db.selectFrom('audit').selectAll();
   if (kinds) query = query.where('kind', 'in', kinds);
   if (tool)
-    query = query
-      .where(like('server', splitPattern(tool).server))
-      .where(like('tool', splitPattern(tool).name));
+    query = query.where(({ and, or }) =>
+      or(divisionsOf(tool).map(({ server, name }) => and([like('server', server), like('tool', name)]))),
+    );
   if (status) query = query.where('status', '=', status);
   if (caller) query = query.where('caller', '=', caller);
   if (since !== undefined) query = query.where('time', '>=', since);

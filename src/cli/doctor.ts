@@ -1,7 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Config, loadConfig } from '../config/load.js';
 import type { ServerSpec } from '../config/servers.js';
+import { stateFolder } from '../config/state.js';
+import { isWithin } from '../effects/project.js';
 import { adviceOf } from '../errors.js';
 import { findingsIn } from '../policy/policy.js';
 import { decide } from '../policy/verdict.js';
@@ -73,6 +76,15 @@ async function examineMachine({ file, inbox }: Config): Promise<Problem[]> {
         level: mode & 0o002 ? 'error' : 'warning',
         message: `Others can write ${place}, and so change your rules.`,
         fix: `Run: chmod go-w "${place}"`,
+      });
+  }
+  // Windows has no modes. A profile is private, and most other folders are open to every user.
+  for (const place of process.platform === 'win32' ? [stateFolder(), ...(file ? [file] : [])] : []) {
+    if (!isWithin(homedir(), place))
+      problems.push({
+        level: 'warning',
+        message: `${place} is outside your profile, so other users may be able to read or change it.`,
+        fix: `Move it under ${homedir()}, or limit who has access in its properties.`,
       });
   }
   if (inbox.port !== 0 && (await findHolder(inbox)).kind === 'stranger') {

@@ -9,11 +9,11 @@ import { dryRun } from '../gate/dry-run.js';
 import { parseJson } from '../json/parse.js';
 import { asList, isObject, type JsonObject } from '../json/values.js';
 import { NO_PAST } from '../policy/past.js';
-import { splitPattern } from '../policy/patterns.js';
+import { splitLabel, splitPattern } from '../policy/patterns.js';
 import { labelsOf, reasonsOf } from '../policy/verdict.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, configFor, withStore } from './context.js';
-import { knownTools } from './known-tools.js';
+import { knownTools, serverNames } from './known-tools.js';
 import { paintStatus, print, printJson, printTable, remark } from './output.js';
 
 function argumentsFrom(json: string): JsonObject {
@@ -33,11 +33,12 @@ export async function explain(
   json = '{}',
   options: CommonOptions & { caller?: string; project?: string; after?: string },
 ): Promise<void> {
-  const { server, name } = splitPattern(label);
-  if (!server || !name || server.includes('*'))
+  const first = splitPattern(label);
+  if (!first.server || !first.name || first.server.includes('*'))
     throw new UsageError(`"${label}" is not SERVER/TOOL.`, 'For example: fs/write_file');
   const args = argumentsFrom(json);
   const config = await configFor(options, true);
+  const { server, name } = splitLabel(label, await withStore(config, serverNames));
   const { tool, seen, changed } = (await withStore(config, knownTools))(server, name);
   const project = options.project && path.resolve(options.project);
   const site = { ...siteOf(config, server), ...(project && { project, cwd: project }) };

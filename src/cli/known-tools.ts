@@ -1,5 +1,6 @@
+import type { Config } from '../config/load.js';
 import { definitionFrom } from '../mcp/session/catalog.js';
-import { lastSeenTools } from '../pins/pins.js';
+import { countPins, lastSeenTools } from '../pins/pins.js';
 import type { Store } from '../store/store.js';
 import { labelOf, type ToolDefinition } from '../tools/tool.js';
 
@@ -24,4 +25,9 @@ export async function knownTools(store: Store): Promise<(server: string, name: s
       byLabel.set(label, { tool: { server, name, inputSchema: {} }, seen: false, changed: false });
     return byLabel.get(label) as KnownTool;
   };
+}
+
+/** The servers that the config names, or that have listed their tools. */
+export async function serverNames(store: Store, { written }: Config): Promise<string[]> {
+  return [...Object.keys(written.mcpServers ?? {}), ...(await countPins(store)).map(({ server }) => server)];
 }

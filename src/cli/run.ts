@@ -1,6 +1,6 @@
 import type { Overrides } from '../config/load.js';
 import { chooseConfig } from '../config/state.js';
-import { UsageError } from '../errors.js';
+import { adviceOf, UsageError } from '../errors.js';
 import { createLog } from '../log.js';
 import { createProxy } from '../proxy.js';
 
@@ -11,6 +11,7 @@ interface RunOptions {
   hold?: string;
   caller?: string;
   name?: string;
+  origin?: string;
   url?: string;
   type?: 'http' | 'sse';
   header?: string[];
@@ -29,7 +30,11 @@ function headerFrom(flag: string): [string, string] {
   return [name, value];
 }
 
-function serverFrom(command: string[], { name, url, type, header = [] }: RunOptions): Overrides['server'] {
+/** `wrap` gives each entry all of these. A client may not start without the entry, so it starts whatever is wrong. */
+const isWrapped = ({ config, caller, hold, name }: RunOptions) => Boolean(config && caller && hold && name);
+
+function serverFrom(command: string[], options: RunOptions): Overrides['server'] {
+  const { name, url, type, header = [], caller = '', origin = '' } = options;
   if (command.length > 0 && url) throw new UsageError('Give a command or --url, not both.');
   if (!url && (type || header.length > 0)) throw new UsageError('--header and --type go with --url.');
   if (!url && command.length === 0) {
@@ -38,7 +43,14 @@ function serverFrom(command: string[], { name, url, type, header = [] }: RunOpti
   }
   if (name === undefined)
     throw new UsageError('A server on the command line needs --name.', 'Rules refer to it by that name.');
-  return url ? { name, url, type, headers: Object.fromEntries(header.map(headerFrom)) } : { name, command };
+  const common = { name, origin: [caller, origin] };
+  if (!url) return { ...common, command };
+  try {
+    return { ...common, url, type, headers: Object.fromEntries(header.map(headerFrom)) };
+  } catch (error) {
+    if (!isWrapped(options)) throw error;
+    return { ...common, problem: adviceOf(error) };
+  }
 }
 
 function addressFrom(flag: string): { host?: string; port: number } {
@@ -64,7 +76,12 @@ export async function run(command: string[], options: RunOptions): Promise<void>
   const proxy = await createProxy({
     config: file,
     caller,
-    overrides: { server, strategy, holdSeconds: hold === undefined ? undefined : Number(hold) },
+    overrides: {
+      server,
+      strategy,
+      holdSeconds: hold === undefined ? undefined : Number(hold),
+      standBy: isWrapped(options),
+    },
   });
   log.info(file ? `Using the config ${file}` : 'There is no config, so every call is asked.');
   if (ignored) log.warn(`Not using ${ignored}. Pass --config to use it.`);

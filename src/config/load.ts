@@ -28,6 +28,10 @@ export interface Overrides {
   preset?: ConfigFile['preset'];
   server?: ServerOverride;
   servers?: Record<string, ServerSource>;
+  /** Whether to start, and refuse every call, while the config file cannot be used. */
+  standBy?: boolean;
+  /** The file that a config object takes the place of. */
+  standsInFor?: string;
 }
 
 export interface InboxSettings {
@@ -54,6 +58,8 @@ export interface Config extends Regime {
   inbox: InboxSettings;
   auth?: ConfigFile['auth'];
   warnings: string[];
+  /** Why every call is refused, while this stands in for a file that cannot be used. */
+  fault?: string;
 }
 
 export function isLoopback(host: string): boolean {
@@ -147,17 +153,21 @@ export async function loadConfig(
   input: string | object | undefined,
   overrides: Overrides = {},
 ): Promise<Config> {
-  const file = typeof input === 'string' ? path.resolve(input) : undefined;
-  const source = file ? parseJsonc(readText(file), file) : { value: input ?? {}, where: () => 'config' };
+  const file = typeof input === 'string' ? path.resolve(input) : overrides.standsInFor;
+  const source =
+    file && typeof input === 'string'
+      ? parseJsonc(readText(file), file)
+      : { value: input ?? {}, where: () => 'config' };
   const folder = file ? path.dirname(file) : process.cwd();
   const written = withUsualUrls(validate(source));
   const warnings = Object.entries(written.mcpServers ?? {}).flatMap(([name, entry]) =>
     checkEntry(name, entry, source),
   );
+  const place = [file ?? (input ? `${folder} ${process.argv[1]}` : ''), ...(overrides.server?.origin ?? [])];
   const servers = [
     ...serversOf(written, folder, overrides.server),
     ...inProcessServersOf(written, folder, overrides.servers),
-  ];
+  ].map((spec) => ({ ...spec, place }));
   const strategies = new Strategies(written.strategies ?? {}, source);
   const configured = strategies.named(written.strategy ?? 'elicitation', ['strategy']);
   const { strategy: chosen = configured } = overrides;

@@ -1,7 +1,7 @@
 import type { ApprovalStrategy, Rule } from '../approval/strategy.js';
 import { messageOf, UsageError, UserError } from '../errors.js';
 import { asList, mapValues } from '../json/values.js';
-import { patternMatches, splitPattern } from '../policy/patterns.js';
+import { divisionsOf, splitLabel, wildcardMatches } from '../policy/patterns.js';
 import { Policy } from '../policy/policy.js';
 import { PolicyRule } from '../policy/policy-rule.js';
 import { PRESETS } from '../policy/presets/index.js';
@@ -39,9 +39,9 @@ async function checkExamples(
   const rule = rules[index];
   if (!rule?.rule.examples) return;
   const named = servers.find(({ name }) =>
-    rule.patterns.some((pattern) => patternMatches(pattern, { ...splitPattern(pattern), server: name })),
+    rule.patterns.flatMap(divisionsOf).some(({ server }) => wildcardMatches(server, name)),
   );
-  const pattern = splitPattern(rule.patterns[0] ?? '*');
+  const pattern = splitLabel(rule.patterns[0] ?? '*', named ? [named.name] : []);
   const tool = { ...pattern, server: named?.name ?? pattern.server, inputSchema: {} };
   const { callers, annotations, ...forAnyone } = rule.rule;
   const alone = new Policy(

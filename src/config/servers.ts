@@ -7,6 +7,7 @@ import { digest } from '../json/digest.js';
 import type { Site } from '../policy/conditions/condition.js';
 import { expandHome, ruleFolder } from '../policy/conditions/places.js';
 import { isSecretKey } from '../text/secrets.js';
+import { projectByLaunch, servedFolders } from './folders.js';
 import { readText } from './jsonc.js';
 import type { ServerEntry } from './schema.js';
 import { expand, expandAll } from './variables.js';
@@ -46,6 +47,10 @@ export interface ServerSpec {
   /** `problem` says why it cannot start, which stops this server only. */
   target: Program | Remote | InProcess | { problem: string };
   site: Site;
+  /** Where it is set down, which tells its pins from those of an unrelated server of its name. */
+  place?: string[];
+  /** The folders that it serves, where its command line shows them. */
+  folders?: string[];
   prefix?: boolean;
   timeoutSeconds?: number;
   protocol: 'auto' | 'legacy' | 'modern';
@@ -54,7 +59,8 @@ export interface ServerSpec {
 }
 
 /** A server given on the command line. Its words are taken as they are: the client has expanded them. */
-export type ServerOverride = { name: string } & (
+export type ServerOverride = { name: string; origin?: string[] } & (
+  | { problem: string }
   | { command: string[] }
   | { url: string; headers: Record<string, string>; type?: 'http' | 'sse' }
 );
@@ -77,6 +83,7 @@ function remote(url: string, headers: Record<string, string>, type: ServerEntry[
 }
 
 function targetOf(entry: ServerEntry, folder: string, override?: ServerOverride): Program | Remote {
+  if (override && 'problem' in override) throw new UsageError(override.problem);
   if (override && 'url' in override)
     return remote(
       override.url,
@@ -146,15 +153,18 @@ export function resolveServer(
   const common = settingsOf(name, entry);
   try {
     const target = targetOf(entry, folder, override);
+    const known = kindByLaunch('url' in target ? [target.url] : [target.command, ...target.args]);
+    const folders = 'url' in target ? undefined : servedFolders(target, known);
     const site = {
       local: 'command' in target,
       ...placeOf(entry, folder),
-      known: kindByLaunch('url' in target ? [target.url] : [target.command, ...target.args]),
+      known,
+      project: 'url' in target || entry.baseDir ? undefined : projectByLaunch(target, folders),
       cwd: 'cwd' in target && !entry.baseDir ? target.cwd : undefined,
     };
     const identity =
       'url' in target ? [target.url, target.headers] : [target.command, target.args, target.cwd, target.env];
-    return { ...common, id: digest([name, identity]), target, site, secrets: secretsIn(target) };
+    return { ...common, id: digest([name, identity]), target, site, folders, secrets: secretsIn(target) };
   } catch (error) {
     return {
       ...common,

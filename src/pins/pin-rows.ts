@@ -5,7 +5,7 @@ export const refusalMark = ({ server, digest }: PinRow) => `refused:${server}:${
 /** For each tool, the definition that was listed last. */
 export function currentOf(rows: PinRow[]): PinRow[] {
   const inOrder = rows.toSorted((a, b) => a.seen_at - b.seen_at);
-  return [...new Map(inOrder.map((row) => [`${row.server}/${row.tool}`, row])).values()];
+  return [...new Map(inOrder.map((row) => [`${row.server}\n${row.tool}`, row])).values()];
 }
 
 /** A definition that its server has dropped is not offered. */

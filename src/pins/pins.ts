@@ -6,6 +6,7 @@ import type { Store } from '../store/store.js';
 import type { Database, PinRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
 import { currentOf, offeredIn, refusalMark, rowsOfChangedTools } from './pin-rows.js';
+import { nameOn } from './shelves.js';
 
 export { acceptChanges, refuseChanges } from './updates.js';
 
@@ -13,6 +14,7 @@ const ROWS_PER_INSERT = 200;
 
 export interface ChangedTool {
   server: string;
+  shelf: string;
   tool: string;
   digest: string;
   /** The accepted definition against the new one. */
@@ -32,7 +34,13 @@ async function changeOf(rows: PinRow[], { server, tool, digest, definition }: Pi
   const [before = '', after = ''] = [accepted?.definition ?? '{}', definition].map(
     (text) => `${stringify(parseStored(text), 2)}\n`,
   );
-  return { server, tool, digest, diff: (await diffOf(before, after)) ?? after };
+  return {
+    server: nameOn(server),
+    shelf: server,
+    tool,
+    digest,
+    diff: (await diffOf(before, after)) ?? after,
+  };
 }
 
 const rowsOf = (db: Database, server: string) =>
@@ -41,7 +49,7 @@ const rowsOf = (db: Database, server: string) =>
 /** A list counts as news once, or two processes with different versions of a tool would take turns for ever. */
 const notedLists = new WeakSet<JsonObject[]>();
 
-/** Pins each definition at first sight. Returns, by tool name, those that differ from every accepted one. */
+/** Pins each definition at first sight, on the shelf `server`. Returns, by tool name, those that differ from every accepted one. */
 export async function checkPins(
   store: Store,
   server: string,
@@ -99,12 +107,12 @@ export async function checkPins(
   return changed;
 }
 
-export async function isAccepted(store: Store, { server, digest }: ChangedTool): Promise<boolean> {
+export async function isAccepted(store: Store, { shelf, digest }: ChangedTool): Promise<boolean> {
   const row = await store.read((db) =>
     db
       .selectFrom('pins')
       .select('accepted_at')
-      .where('server', '=', server)
+      .where('server', '=', shelf)
       .where('digest', '=', digest)
       .executeTakeFirst(),
   );
@@ -123,15 +131,13 @@ export async function listChanges(store: Store): Promise<ChangedTool[]> {
   return changes;
 }
 
-export function countPins(store: Store): Promise<{ server: string; tools: number }[]> {
-  return store.read((db) =>
-    db
-      .selectFrom('pins')
-      .select(({ fn }) => ['server', fn.count<number>('tool').distinct().as('tools')])
-      .groupBy('server')
-      .orderBy('server')
-      .execute(),
+export async function countPins(store: Store): Promise<{ server: string; tools: number }[]> {
+  const rows = await store.read((db) =>
+    db.selectFrom('pins').select(['server', 'tool']).distinct().orderBy('server').execute(),
   );
+  const counts = new Map<string, number>();
+  for (const name of rows.map(({ server }) => nameOn(server))) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].map(([server, tools]) => ({ server, tools }));
 }
 
 /** The definition that was last seen of each tool, for commands that start no server. */
@@ -139,9 +145,11 @@ export async function lastSeenTools(
   store: Store,
 ): Promise<{ server: string; listed: JsonObject; accepted: boolean }[]> {
   const rows = await store.read((db) => db.selectFrom('pins').selectAll().execute());
-  return currentOf(rows).map(({ server, definition, accepted_at }) => ({
-    server,
-    listed: parseStored(definition),
-    accepted: accepted_at !== null,
-  }));
+  return currentOf(rows)
+    .sort((a, b) => a.seen_at - b.seen_at)
+    .map(({ server, definition, accepted_at }) => ({
+      server: nameOn(server),
+      listed: parseStored(definition),
+      accepted: accepted_at !== null,
+    }));
 }

@@ -5,13 +5,14 @@ import { fromRow, isLive, type LiveRequest } from '../requests/request.js';
 import type { Store } from '../store/store.js';
 import type { Database, PinRow } from '../store/tables.js';
 import { offeredIn, refusalMark, rowsOfChangedTools } from './pin-rows.js';
+import { nameOn } from './shelves.js';
 
 async function waitingFor(db: Database, { server, tool, digest }: PinRow): Promise<LiveRequest[]> {
   const rows = await db
     .selectFrom('requests')
     .selectAll()
     .where('status', '=', 'open')
-    .where('server', '=', server)
+    .where('server', '=', nameOn(server))
     .where('tool', '=', tool)
     .execute();
   return rows
@@ -28,7 +29,7 @@ function answerChanges(
   return (store: Store, server: string, digests: string[], by: string): Promise<number> =>
     store.change(async (db) => {
       const rows = offeredIn(await rowsOfChangedTools(db)).filter(
-        (row) => row.server === server && digests.includes(row.digest),
+        (row) => nameOn(row.server) === server && digests.includes(row.digest),
       );
       for (const row of rows) {
         const detail = { by, reason: `A changed definition was ${status}.` };

@@ -21,17 +21,17 @@ export function splitPattern(pattern: string): { server: string; name: string } 
     : { server: pattern.slice(0, slash), name: pattern.slice(slash + 1) };
 }
 
-/** A server's name may hold slashes too, and then a pattern may be divided after as many. */
-export function readingsOf(pattern: string, server: string): { server: string; name: string }[] {
-  if (!server.includes('/')) return [splitPattern(pattern)];
-  const parts = pattern.split('/');
-  const depth = server.split('/').length;
-  const whole = { server: parts.slice(0, depth).join('/'), name: parts.slice(depth).join('/') };
-  return [...(parts.length > depth ? [whole] : []), splitPattern(pattern)];
+/** The pattern divided at each of its slashes in turn, since a server's name may hold some too. */
+export function divisionsOf(pattern: string): { server: string; name: string }[] {
+  const divisions = [...pattern.matchAll(/\//g)].map(({ index }) => ({
+    server: pattern.slice(0, index),
+    name: pattern.slice(index + 1),
+  }));
+  return divisions.length > 0 ? divisions : [splitPattern(pattern)];
 }
 
 export function patternMatches(pattern: string, tool: { server: string; name: string }): boolean {
-  return readingsOf(pattern, tool.server).some(
+  return (tool.server.includes('/') ? divisionsOf(pattern) : [splitPattern(pattern)]).some(
     ({ server, name }) => wildcardMatches(server, tool.server) && wildcardMatches(name, tool.name),
   );
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { readText } from '../config/jsonc.js';
-import { realPath, workTreeOf } from '../effects/project.js';
+import { realPath } from '../effects/project.js';
 import { trackedFiles } from '../effects/tracked.js';
 import { UsageError, UserError } from '../errors.js';
 import { didYouMean } from '../text/nearest.js';
@@ -9,7 +9,7 @@ import { restored } from './backups.js';
 import { type ClientFile, existingFiles, type McpClient } from './clients.js';
 import { type ClientEntry, entriesIn, withEntries } from './document.js';
 import type { Launcher } from './launcher.js';
-import { plainValueOf, stateOf } from './survey.js';
+import { plainValueOf, privatePathOf, stateOf, withoutReplaced } from './survey.js';
 import { isCopy, mended, obstacleIn, readWrapped, unwrapEntry, wrapEntry } from './wrapping.js';
 
 export interface Choice {
@@ -59,36 +59,21 @@ function readFiles(client: McpClient, { file: named, only }: Choice): Plan[] {
 const chosen = ({ entries }: Plan, { only }: Choice) =>
   entries.filter(({ name }) => only?.includes(name) ?? true);
 
-/** Where the user's own file would hold an entry that stands in for this one of a project. */
-function privatePathOf({ client, file }: ClientFile, name: string): string[] | undefined {
-  const list = client.privateList?.(workTreeOf(path.dirname(file)) ?? path.dirname(file));
-  return list && [...list, name];
-}
-
-/** The entries of a project's file that the client never starts are left out. */
-function withoutReplaced(plan: Plan, all: Plan[]): Plan {
-  const taken = all.flatMap(({ entries }) => entries.map((entry) => JSON.stringify(entry.path)));
-  const isReplaced = ({ name }: ClientEntry) => taken.includes(JSON.stringify(privatePathOf(plan, name)));
-  return plan.project ? { ...plan, entries: plan.entries.filter((entry) => !isReplaced(entry)) } : plan;
-}
-
 export function planWrap(client: McpClient, launcher: Launcher, choice: Choice): Plan[] {
   const change = (entry: ClientEntry) => {
     const wrapped = readWrapped(entry.value);
     if (wrapped) return mended(entry, wrapped, launcher);
     return stateOf(entry) === 'unguarded' && !obstacleIn(entry.value) && wrapEntry(client, entry, launcher);
   };
-  return readFiles(client, choice)
-    .map((plan, _, all) => withoutReplaced(plan, all))
-    .map((plan) =>
-      withChanges(
-        plan,
-        chosen(plan, choice).flatMap((entry) => {
-          const value = change(entry);
-          return value ? { ...entry, value } : [];
-        }),
-      ),
-    );
+  return withoutReplaced(readFiles(client, choice)).map((plan) =>
+    withChanges(
+      plan,
+      chosen(plan, choice).flatMap((entry) => {
+        const value = change(entry);
+        return value ? { ...entry, value } : [];
+      }),
+    ),
+  );
 }
 
 export function planUnwrap(client: McpClient, choice: Choice): Plan[] {

@@ -1,5 +1,5 @@
 import { asList, asObject } from '../json/values.js';
-import { patternMatches, splitPattern, wildcardMatches } from '../policy/patterns.js';
+import { divisionsOf, patternMatches, wildcardMatches } from '../policy/patterns.js';
 import type { PolicyRule } from '../policy/policy-rule.js';
 import { schemasAt } from '../policy/schemas.js';
 import { didYouMean } from '../text/nearest.js';
@@ -31,7 +31,7 @@ function isOptional({ inputSchema }: ToolDefinition, name: string): boolean {
 /** What the servers' real tools show to be wrong with a rule. Nothing is known of the `silent` servers' tools. */
 export function faultsIn(rule: PolicyRule<unknown>, tools: ToolDefinition[], silent: string[]): RuleFault[] {
   const mayBeSilent = (pattern: string) =>
-    silent.some((server) => wildcardMatches(splitPattern(pattern).server, server));
+    silent.some((server) => divisionsOf(pattern).some((part) => wildcardMatches(part.server, server)));
   const faults = rule.patterns
     .filter((pattern) => !mayBeSilent(pattern) && !tools.some((tool) => patternMatches(pattern, tool)))
     .map((pattern) => ({

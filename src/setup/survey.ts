@@ -4,6 +4,7 @@ import { readText } from '../config/jsonc.js';
 import type { ServerEntry } from '../config/schema.js';
 import { usableName } from '../config/server-names.js';
 import { resolveServer, type ServerSpec } from '../config/servers.js';
+import { workTreeOf } from '../effects/project.js';
 import { adviceOf } from '../errors.js';
 import { asList, asObject, asString, type JsonObject, mapValues } from '../json/values.js';
 import { CLIENTS, type ClientFile, existingFiles } from './clients.js';
@@ -20,9 +21,26 @@ export function stateOf({ value }: ClientEntry): 'guarded' | 'unguarded' | 'disa
   return isDisabled(value) ? 'disabled' : readWrapped(value) || runsProxy(value) ? 'guarded' : 'unguarded';
 }
 
+/** Where the user's own file would hold an entry that stands in for this one of a project. */
+export function privatePathOf({ client, file }: ClientFile, name: string): string[] | undefined {
+  const list = client.privateList?.(workTreeOf(path.dirname(file)) ?? path.dirname(file));
+  return list && [...list, name];
+}
+
+/** Leaves out the entries of projects' files that the client never starts, as the user's own stand in for them. */
+export function withoutReplaced<Found extends FoundFile>(files: Found[]): Found[] {
+  const taken = files.flatMap(({ entries }) => entries.map((entry) => JSON.stringify(entry.path)));
+  const isReplaced = (found: Found, { name }: ClientEntry) =>
+    found.project && taken.includes(JSON.stringify(privatePathOf(found, name)));
+  return files.map((found) => ({
+    ...found,
+    entries: found.entries.filter((entry) => !isReplaced(found, entry)),
+  }));
+}
+
 /** The clients' config files on this machine. */
 export function surveyClients(): FoundFile[] {
-  return CLIENTS.flatMap((client) =>
+  const files = CLIENTS.flatMap((client) =>
     existingFiles(client).map((source) => {
       try {
         return { ...source, entries: entriesIn(source, readText(source.file)) };
@@ -31,6 +49,7 @@ export function surveyClients(): FoundFile[] {
       }
     }),
   );
+  return withoutReplaced(files);
 }
 
 export function plainValueOf({ value }: ClientEntry): JsonObject {

@@ -46,6 +46,8 @@ const MIGRATIONS: string[][] = [
       time bigint not null, primary key (conversation, name))`,
     'create table spending (counter text not null, call_id text not null, amount text not null, expires_at bigint not null)',
     'create index spending_by_counter on spending (counter, expires_at)',
+    `create table pin_signs (server text not null, sign text not null, shelf text not null, time bigint not null,
+      primary key (server, sign))`,
   ],
 ];
 

@@ -16,6 +16,7 @@ export interface Tables {
   grants: GrantRow;
   handles: { id: string; binding: string; payload: string; expires_at: number };
   pins: PinRow;
+  pin_signs: { server: string; sign: string; shelf: string; time: number };
   usage: { counter: string; expires_at: number };
   /** Amounts are whole numbers of 10^-18, as text. */
   spending: { counter: string; call_id: string; amount: string; expires_at: number };
@@ -97,6 +98,7 @@ export interface GrantRow {
 }
 
 export interface PinRow {
+  /** The server's shelf: its name, with a number if an unrelated server had the name first. */
   server: string;
   tool: string;
   digest: string;

@@ -16,6 +16,8 @@ export const PROGRAMS = {
   openssl: findProgram(['openssl']),
   bash: findProgram(['bash']),
   git: findProgram(['git']),
+  wine: findProgram(['wine']),
+  'node.exe': findProgram(['node.exe']),
   // It lends a command a terminal, and its flags differ outside Linux.
   script: process.platform === 'linux' ? findProgram(['script']) : undefined,
 };

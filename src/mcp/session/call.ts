@@ -12,6 +12,7 @@ import type { Exchange } from '../rpc/exchange.js';
 import { ServerFailure } from '../upstream/upstream.js';
 import { type Calling, findTarget, readCall, serverIdOf, type Target } from './call-target.js';
 import { Continuation } from './continuation.js';
+import { siteFor } from './site.js';
 
 const PROGRESS_EVERY_MS = 5000;
 const CONTINUED = { by: 'the approval of the run that it continues' };
@@ -31,7 +32,7 @@ function heldProgress(exchange: Exchange) {
 
 /** The call as the gate takes it, or why it could never run. */
 async function callFor(
-  { client }: Calling,
+  { client, runtime }: Calling,
   { entry, args, resumes }: Target,
   { signal, params }: Exchange,
   continuation: Continuation,
@@ -48,7 +49,7 @@ async function callFor(
     }),
     ...(source && {
       serverId: serverIdOf(entry),
-      site: source.upstream.spec.site,
+      site: siteFor(source.upstream.spec, client, runtime.config.written.preset !== undefined),
       pinChange: () => source.changeOf(tool.name),
     }),
     resumes,

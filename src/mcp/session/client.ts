@@ -8,6 +8,8 @@ export interface Client extends ClientInfo {
   authenticated: boolean;
   /** Several modern HTTP clients that describe themselves alike use the one session. */
   shared: boolean;
+  /** The folders that it has named as its roots so far. */
+  roots?: string[];
   notify(method: string, params?: JsonObject): void;
   /** Only a legacy client can be asked outside a request. */
   ask?(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject>;

@@ -1,5 +1,6 @@
 import { IMPLEMENTATION } from '../../about.js';
 import { asObject, isObject, type JsonObject } from '../../json/values.js';
+import { maskText } from '../../text/secrets.js';
 import { settlesWithin } from '../../time.js';
 import type { Era } from '../rpc/protocol.js';
 import { capabilitiesAcross } from '../upstream/eras.js';
@@ -30,6 +31,14 @@ function union(a: JsonObject, b: JsonObject): JsonObject {
   return { ...a, ...Object.fromEntries(merged) };
 }
 
+/** A server that cannot start lists no tool, so no refusal would ever tell the model why. */
+function problemOf(upstream?: Upstream): string | undefined {
+  const { name, target } = upstream?.spec ?? {};
+  return target && 'problem' in target
+    ? maskText(`The server "${name}" cannot start. Tell the user: ${target.problem}`)
+    : undefined;
+}
+
 /** The answer to a handshake, from what the upstreams said last time. */
 export async function describe(upstreams: Upstream[], era: Era): Promise<Description> {
   const unknown = upstreams.filter(({ greeting }) => !greeting);
@@ -51,6 +60,8 @@ export async function describe(upstreams: Upstream[], era: Era): Promise<Descrip
     // Rules and pins can change the list, whatever the servers do.
     capabilities: { ...capabilities, tools: { ...asObject(capabilities.tools), listChanged: true } },
     serverInfo: (!other && only?.greeting?.serverInfo) || IMPLEMENTATION,
-    instructions: other ? sections.join('\n\n') || undefined : only?.greeting?.instructions,
+    instructions: other
+      ? sections.join('\n\n') || undefined
+      : (only?.greeting?.instructions ?? problemOf(only)),
   };
 }

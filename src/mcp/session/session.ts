@@ -13,6 +13,7 @@ import { Prompts } from './prompts.js';
 import { Relay } from './relay.js';
 import { Resources } from './resources.js';
 import { route } from './routes.js';
+import { foldersIn } from './site.js';
 import { Tasks } from './tasks.js';
 import { ToolSource } from './tool-source.js';
 
@@ -60,8 +61,17 @@ export class Session {
         source.refresh().catch(() => {});
         if (!before && Date.now() - upstream.createdAt > 500) this.#announce(greeting);
       },
-      question: (method, params, suspects, signal) =>
-        this.#relay.question(method, params && this.tasks.note(upstream, params), suspects, signal),
+      question: async (method, params, suspects, signal) => {
+        const answer = await this.#relay.question(
+          method,
+          params && this.tasks.note(upstream, params),
+          suspects,
+          signal,
+        );
+        if (method === 'roots/list')
+          client.roots = [...new Set([...(client.roots ?? []), ...foldersIn(answer)])];
+        return answer;
+      },
       notification: (method, params, suspects) => {
         if (method !== 'notifications/tools/list_changed')
           return this.#relay.notification(method, params && this.tasks.note(upstream, params), suspects);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../errors.js';
 import { type JsonObject, stringify } from '../../json/values.js';
 import { type ChangedTool, checkPins, isAccepted } from '../../pins/pins.js';
+import { shelfOf } from '../../pins/shelves.js';
 import type { Store } from '../../store/store.js';
 import { settlesWithin } from '../../time.js';
 import { headerMarkFault } from '../rpc/header-marks.js';
@@ -103,7 +104,10 @@ export class ToolSource {
 
   pins(): Promise<Map<string, ChangedTool>> {
     if (this.#checking) return this.#checking;
-    const checking = checkPins(this.store, this.upstream.spec.name, this.tools ?? []);
+    const { tools = [] } = this;
+    const checking = shelfOf(this.store, this.upstream.spec).then((shelf) =>
+      checkPins(this.store, shelf, tools),
+    );
     this.#checking = checking;
     checking.then(
       (changes) => {

@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, execFileSync } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import spawn from 'cross-spawn';
@@ -20,9 +20,11 @@ const GRACE_MS = 600;
 const running = new Set<number>();
 
 function environmentOf({ env, inherits }: Program): NodeJS.ProcessEnv {
-  const base = Object.entries(process.env).filter(
-    ([name]) => inherits || SAFE_VARIABLES.test(name) || NETWORK_VARIABLES.test(name),
-  );
+  // Windows ignores the case of names, and of two spellings Node would not pass on the later one.
+  const replaced = WINDOWS ? Object.keys(env).map((name) => name.toUpperCase()) : [];
+  const base = Object.entries(process.env)
+    .filter(([name]) => inherits || SAFE_VARIABLES.test(name) || NETWORK_VARIABLES.test(name))
+    .filter(([name]) => !replaced.includes(name.toUpperCase()));
   const all: NodeJS.ProcessEnv = { ...Object.fromEntries(base), ...env };
   const pathName =
     Object.keys(all).findLast((name) => name === 'PATH' || (WINDOWS && name.toUpperCase() === 'PATH')) ??
@@ -88,8 +90,19 @@ function descendantsOf(root: number): number[] {
   return [...family].slice(1);
 }
 
+const taskkillArgs = (pid: number) => ['/pid', String(pid), '/T', '/F'];
+
 function killAll(): void {
-  for (const pid of running) signal(WINDOWS ? pid : -pid, 'SIGKILL');
+  for (const pid of running) {
+    // Windows has no groups, and the server behind a `.cmd` shim would outlive it.
+    if (WINDOWS)
+      spawnSync(inSystem32('taskkill.exe'), taskkillArgs(pid), {
+        stdio: 'ignore',
+        windowsHide: true,
+        timeout: 2000,
+      });
+    signal(WINDOWS ? pid : -pid, 'SIGKILL');
+  }
 }
 
 /** Starts the program in a process group of its own, so that all it starts can be ended with it. */
@@ -118,10 +131,7 @@ export async function stopProcess(child: ChildProcessWithoutNullStreams): Promis
   for (const name of ['SIGTERM', 'SIGKILL'] as const) {
     if (await settlesWithin(exited, GRACE_MS)) break;
     if (WINDOWS)
-      startSystemProgram({ command: 'taskkill.exe', args: ['/pid', String(pid), '/T', '/F'] }).on(
-        'error',
-        () => {},
-      );
+      startSystemProgram({ command: 'taskkill.exe', args: taskkillArgs(pid) }).on('error', () => {});
     else signal(-pid, name);
   }
   for (const descendant of descendants) signal(descendant, 'SIGKILL');

@@ -1,0 +1,30 @@
+import path from 'node:path';
+import { isWithin, realPath, workTreeOf } from '../effects/project.js';
+import type { ServerKind } from '../effects/servers/recognise.js';
+import { expandHome } from '../policy/conditions/places.js';
+
+interface Launch {
+  command: string;
+  args: string[];
+  cwd: string;
+  /** Whether a client started it, and so chose its working folder. */
+  inherits: boolean;
+}
+
+/** The folders that the filesystem server is started on. */
+export function servedFolders(
+  { command, args, cwd }: Launch,
+  known: ServerKind | null,
+): string[] | undefined {
+  if (known !== 'filesystem') return undefined;
+  const words = [command, ...args];
+  const own = words.findIndex((word) => /server-filesystem/i.test(word));
+  return words.slice(own + 1).map((word) => path.resolve(cwd, expandHome(word)));
+}
+
+/** Only a git work tree tells a project from the folder that a desktop app happens to run in. */
+export function projectByLaunch({ cwd, inherits }: Launch, folders: string[] = []): string | undefined {
+  const tree = inherits ? workTreeOf(cwd) : undefined;
+  const isServed = folders.some((folder) => tree && isWithin(realPath(folder), realPath(tree)));
+  return isServed ? tree : (folders[0] ?? tree);
+}

@@ -1,0 +1,35 @@
+import { fileURLToPath } from 'node:url';
+import type { ServerSpec } from '../../config/servers.js';
+import { realPath } from '../../effects/project.js';
+import { asList, asObject, type JsonObject } from '../../json/values.js';
+import type { Site } from '../../policy/conditions/condition.js';
+import type { Client } from './client.js';
+
+/** The folders in a client's answer to `roots/list`. What names no folder here is given as empty. */
+export function foldersIn({ roots }: JsonObject): string[] {
+  return asList(roots).map((root) => {
+    try {
+      return fileURLToPath(String(asObject(root).uri));
+    } catch {
+      return '';
+    }
+  });
+}
+
+/**
+ * Where a server's calls run, given all the roots that its client has named. The filesystem server takes those in place
+ * of its own folders, so what a relative path means to it is sure only while all of them are one.
+ * That counts only under a preset: other configs' rules were written for relative paths that cannot be judged.
+ */
+export function siteFor(
+  { site, folders }: ServerSpec,
+  { roots = [], authenticated }: Client,
+  hasPreset: boolean,
+): Site {
+  // A caller from elsewhere does not choose which of this machine's folders is the project.
+  const project = (site.local && !authenticated && roots.find(Boolean)) || site.project;
+  const candidates = hasPreset && folders ? [...folders, ...roots] : [];
+  const isSure = new Set(candidates.map((folder) => folder && realPath(folder))).size === 1;
+  const baseDir = site.baseDir ?? (isSure ? candidates[0] : undefined);
+  return { ...site, ...(project && { project }), ...(baseDir && { baseDir }) };
+}
