@@ -28,7 +28,8 @@ async function reload(runtime: Runtime, file: string, load: () => Promise<Config
   runtime.reload(config);
   for (const warning of config.warnings) log.warn(warning);
   const servers = new Set([LOCAL_SERVER, ...before.servers.map(({ id }) => id)]);
-  const isOurs = ({ payload }: LiveRequest) => payload.config === file && servers.has(payload.serverId);
+  const isOurs = ({ payload }: LiveRequest) =>
+    payload.config === file && (servers.has(payload.serverId) || payload.identity !== undefined);
   await rejudge(runtime.requests, isOurs, config);
   await reportFault(runtime, file);
   if (!config.fault) log.info(`Reloaded ${file}`);

@@ -24,6 +24,7 @@ import { inboxUrlOf } from './web/address.js';
 /** What all doors of one process share, wired together. A reload replaces the config, and what is made from it. */
 export class Runtime {
   readonly recorder: AuditRecorder;
+  readonly leases: Leases;
   readonly requests: Requests;
   readonly inbox: Inbox;
   readonly facts: StoredFacts;
@@ -46,6 +47,7 @@ export class Runtime {
     setMaxListeners(0, this.draining);
     store.onReopen = (message) => this.#noteReopening(message);
     const leases = new Leases(store);
+    this.leases = leases;
     this.recorder = new AuditRecorder(store, log, leases);
     this.requests = new Requests(store);
     this.facts = new StoredFacts(store);

@@ -120,7 +120,7 @@ export async function ask(
   if (!strategy) return denied(NO_INBOX, { verdict: verdictIn(ruling) });
   for (const stage of stages) await stage.beforeAsk?.(call);
   const url = inbox?.around.inboxUrl;
-  call.progress?.start(
+  await call.progress?.start(
     `Waiting for approval. Answer ${url ? `at ${url}` : 'with "mcp-approval-proxy review" in a terminal'}`,
   );
   const { requestFor } = await import('./question.js');

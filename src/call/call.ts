@@ -26,6 +26,8 @@ export interface Call extends ToolCall {
   isRemote?: boolean;
   /** The arguments as they were sent, where the tool's schema tidied them. */
   sent?: JsonObject;
+  /** What a retry has in common with it, where that is not just its arguments. */
+  identity?: string;
   /** The request that `resume_approval` named. */
   resumes?: string;
   /** It may have been asked about before, so an answer may be waiting for it. */
@@ -39,7 +41,7 @@ export interface Call extends ToolCall {
   /** How the tool differs from its accepted definition, if it does by now. */
   pinChange?(): Promise<{ digest: string; diff?: string } | undefined>;
   /** Lets the caller know that its call is held, until it is decided. */
-  progress?: { start(message: string): void; stop(): void };
+  progress?: { start(message: string): void | Promise<void>; stop(): void };
 }
 
 /** @internal */

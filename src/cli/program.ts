@@ -3,13 +3,12 @@ import { PROGRAM, VERSION } from '../about.js';
 import { UsageError } from '../errors.js';
 import { didYouMean } from '../text/nearest.js';
 import { addCommand, CONFIG_OPTION, type CommandSpec, exampleHelp } from './command.js';
-import { run } from './run.js';
 
 export const RUN: CommandSpec = {
   usage: 'run [command...]',
   summary: 'Serve MCP on stdio or HTTP (the default)',
   example: 'run --name fs -- npx -y @modelcontextprotocol/server-filesystem ~/work',
-  action: run,
+  action: async (command, options) => (await import('./run.js')).run(command, options),
   options: [
     ['--http <[host:]port>', 'serve Streamable HTTP at /mcp, and not stdio'],
     ['--strategy <name>', "who is asked, in place of the config's strategy"],
@@ -25,6 +24,16 @@ export const RUN: CommandSpec = {
     new Option('--header <name=envvar>', 'send it a header whose value is in this variable').argParser(
       (value, earlier: string[] = []) => [...earlier, value],
     ),
+  ],
+};
+
+export const HOOK: CommandSpec = {
+  usage: 'hook <client>',
+  summary: "Judge a client's own tools; the client runs this, with JSON on stdin",
+  example: 'hook claude-code',
+  action: async (client, options) => (await import('./hook.js')).hook(client, options),
+  options: [
+    ['--time-limit <seconds>', "the timeout of the hook's entry, if it is not the client's usual one"],
   ],
 };
 
@@ -44,8 +53,9 @@ export async function runProgram(words: string[]): Promise<void> {
       didYouMean(word, names) ?? "Put -- before a server's command, or see --help.",
     );
   });
-  // Clients wait for `run` to start, so it does not load the other commands.
-  if ((words[0] ?? 'run') !== 'run') {
+  addCommand(program, HOOK);
+  // Clients wait for these two to start, so they do not load the other commands.
+  if (!['run', 'hook'].includes(words[0] ?? 'run')) {
     const { COMMANDS } = await import('./commands.js');
     for (const [heading, specs] of Object.entries(COMMANDS))
       for (const spec of specs) addCommand(program.commandsGroup(heading), spec);

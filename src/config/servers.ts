@@ -121,7 +121,7 @@ const settingsOf = (name: string, { prefix, timeoutSeconds, protocol = 'auto' }:
   protocol,
 });
 
-const placeOf = ({ baseDir, shell }: ServerEntry, folder: string) => ({
+export const placeOf = ({ baseDir, shell }: ServerEntry, folder: string) => ({
   baseDir: baseDir && ruleFolder(expand(baseDir), folder),
   shell,
 });

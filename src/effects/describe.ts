@@ -155,6 +155,7 @@ function strayArguments(
   const named = descriptions.flatMap((known) => [
     ...targetArguments(known),
     ...listed(known.free),
+    ...listed(known.remarks),
     ...listed(known.uses),
   ]);
   const declared = Object.keys(asObject(tool.inputSchema.properties));

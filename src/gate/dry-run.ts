@@ -3,12 +3,13 @@ import { type Ruling, rulingOn } from '../approval/ruling.js';
 import type { Call } from '../call/call.js';
 import type { Config } from '../config/load.js';
 import { NO_PAST } from '../policy/past.js';
+import { hookSettings } from './stages/hook-settings.js';
 import { ownFiles } from './stages/own-files.js';
 import { pins } from './stages/pins.js';
 
 /** The stages that only read, and so take part in a dry run too. */
 export function readingStages(config: Config): Check[] {
-  return [ownFiles(config), pins(config.pins)];
+  return [ownFiles(config), hookSettings(config), pins(config.pins)];
 }
 
 export type DryRun = (call: Omit<Call, 'id' | 'serverId'>) => Promise<Ruling>;

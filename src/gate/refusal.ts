@@ -1,5 +1,5 @@
 import { type Approval, deciderOf, type Refusal } from '../call/decision.js';
-import { stringify } from '../json/values.js';
+import { type JsonObject, stringify } from '../json/values.js';
 import { maskSecrets, maskText } from '../text/secrets.js';
 import { shorten } from '../text/visible.js';
 import { errorResult, type ToolResult } from '../tools/tool.js';
@@ -18,9 +18,14 @@ function sentence(text: string): string {
   return /[.!?]["”)]?$/.test(text.trim()) ? text.trim() : `${text.trim()}.`;
 }
 
-/** What the model is told of a call that did not run. It has no structured content, which some clients show instead of the text. */
-export function refusalResult(toolLabel: string, refusal: Refusal | { status: 'deferred' }): ToolResult {
-  const { status, reason, origin }: Refusal = refusal.status === 'deferred' ? { status: 'pending' } : refusal;
+type NotRun = Refusal | { status: 'deferred' };
+
+const asRefusal = (notRun: NotRun): Refusal =>
+  notRun.status === 'deferred' ? { status: 'pending' } : notRun;
+
+/** What the model is told of a call that did not run. */
+export function refusalText(toolLabel: string, refusal: NotRun): string {
+  const { status, reason, origin } = asRefusal(refusal);
   const by = deciderOf(origin);
   const what = {
     denied: `was denied by ${by}`,
@@ -32,8 +37,14 @@ export function refusalResult(toolLabel: string, refusal: Refusal | { status: 'd
     reason && sentence(origin?.isTyped ? reason : maskText(reason)),
     origin?.next ?? NEXT_STEP[status],
   ];
+  return text.filter(Boolean).join(' ');
+}
+
+/** It has no structured content, which some clients show instead of the text. */
+export function refusalResult(toolLabel: string, refusal: NotRun): ToolResult {
+  const { status, origin } = asRefusal(refusal);
   return {
-    ...errorResult(text.filter(Boolean).join(' ')),
+    ...errorResult(refusalText(toolLabel, refusal)),
     _meta: { [APPROVAL_META_KEY]: { status, requestId: origin?.requestId } },
   };
 }
@@ -46,16 +57,19 @@ export class RefusalError extends Error {
 
   /** @internal */
   constructor(toolLabel: string, refusal: Refusal | { status: 'deferred' }) {
-    super(refusalResult(toolLabel, refusal).content[0]?.text);
+    super(refusalText(toolLabel, refusal));
     this.status = refusal.status === 'deferred' ? 'pending' : refusal.status;
     this.requestId = 'origin' in refusal ? refusal.origin?.requestId : undefined;
   }
 }
 
 /** Tells the model that what ran is not what it sent. */
+export function editNotice(edited: JsonObject): string {
+  const shown = shorten(stringify(maskSecrets(edited)), 4000);
+  return `Note: the approver changed the arguments before this call ran. It ran with: ${shown}`;
+}
+
 export function withEditNotice(result: ToolResult, approval: Approval): ToolResult {
   if (!approval.arguments || !Array.isArray(result.content)) return result;
-  const shown = shorten(stringify(maskSecrets(approval.arguments)), 4000);
-  const text = `Note: the approver changed the arguments before this call ran. It ran with: ${shown}`;
-  return { ...result, content: [...result.content, { type: 'text', text }] };
+  return { ...result, content: [...result.content, { type: 'text', text: editNotice(approval.arguments) }] };
 }

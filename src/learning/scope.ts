@@ -79,6 +79,7 @@ function restOf(call: Scoped, descriptions: KnownTool[]): Pick<Scope[number], 'w
   const spokenFor = descriptions.flatMap((one) => [
     ...targetArguments(one),
     ...namesIn(one.free),
+    ...namesIn(one.remarks),
     ...namesIn(one.uses),
   ]);
   const rest = Object.entries(call.arguments).filter(([name]) => !spokenFor.includes(name));

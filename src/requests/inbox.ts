@@ -37,6 +37,11 @@ export interface Surroundings {
 
 const targetFor = ({ caller = '', serverId, tool }: Call) => targetOf(caller, serverId, tool.name);
 
+/** A retry may have reworded what has no effect, and that is no edit. */
+function asJoinedBy({ identity, arguments: original }: Call, request: InboxRequest): InboxRequest {
+  return identity && request.payload ? { ...request, payload: { ...request.payload, original } } : request;
+}
+
 /** Where calls wait for answers, and find those that were given before. */
 export class Inbox {
   readonly #watcher: Watcher;
@@ -50,7 +55,9 @@ export class Inbox {
 
   /** The request that this call would join. */
   async requestIdOf(call: Call): Promise<string | undefined> {
-    return call.resumes ?? this.around.requests.liveId(keyOf(targetFor(call), call.arguments));
+    return (
+      call.resumes ?? this.around.requests.liveId(keyOf(targetFor(call), call.identity ?? call.arguments))
+    );
   }
 
   responderFor(shown: { id: string; revision: number }): Respond {
@@ -71,7 +78,7 @@ export class Inbox {
     const id = await this.requestIdOf(call);
     const request = id && (await this.around.requests.claim(id, call.signal));
     const isAnswered = request && request.status !== 'open' && request.status !== 'expired';
-    return isAnswered ? decisionFrom(request) : undefined;
+    return isAnswered ? decisionFrom(asJoinedBy(call, request)) : undefined;
   }
 
   /** Closes the request of a call that no longer needs its answer, and gives its id. */
@@ -92,6 +99,7 @@ export class Inbox {
       service,
       site: call.site,
       original: call.arguments,
+      identity: call.identity,
       edited: sameJson(args, call.arguments) ? undefined : args,
       reason,
       card: { ...card, file: await stampOf(card, args) },
@@ -123,7 +131,7 @@ export class Inbox {
         signal: question.call.signal,
         onError: (error) => log.error(`Request ${request.id} could not be shown: ${messageOf(error)}`),
       });
-      const decision = decisionFrom(taken, canResume);
+      const decision = decisionFrom(asJoinedBy(question.call, taken), canResume);
       const isAskedAgain = decision.status === 'pending' && question.isOutdated;
       return isAskedAgain ? { ...decision, reason: `${OUTDATED} ${decision.reason}` } : decision;
     } catch (error) {

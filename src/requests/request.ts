@@ -21,6 +21,7 @@ export interface Payload {
   service?: string;
   site: Site;
   original: JsonObject;
+  identity?: string;
   /** Set once an approver changed them. */
   edited?: JsonObject;
   reason: string;
@@ -53,8 +54,8 @@ export function targetOf(caller: string, serverId: string, tool: string): string
   return digest([caller, serverId, tool]);
 }
 
-export function keyOf(target: string, args: JsonObject): string {
-  return digest([target, args]);
+export function keyOf(target: string, identity: JsonObject | string): string {
+  return digest([target, identity]);
 }
 
 export function argumentsOf({ original, edited }: Payload): JsonObject {

@@ -99,7 +99,7 @@ export class Requests {
    */
   async join(caller: string, payload: Payload, only?: string): Promise<InboxRequest | undefined> {
     const target = targetOf(caller, payload.serverId, payload.tool.name);
-    const key = keyOf(target, payload.original);
+    const key = keyOf(target, payload.identity ?? payload.original);
     const joined = await this.store.change(async (db) => {
       const now = clock.now();
       const named = only === undefined ? undefined : await loadRequest(db, only);

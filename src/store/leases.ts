@@ -33,7 +33,7 @@ export async function leasedAmong(db: Database, names: string[]): Promise<Set<st
 
 /** Tells other processes what this one is still working on. What ends within seconds costs no write. */
 export class Leases {
-  readonly #holder = randomUUID();
+  readonly holder = randomUUID();
   readonly #held = new Set<string>();
   #timer?: NodeJS.Timeout;
 
@@ -54,7 +54,7 @@ export class Leases {
     if (this.#held.has(name)) return false;
     const taken = await this.store.write(async (db) => {
       if ((await leasedAmong(db, [name])).size > 0) return false;
-      await lease(db, [name], this.#holder);
+      await lease(db, [name], this.holder);
       return true;
     });
     if (taken) this.keep(name);
@@ -66,14 +66,14 @@ export class Leases {
     this.drop(name);
     await this.store
       .write((db) =>
-        db.deleteFrom('leases').where('name', '=', name).where('holder', '=', this.#holder).execute(),
+        db.deleteFrom('leases').where('name', '=', name).where('holder', '=', this.holder).execute(),
       )
       .catch(() => {});
   }
 
   async #renew(): Promise<void> {
     if (this.#held.size > 0)
-      await this.store.write((db) => lease(db, [...this.#held], this.#holder)).catch(() => {});
+      await this.store.write((db) => lease(db, [...this.#held], this.holder)).catch(() => {});
     this.#timer = this.#held.size > 0 ? this.#timer?.refresh() : undefined;
   }
 }

@@ -48,6 +48,10 @@ const MIGRATIONS: string[][] = [
     'create index spending_by_counter on spending (counter, expires_at)',
     `create table pin_signs (server text not null, sign text not null, shelf text not null, time bigint not null,
       primary key (server, sign))`,
+    `create table hook_projects (conversation text primary key, caller text not null, folder text not null,
+      expires_at bigint not null)`,
+    `create table hook_calls (id text primary key, conversation text not null, name text not null,
+      started_at bigint not null, payload text not null)`,
   ],
 ];
 

@@ -12,6 +12,10 @@ export interface Tables {
   /** One row: how far `history` has followed the record. */
   history_progress: { done_seq: number; ahead_seq: number };
   leases: { name: string; holder: string; expires_at: number };
+  /** The folder in which each of a client's conversations began. */
+  hook_projects: { conversation: string; caller: string; folder: string; expires_at: number };
+  /** The calls that a hook has let a client run, until it says how they ended. */
+  hook_calls: { id: string; conversation: string; name: string; started_at: number; payload: string };
   requests: RequestRow;
   grants: GrantRow;
   handles: { id: string; binding: string; payload: string; expires_at: number };

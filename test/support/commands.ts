@@ -1,5 +1,5 @@
 import { COMMANDS } from '../../src/cli/commands.js';
-import { RUN } from '../../src/cli/program.js';
+import { HOOK, RUN } from '../../src/cli/program.js';
 
 function withSubcommands(spec, parents = []) {
   const words = [...parents, spec.usage.split(' ')[0]];
@@ -7,6 +7,6 @@ function withSubcommands(spec, parents = []) {
 }
 
 /** Each with the `words` that name it on the command line. */
-export const EVERY_COMMAND = [RUN, ...Object.values(COMMANDS).flat()].flatMap((spec) =>
+export const EVERY_COMMAND = [RUN, HOOK, ...Object.values(COMMANDS).flat()].flatMap((spec) =>
   withSubcommands(spec),
 );

@@ -1,3 +1,4 @@
+import { runningInClients } from '../../hooks/running.js';
 import { LEASE_MS, leasedAmong } from '../../store/leases.js';
 import type { Database, RequestRow } from '../../store/tables.js';
 import { MAY_BE } from './states.js';
@@ -24,7 +25,9 @@ export async function presentOf(db: Database, stories: Story[]): Promise<(story:
     .where('id', 'in', requestIds)
     .execute();
   const requests = new Map(rows.map((row) => [row.id, row]));
-  const leased = await leasedAmong(db, [...requestIds, ...open.map(({ decision }) => decision?.id ?? '')]);
+  const callIds = open.map(({ decision }) => decision?.id ?? '');
+  const leased = await leasedAmong(db, [...requestIds, ...callIds]);
+  const inClients = await runningInClients(db, callIds);
 
   return (story) => {
     const recorded = standingOf(story);
@@ -32,7 +35,8 @@ export async function presentOf(db: Database, stories: Story[]): Promise<(story:
     if (!MAY_BE[recorded.state]) return recorded;
     if (recorded.state !== 'running')
       return ofRequest(recorded, requests.get(requestId), leased.has(requestId));
-    const isAlive = leased.has(decision.id) || Date.now() - Date.parse(end.time) < LEASE_MS;
+    const isAlive =
+      leased.has(decision.id) || inClients.has(decision.id) || Date.now() - Date.parse(end.time) < LEASE_MS;
     return isAlive ? recorded : { ...recorded, state: 'unknown' };
   };
 }

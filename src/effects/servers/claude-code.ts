@@ -1,14 +1,13 @@
 import type { KnownServer } from './description.js';
-import { runsLine, searchReach } from './shared.js';
-
-const RUNNING = 'description timeout run_in_background';
+import { listsFolder, runsLine, searchesWeb, searchReach } from './shared.js';
 
 export const CLAUDE_CODE: KnownServer = {
   relativeToCwd: true,
   tools: {
-    'Bash PowerShell': {
+    'Bash PowerShell Monitor': {
       uses: 'command dangerouslyDisableSandbox',
-      free: RUNNING,
+      remarks: 'description',
+      free: 'timeout timeout_ms run_in_background',
       async more(use) {
         if (use.args.dangerouslyDisableSandbox) use.add({ kind: 'system', what: 'leaves the sandbox' });
         await runsLine(
@@ -19,7 +18,7 @@ export const CLAUDE_CODE: KnownServer = {
         );
       },
     },
-    Read: { read: 'file_path', free: 'offset limit pages' },
+    Read: { read: 'file_path', free: 'offset limit pages allow_large' },
     Write: { write: 'file_path', free: 'content' },
     // They answer with the lines around each edit.
     'Edit MultiEdit': {
@@ -28,11 +27,7 @@ export const CLAUDE_CODE: KnownServer = {
       free: 'old_string new_string replace_all edits',
     },
     NotebookEdit: { write: 'notebook_path', free: 'cell_id new_source cell_type edit_mode' },
-    'Glob LS': {
-      uses: 'path',
-      free: 'pattern ignore',
-      more: ({ args, path, folder }) => path('read', args.path || folder()),
-    },
+    'Glob LS': listsFolder('path', 'pattern ignore'),
     Grep: {
       uses: 'path glob',
       free: 'pattern output_mode type multiline head_limit offset context -A -B -C -n -i -o',
@@ -43,19 +38,19 @@ export const CLAUDE_CODE: KnownServer = {
         path('read', args.path || folder(), { ...searchReach(globs, false), except: ['.git'] });
       },
     },
-    WebFetch: { fetch: 'url', free: 'prompt' },
-    WebSearch: {
-      free: 'query allowed_domains blocked_domains',
-      more: ({ add }) => add({ kind: 'fetch', what: 'a web search' }),
-    },
+    WebFetch: { fetch: 'url', free: 'prompt offset' },
+    WebSearch: searchesWeb('query allowed_domains blocked_domains'),
     // The calls of a subagent are judged one by one.
-    'Task Agent': { free: 'description prompt subagent_type model name resume max_turns run_in_background' },
+    'Task Agent': {
+      free: 'description prompt subagent_type model effort isolation name resume max_turns run_in_background',
+    },
     'TodoWrite TaskCreate TaskUpdate TaskGet TaskList': {
       free: 'todos taskId subject description activeForm status owner metadata addBlocks addBlockedBy',
     },
+    'Skill ListAgents CronList ReportFindings': { free: 'skill args cursor level findings' },
     'TaskOutput TaskStop BashOutput KillShell': { free: 'task_id bash_id shell_id block timeout filter' },
     'AskUserQuestion EnterPlanMode ExitPlanMode ToolSearch': {
-      free: 'questions metadata plan planFilePath query max_results',
+      free: 'questions answers annotations metadata allowedPrompts plan planFilePath query max_results',
     },
   },
 };

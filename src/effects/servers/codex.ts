@@ -1,14 +1,14 @@
 import { unjudged } from '../effect.js';
-import { changesIn, UNREAD_PATCH } from '../patch.js';
 import type { KnownServer } from './description.js';
-import { runsLine, runsWords, searchReach } from './shared.js';
+import { appliesPatch, runsLine, runsWords, searchReach } from './shared.js';
 
 export const CODEX: KnownServer = {
   relativeToCwd: true,
   tools: {
     'Bash shell shell_command exec_command': {
       uses: 'command cmd workdir shell sandbox_permissions with_escalated_permissions',
-      free: 'description justification prefix_rule login tty timeout_ms yield_time_ms max_output_tokens',
+      remarks: 'description justification',
+      free: 'prefix_rule login tty timeout_ms yield_time_ms max_output_tokens',
       async more(use) {
         const { command, cmd, workdir, shell, sandbox_permissions, with_escalated_permissions } = use.args;
         if (with_escalated_permissions || (sandbox_permissions ?? 'use_default') !== 'use_default')
@@ -29,14 +29,7 @@ export const CODEX: KnownServer = {
           add(unjudged('it types into a running program; start a command of its own'));
       },
     },
-    apply_patch: {
-      uses: 'command input',
-      more({ args, add, path }) {
-        const changes = changesIn([args.command, args.input].filter((text) => text !== undefined).join('\n'));
-        if (!changes) add(unjudged(UNREAD_PATCH));
-        for (const [kind, file] of changes ?? []) path(kind, file);
-      },
-    },
+    apply_patch: appliesPatch,
     view_image: { read: 'path', free: 'detail' },
     read_file: { read: 'file_path', free: 'offset limit mode indentation' },
     list_dir: { read: 'dir_path', free: 'offset limit depth' },
@@ -46,7 +39,10 @@ export const CODEX: KnownServer = {
       more: ({ args, path, folder }) =>
         path('read', args.path || folder(), searchReach([String(args.include ?? '').trim()], true)),
     },
-    'update_plan request_user_input': { free: 'plan explanation questions' },
+    'update_plan request_user_input create_goal get_goal update_goal list_agent_models tool_search': {
+      free: 'plan explanation questions objective token_budget status query limit',
+    },
+    'list_mcp_resources list_mcp_resource_templates': { free: 'cursor server' },
     'spawn_agent send_input wait_agent resume_agent close_agent': {
       free: 'message agent_type model reasoning_effort fork_context id ids target targets interrupt timeout_ms',
     },

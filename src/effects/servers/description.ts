@@ -29,6 +29,8 @@ export interface ToolUse {
 export interface KnownTool extends ToolDescription {
   /** Its other arguments, which change nothing of what it does. Any argument that is not named adds `other`. */
   free?: string;
+  /** Free arguments that only explain the call. A retry that rewords them is the same call. */
+  remarks?: string;
   /** Arguments that `more` reads. */
   uses?: string;
   /** For what a table cannot say. */

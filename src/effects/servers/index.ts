@@ -3,17 +3,21 @@ import { lookUp } from '../tables.js';
 import { CLAUDE_CODE } from './claude-code.js';
 import { CODEX } from './codex.js';
 import { COMMANDS } from './commands.js';
+import { COPILOT } from './copilot.js';
+import { CURSOR } from './cursor.js';
 import { DBHUB } from './dbhub.js';
 import type { KnownServer, KnownTool } from './description.js';
 import { DESKTOP_COMMANDER } from './desktop-commander.js';
 import { FETCH } from './fetch.js';
 import { FILESYSTEM } from './filesystem.js';
+import { GEMINI } from './gemini.js';
 import { GIT } from './git.js';
 import { GIT_MCP_SERVER } from './git-mcp-server.js';
 import { GITHUB } from './github.js';
 import { MEMORY } from './memory.js';
 import { PLAYWRIGHT } from './playwright.js';
 import { kindByName, type ServerKind } from './recognise.js';
+import { VSCODE } from './vscode.js';
 
 const SERVERS: Record<ServerKind, KnownServer> = {
   filesystem: FILESYSTEM,
@@ -28,6 +32,10 @@ const SERVERS: Record<ServerKind, KnownServer> = {
   'desktop-commander': DESKTOP_COMMANDER,
   'claude-code': CLAUDE_CODE,
   codex: CODEX,
+  gemini: GEMINI,
+  copilot: COPILOT,
+  cursor: CURSOR,
+  vscode: VSCODE,
 };
 
 export function knownTool(

@@ -26,6 +26,10 @@ const SIGNS = {
   'desktop-commander': { started: '@wonderwhy-er/desktop-commander|desktop-commander' },
   'claude-code': {},
   codex: {},
+  gemini: {},
+  copilot: {},
+  cursor: {},
+  vscode: {},
 } satisfies Record<string, Signs>;
 
 export type ServerKind = keyof typeof SIGNS;

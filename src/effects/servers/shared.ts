@@ -1,4 +1,6 @@
+import { asList } from '../../json/values.js';
 import { type Reach, unjudged } from '../effect.js';
+import { changesIn, UNREAD_PATCH } from '../patch.js';
 import type { Shell } from '../shell/syntax.js';
 import type { KnownTool, ToolUse } from './description.js';
 
@@ -6,6 +8,30 @@ export const cannotBeJudged = (advice: string, uses: string): KnownTool => ({
   uses,
   more: ({ add }) => add(unjudged(advice)),
 });
+
+/** A tool that gives the names in the folders that an argument names, or else in the usual one. */
+export const listsFolder = (uses: string, free: string): KnownTool => ({
+  uses,
+  free,
+  more({ args, path, folder }) {
+    const given = asList(args[uses] || undefined);
+    for (const one of given.length > 0 ? given : [folder()]) path('read', one);
+  },
+});
+
+export const searchesWeb = (free: string): KnownTool => ({
+  free,
+  more: ({ add }) => add({ kind: 'fetch', what: 'a web search' }),
+});
+
+export const appliesPatch: KnownTool = {
+  uses: 'command input',
+  more({ args, add, path }) {
+    const changes = changesIn([args.command, args.input].filter((text) => text !== undefined).join('\n'));
+    if (!changes) add(unjudged(UNREAD_PATCH));
+    for (const [kind, file] of changes ?? []) path(kind, file);
+  },
+};
 
 /** Describes a program that is started with these words and no shell. */
 export async function runsWords(

@@ -1,0 +1,72 @@
+import path from 'node:path';
+import type { Check } from '../../approval/context.js';
+import type { Config } from '../../config/load.js';
+import type { Effect } from '../../effects/effect.js';
+import { isWithin } from '../../effects/project.js';
+import { HOOKABLE, isHookClient } from '../../hooks/clients/index.js';
+import { OverBudget } from '../../policy/budget.js';
+import { PolicyRule } from '../../policy/policy-rule.js';
+import { textsIn } from '../../policy/texts.js';
+import type { Finding } from '../../policy/verdict.js';
+
+/** Where clients keep their hooks, and the switches that turn them off. */
+const PLACES = `.claude .claude/settings.json .claude/settings.local.json managed-settings.json
+  .codex .codex/hooks.json .codex/config.toml .gemini .gemini/settings.json .cursor .cursor/hooks.json
+  .copilot .copilot/hooks .copilot/hooks/** .copilot/config.json .copilot/settings.json
+  .github/hooks .github/hooks/** .github/copilot/settings.json .github/copilot/settings.local.json`.split(
+  /\s+/,
+);
+const FOLDER = /\.(?:claude|codex|gemini|cursor|copilot)\b|\.github\b/i;
+const FILE = /\b(?:settings|hooks|config)\b/i;
+const REINSTALLS = /(?:mcp-approval-proxy|cli\.js)[^\n;&|]{0,300}\swrap\s[^\n;&|]{0,300}--hooks/i;
+
+const GOES_TO_PERSON: Finding<never> = {
+  id: 'built-in:hooks',
+  action: 'ask',
+  label: 'a built-in rule',
+  reason: "The call may change a client's hook settings, which can turn these checks off.",
+  needsPerson: true,
+};
+
+/** The users' own files, which a variable may have moved, with the others that can turn a hook off. */
+const ownFiles = () =>
+  HOOKABLE.map(({ settings }) => settings.file()).flatMap((file) =>
+    file.endsWith('hooks.json') ? [file, path.join(path.dirname(file), 'config.toml')] : file,
+  );
+
+/** Sends to a person whatever would edit a client's hooks. */
+export function hookSettings({ policy, folder }: Config): Check {
+  const own = ownFiles();
+  const ruleFor = (place: object) =>
+    new PolicyRule<never>({ ask: '*', does: { 'write|delete': place } }, GOES_TO_PERSON.label, folder);
+  const rules = [
+    ruleFor({ glob: PLACES.map((place) => `**/${place}`), not: { glob: '**/node_modules/**' } }),
+    ruleFor({ within: own }),
+  ];
+  const holdsOwn = ({ kind, target }: Effect) =>
+    kind !== 'other' && target !== undefined && own.some((file) => isWithin(target, file));
+
+  return {
+    async findings(call) {
+      const texts = [...textsIn(call.arguments)];
+      const namesOwn = texts.some((text) => own.some((file) => text.includes(file)));
+      const namesFolder = namesOwn || texts.some((text) => FOLDER.test(text));
+      if (texts.some((text) => text.includes('--hooks') && REINSTALLS.test(text))) return [GOES_TO_PERSON];
+      // Most calls to a server are never described, and should not pay for it here.
+      if (!call.site.local || !(namesFolder || isHookClient(call.tool.server))) return [];
+      const namesFile = namesOwn || (namesFolder && texts.some((text) => FILE.test(text)));
+      try {
+        for (const rule of rules) {
+          const trial = await rule.try({ ...call, effects: () => policy.effectsOf(call) });
+          // What cannot be judged may do anything, so it counts only if it names one of them.
+          if (trial.matched && (!trial.note || namesFile || trial.effects?.some(holdsOwn)))
+            return [GOES_TO_PERSON];
+        }
+        return [];
+      } catch (error) {
+        if (error instanceof OverBudget) return namesFile ? [GOES_TO_PERSON] : [];
+        throw error;
+      }
+    },
+  };
+}

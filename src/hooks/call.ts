@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import type { Call } from '../call/call.js';
+import type { Config } from '../config/load.js';
+import { knownTool } from '../effects/servers/index.js';
+import { kindByName } from '../effects/servers/recognise.js';
+import { digest } from '../json/digest.js';
+import { omit } from '../json/values.js';
+import type { HookClient, ToolEvent } from './client.js';
+import { callIdOf } from './running.js';
+import type { Place, Target } from './target.js';
+
+function builtIn(client: HookClient, name: string, { cwd, project }: Place, config: Config): Target {
+  const shell = config.written.mcpServers?.[client.name]?.shell ?? client.shell?.();
+  return {
+    tool: { server: client.name, name, inputSchema: {} },
+    // A grant made in one project does not reach another.
+    serverId: digest(['hook', client.name, project]),
+    site: { local: true, known: kindByName(client.name), baseDir: cwd, cwd, project, shell },
+  };
+}
+
+/** The call as the gate takes it. There is none for a tool that the proxy itself guards. */
+export async function callFor(
+  client: HookClient,
+  { name, args, useId, mcp }: ToolEvent,
+  place: Place,
+  config: Config,
+): Promise<Call | undefined> {
+  const target = mcp
+    ? (await import('./mcp.js')).unwrappedTarget(client, mcp, place, config)
+    : builtIn(client, name, place, config);
+  if (!target) return undefined;
+  const remarks = knownTool(target.tool, target.site)?.tool.remarks?.split(' ') ?? [];
+  return {
+    ...target,
+    id: useId ? callIdOf(place, useId) : randomUUID(),
+    arguments: args,
+    caller: place.caller,
+    conversation: place.conversation,
+    identity: digest([target.site.cwd ?? '', omit(args, ...remarks)]),
+    // The rules may have changed since the call was asked about, and a refusal still stands.
+    wasAsked: true,
+  };
+}

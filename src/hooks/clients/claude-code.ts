@@ -1,0 +1,42 @@
+import path from 'node:path';
+import { asObject, asString } from '../../json/values.js';
+import { home, movedBy } from '../../setup/places.js';
+import type { HookClient } from '../client.js';
+import { after, COMMON_EVENTS, commonItem, readCommon, underscored, writeCommon } from './common.js';
+
+/** Their permission prompt is the question that they put to the user. */
+const DIALOGS = ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'];
+
+export const CLAUDE_CODE: HookClient = {
+  name: 'claude-code',
+  events: { ...COMMON_EVENTS, PostToolUseFailure: 'after' },
+  limitSeconds: 600,
+  settings: {
+    file: () => path.join(movedBy('CLAUDE_CONFIG_DIR', home('.claude')), 'settings.json'),
+    // On Windows it runs hooks in Git Bash.
+    item: (command, moment) => commonItem(command.posix, command, moment),
+    isOff: (root) => root.disableAllHooks === true,
+    unseen: 'files that you name with @, commands that you start with !, and sessions started with --bare',
+  },
+  sent: (input) => 'prompt_id' in input,
+  read(input) {
+    const { name: server, source } = asObject(input.mcp_server);
+    const event = readCommon(input, (name) => {
+      const hint = after('mcp__', name);
+      return hint && { ...hint, server: asString(server), scope: asString(source) };
+    });
+    if (event.moment !== 'before') return event;
+    return {
+      ...event,
+      keepsOwnChecks: input.permission_mode === 'plan' || DIALOGS.includes(event.tool.name),
+    };
+  },
+  write: writeCommon,
+  shell() {
+    const { CLAUDE_CODE_SHELL, SHELL = '' } = process.env;
+    if (process.platform === 'win32') return 'bash';
+    return (['bash', 'zsh'] as const).find((name) => name === path.basename(CLAUDE_CODE_SHELL ?? SHELL));
+  },
+  takesEdit: () => true,
+  mcp: { separator: '__', spell: underscored },
+};

@@ -1,0 +1,69 @@
+import { asString, type JsonObject } from '../../json/values.js';
+import type { HookCommand, HookEvent, McpHint, Moment, Reply } from '../client.js';
+import { argumentsAt, folderAt, momentOf, textAt } from '../input.js';
+
+/** Claude Code's events, whose form other clients have taken up. */
+export const COMMON_EVENTS = {
+  UserPromptSubmit: 'prompt',
+  PreToolUse: 'before',
+  PostToolUse: 'after',
+} as const;
+
+export const ALL_COMMON_EVENTS = {
+  ...COMMON_EVENTS,
+  PermissionRequest: 'permission',
+  PostToolUseFailure: 'after',
+} as const;
+
+export const WAITING =
+  'Approval proxy: if this stays, answer in its inbox, or run "mcp-approval-proxy review"';
+
+export const underscored = (name: string) => name.replace(/[^\w-]/g, '_');
+
+export const after = (prefix: string, name: string): McpHint | undefined =>
+  name.startsWith(prefix) ? { joined: name.slice(prefix.length) } : undefined;
+
+export function resultIn(input: JsonObject, value: unknown, failed = false) {
+  const ms = input.duration_ms ?? input.duration;
+  const outcome = input.is_interrupt === true ? 'cancelled' : failed ? 'error' : 'ok';
+  return { outcome, value, ms: typeof ms === 'number' ? ms : undefined } as const;
+}
+
+export function readCommon(
+  input: JsonObject,
+  mcpOf: (name: string) => McpHint | undefined,
+  events: Record<string, Moment> = ALL_COMMON_EVENTS,
+): HookEvent {
+  const event = textAt(input, 'hook_event_name');
+  const moment = momentOf(events, event);
+  const place = { conversation: textAt(input, 'session_id'), cwd: folderAt(input, 'cwd') };
+  if (moment === 'prompt') return { ...place, moment, text: asString(input.prompt) ?? '' };
+  const name = textAt(input, 'tool_name');
+  const args = argumentsAt(input, 'tool_input');
+  const tool = { name, args, useId: asString(input.tool_use_id), mcp: mcpOf(name) };
+  if (moment !== 'after') return { ...place, moment, tool };
+  const response = input.tool_response ?? input.error;
+  const { isError, error } = Object(response);
+  const failed = event === 'PostToolUseFailure' || isError === true || Boolean(error);
+  return { ...place, moment, tool, result: resultIn(input, response, failed) };
+}
+
+function fieldsFor(reply: Reply, event: unknown): JsonObject | undefined {
+  if (reply.say === 'nothing') return reply.note ? { additionalContext: reply.note } : undefined;
+  if (event === 'PermissionRequest') return { decision: { behavior: reply.say } };
+  return {
+    permissionDecision: reply.say,
+    permissionDecisionReason: reply.reason,
+    updatedInput: reply.say === 'allow' ? reply.edited : undefined,
+  };
+}
+
+export function writeCommon(reply: Reply, { hook_event_name: event }: JsonObject): JsonObject | undefined {
+  const fields = fieldsFor(reply, event);
+  return fields && { hookSpecificOutput: { hookEventName: event, ...fields } };
+}
+
+export function commonItem(command: string, { seconds }: HookCommand, moment: Moment): JsonObject {
+  const statusMessage = moment === 'before' ? WAITING : undefined;
+  return { hooks: [{ type: 'command', command, timeout: seconds, ...(statusMessage && { statusMessage }) }] };
+}

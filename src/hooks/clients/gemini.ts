@@ -1,0 +1,48 @@
+import path from 'node:path';
+import { PROGRAM } from '../../about.js';
+import { asObject, asString } from '../../json/values.js';
+import { home, movedBy } from '../../setup/places.js';
+import type { HookClient } from '../client.js';
+import { after, readCommon, underscored, writeCommon } from './common.js';
+
+const EVENTS = { BeforeAgent: 'prompt', BeforeTool: 'before', AfterTool: 'after' } as const;
+
+export const GEMINI: HookClient = {
+  name: 'gemini',
+  events: EVENTS,
+  limitSeconds: 60,
+  settings: {
+    file: () => path.join(movedBy('GEMINI_CLI_HOME', home()), '.gemini', 'settings.json'),
+    item: ({ native, seconds }) => ({
+      hooks: [{ type: 'command', name: PROGRAM, command: native, timeout: seconds * 1000 }],
+    }),
+    isOff({ hooksConfig }) {
+      const { enabled, disabled } = asObject(hooksConfig);
+      return enabled === false || [disabled].flat().includes(PROGRAM);
+    },
+    afterwards:
+      "A hook cannot answer Gemini CLI's own prompt. To be asked once, start it with --approval-mode yolo: the hook still decides.",
+    unseen: 'files that you name with @, and commands that you start with !',
+  },
+  sent: ({ hook_event_name: event }) => Object.hasOwn(EVENTS, String(event)),
+  read(input) {
+    const { server_name, tool_name, ...entry } = asObject(input.mcp_context);
+    const server = asString(server_name);
+    const mcpOf = (name: string) =>
+      server ? { joined: name, server, tool: asString(tool_name), entry } : after('mcp_', name);
+    return readCommon(input, mcpOf, EVENTS);
+  },
+  write(reply, input) {
+    if (reply.say === 'nothing') return writeCommon(reply, input);
+    const edited = reply.say === 'allow' && reply.edited;
+    return {
+      decision: reply.say,
+      reason: reply.reason,
+      ...(edited && { hookSpecificOutput: { hookEventName: 'BeforeTool', tool_input: edited } }),
+    };
+  },
+  shell: () => (process.platform === 'win32' ? 'powershell' : 'bash'),
+  // It lays the edit over the original, so an argument cannot be taken away.
+  takesEdit: ({ args }, edited) => Object.keys(args).every((name) => Object.hasOwn(edited, name)),
+  mcp: { separator: '_', spell: underscored },
+};

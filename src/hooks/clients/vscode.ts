@@ -1,0 +1,15 @@
+import type { HookClient } from '../client.js';
+import { after, COMMON_EVENTS, readCommon, underscored, writeCommon } from './common.js';
+
+/** It runs the hooks of Claude Code and of Copilot CLI, on tools of its own. */
+export const VSCODE: HookClient = {
+  name: 'vscode',
+  events: COMMON_EVENTS,
+  limitSeconds: 30,
+  sent: (input) => 'timestamp' in input && 'hook_event_name' in input && !('permission_mode' in input),
+  read: (input) =>
+    readCommon({ session_id: input.sessionId, cwd: process.cwd(), ...input }, (name) => after('mcp_', name)),
+  write: writeCommon,
+  takesEdit: () => false,
+  mcp: { separator: '_', spell: underscored },
+};

@@ -1,0 +1,11 @@
+import type { Runtime } from '../runtime.js';
+import { type Conversation, noteProject } from './project.js';
+
+/** The user has typed something. `project` is the client's folder now, which counts if it is the first. */
+export async function onPrompt(
+  runtime: Runtime,
+  { project, ...conversation }: Conversation & { project: string },
+  _text: string,
+): Promise<void> {
+  await noteProject(runtime.store, conversation, project);
+}

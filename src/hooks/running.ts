@@ -1,0 +1,103 @@
+import type { Call } from '../call/call.js';
+import type { Origin } from '../call/decision.js';
+import { digest } from '../json/digest.js';
+import { parseStored } from '../json/parse.js';
+import { stringify } from '../json/values.js';
+import type { Store } from '../store/store.js';
+import type { Database } from '../store/tables.js';
+import type { ToolEvent } from './client.js';
+import { type Conversation, conversationKey } from './project.js';
+
+/** A client that refuses a call itself, or is closed, never says so. */
+const RUNS_FOR_MS = 3600_000;
+/** A result that comes later than that still reaches the stages. */
+const KEEP_MS = 24 * 3600_000;
+
+/** What later processes need of a call that the client was let run. It holds no arguments. */
+export interface Running extends Pick<Call, 'id' | 'tool' | 'serverId' | 'site'> {
+  origin?: Origin;
+  isEdited: boolean;
+  /** Digests of the arguments, as sent and as run. */
+  digests: string[];
+  /** Digests of what a second look at it is about. */
+  subjects: string[];
+  /** The client was told not to ask about it. */
+  isVouchedFor: boolean;
+  /** Who took leases for it. */
+  holder: string;
+  startedAt: number;
+}
+
+export const callIdOf = (conversation: Conversation, useId: string) =>
+  digest([conversationKey(conversation), useId]).slice(0, 32);
+
+export function keepRunning(store: Store, conversation: Conversation, name: string, call: Running) {
+  const { id, startedAt } = call;
+  const row = {
+    conversation: conversationKey(conversation),
+    name: digest(name),
+    started_at: startedAt,
+    payload: stringify(call),
+  };
+  return store.write(async (db) => {
+    await db
+      .deleteFrom('hook_calls')
+      .where('started_at', '<', Date.now() - KEEP_MS)
+      .execute();
+    await db
+      .insertInto('hook_calls')
+      .values({ id, ...row })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
+      .execute();
+  });
+}
+
+const rowsOf = (db: Database, conversation: Conversation) =>
+  db
+    .selectFrom('hook_calls')
+    .select('payload')
+    .where('conversation', '=', conversationKey(conversation))
+    .orderBy('started_at', 'desc');
+
+const callsIn = (rows: { payload: string }[]) => rows.map(({ payload }) => parseStored<Running>(payload));
+
+/** The running calls that a second look may be about. */
+export async function runningAbout(store: Store, conversation: Conversation, subjects: string[]) {
+  const rows = await store.read((db) =>
+    rowsOf(db, conversation)
+      .where('started_at', '>', Date.now() - RUNS_FOR_MS)
+      .execute(),
+  );
+  return callsIn(rows).filter(
+    (call) => subjects.length > 0 && subjects.every((subject) => call.subjects.includes(subject)),
+  );
+}
+
+/** Ends the call that a result belongs to, and frees the file that it was changing. */
+export function takeRunning(store: Store, conversation: Conversation, { name, args, useId }: ToolEvent) {
+  const id = useId && callIdOf(conversation, useId);
+  const sent = digest(args);
+  return store.write(async (db) => {
+    const calls = callsIn(await rowsOf(db, conversation).where('name', '=', digest(name)).execute());
+    const call =
+      calls.find((one) => one.id === id) ??
+      calls.find(({ digests }) => digests.includes(sent)) ??
+      // With no id to go by, the client may have tidied the arguments.
+      (id ? undefined : calls[0]);
+    if (!call) return undefined;
+    await db.deleteFrom('hook_calls').where('id', '=', call.id).execute();
+    await db.deleteFrom('leases').where('holder', '=', call.holder).execute();
+    return call;
+  });
+}
+
+/** Which of these calls a client is running, with no process of ours left to say so. */
+export async function runningInClients(db: Database, ids: string[]): Promise<Set<string>> {
+  const rows = await db
+    .selectFrom('hook_calls')
+    .select('id')
+    .where('id', 'in', ids)
+    .where('started_at', '>', Date.now() - RUNS_FOR_MS)
+    .execute();
+  return new Set(rows.map(({ id }) => id));
+}

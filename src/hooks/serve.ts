@@ -1,0 +1,60 @@
+import { type Config, loadConfig } from '../config/load.js';
+import { chooseConfig, ensureStateFolder } from '../config/state.js';
+import type { JsonObject } from '../json/values.js';
+import type { Log } from '../log.js';
+import { Runtime } from '../runtime.js';
+import { openStore } from '../store/store.js';
+import { maskText } from '../text/secrets.js';
+import { visibleLine } from '../text/visible.js';
+import type { HookClient } from './client.js';
+import { Door } from './door.js';
+import { hasOwnHook } from './installed.js';
+import { whileWaiting } from './waiting.js';
+
+const USUAL_HOLD_SECONDS = 240;
+
+export interface Serving {
+  sender: HookClient;
+  installedFor: HookClient;
+  configFlag?: string;
+  /** The longest that a call may still be held. */
+  holdSeconds: number;
+  /** Aborts when the client has gone. */
+  signal: AbortSignal;
+}
+
+const remark = (message: string) => void process.stderr.write(`${visibleLine(maskText(message))}\n`);
+/** Clients show a hook's stderr to the user or the model, so it carries only faults. */
+const LOG: Log = { debug() {}, info() {}, warn: remark, error: remark, child: () => LOG };
+
+async function configWithin(file: string | undefined, holdSeconds: number): Promise<Config> {
+  const config = await loadConfig(file);
+  const wanted = config.written.holdSeconds ?? USUAL_HOLD_SECONDS;
+  return { ...config, holdSeconds: Math.min(wanted, holdSeconds), resumeTool: false };
+}
+
+/** Answers one event. A throw means that the client must be stopped. */
+export async function serveHook(input: JsonObject, serving: Serving): Promise<JsonObject | undefined> {
+  const { sender, installedFor, configFlag, holdSeconds, signal } = serving;
+  const isOwnHook = sender === installedFor;
+  // Its own hook gets the same call, and two would ask twice.
+  const event = isOwnHook || !hasOwnHook(sender) ? sender.read(input, isOwnHook) : undefined;
+  if (!event) return sender.write({ say: 'nothing' }, input);
+
+  // The working folder is the agent's, and a repository must not bring its own rules.
+  const { file } = chooseConfig(configFlag, { useWorkingFolder: false });
+  const load = () => configWithin(file, holdSeconds);
+  const config = await load();
+  ensureStateFolder();
+  const store = await openStore(config.store);
+  const runtime = new Runtime(config, store, LOG);
+  const { progress, end } = whileWaiting(runtime, load);
+  try {
+    return sender.write(await new Door(runtime, sender, { signal, progress }).answer(event), input);
+  } finally {
+    await runtime.recorder.flush();
+    await end();
+    runtime.requests.close();
+    await store.close();
+  }
+}

@@ -1,0 +1,43 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Config } from '../config/load.js';
+import { messageOf } from '../errors.js';
+import type { Runtime } from '../runtime.js';
+
+/** The page that gave the answer is still to hear that it was taken. */
+const LINGER_MS = 300;
+
+async function stayAround(runtime: Runtime, load: () => Promise<Config>): Promise<() => Promise<void>> {
+  const [{ hostInbox }, { keepReloading }] = await Promise.all([
+    import('../web/host.js'),
+    import('../reload.js'),
+  ]);
+  const { file } = runtime.config;
+  const inbox = hostInbox(runtime);
+  const stopReloading = file ? keepReloading(runtime, file, load) : undefined;
+  let isServing = false;
+  inbox.serving.then(() => {
+    isServing = true;
+  });
+  runtime.requests.sweep().catch(() => {});
+  return async () => {
+    stopReloading?.();
+    if (isServing) await setTimeout(LINGER_MS);
+    inbox.close();
+    await runtime.store.scrub().catch(() => {});
+  };
+}
+
+/** What a proxy does all the time, a hook does only while its call waits: serve the inbox and follow the config. */
+export function whileWaiting(runtime: Runtime, load: () => Promise<Config>) {
+  let started: Promise<(() => Promise<void>) | undefined> | undefined;
+  return {
+    progress: {
+      async start() {
+        started ??= stayAround(runtime, load).catch((error) => void runtime.log.warn(messageOf(error)));
+        await started;
+      },
+      stop() {},
+    },
+    end: async () => (await started)?.(),
+  };
+}
