@@ -1,4 +1,5 @@
 import type { ApprovalStrategy } from './approval/strategy.js';
+import { serveChannels } from './channels/away/serve.js';
 import { loadConfig, type Overrides } from './config/load.js';
 import type { ServerSource } from './config/servers.js';
 import { loaderWithStandby } from './config/standby.js';
@@ -77,6 +78,7 @@ export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalP
   runtime.requests.sweep().catch(() => {});
   const stopReloading = config.file && keepReloading(runtime, config.file, load);
   const inbox = hostInbox(runtime);
+  const stopChannels = serveChannels(runtime);
 
   const peer = { caller, authenticated: false };
   const serving = new Set<Promise<unknown>>();
@@ -93,6 +95,7 @@ export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalP
     runtime.beginDraining();
     inbox.close();
     await Promise.all(serving);
+    await stopChannels();
     await runtime.recorder.flush();
     runtime.requests.close();
     await store.close();

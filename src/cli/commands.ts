@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import { PRESET_NAMES } from '../policy/presets/index.js';
 import { approve, deny } from './answer.js';
 import * as audit from './audit.js';
+import * as channels from './channels.js';
 import { check } from './check.js';
 import type { CommandSpec } from './command.js';
 import { doctor } from './doctor.js';
@@ -177,6 +178,21 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       example: 'inbox',
       action: inbox,
       options: [['--print', 'only print the link that signs you in']],
+    },
+    {
+      usage: 'channels',
+      summary: 'List the channels, with a code for your phone to scan',
+      example: 'channels',
+      action: channels.channels,
+      options: [JSON_OPTION],
+      subcommands: [
+        {
+          usage: 'test <name>',
+          summary: 'Send a trial message',
+          example: 'channels test phone',
+          action: channels.test,
+        },
+      ],
     },
     {
       usage: 'review',

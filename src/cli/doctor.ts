@@ -15,6 +15,7 @@ import { flagOf, obstacleIn, readWrapped } from '../setup/wrapping.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { LOCAL_SERVER, type ToolDefinition } from '../tools/tool.js';
 import { findHolder } from '../web/address.js';
+import { faultsOfChannels } from './channels.js';
 import { warningsOf } from './check.js';
 import { type CommonOptions, configFor, withStore } from './context.js';
 import { isInteractive, paint, print, printJson, printTable } from './output.js';
@@ -173,6 +174,7 @@ export async function doctor(options: CommonOptions): Promise<void> {
     ...inspections.flatMap((inspection) => rejectionsIn(config, inspection)),
     ...clients.problems,
     ...(await examineMachine(config)),
+    ...(await faultsOfChannels(config)).map((message): Problem => ({ level: 'error', message })),
     ...ruleFaults,
     ...warningsOf(config).map((message): Problem => ({ level: 'warning', message })),
   ];

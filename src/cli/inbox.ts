@@ -1,3 +1,4 @@
+import { serveChannels } from '../channels/away/serve.js';
 import { UserError } from '../errors.js';
 import { createLog } from '../log.js';
 import { Requests } from '../requests/requests.js';
@@ -30,8 +31,8 @@ export function inbox(options: CommonOptions & { print?: boolean }): Promise<voi
     }
 
     const requests = new Requests(store);
-    const host =
-      holder.kind === 'nobody' ? hostInbox({ config, requests, log: createLog('warn') }) : undefined;
+    const context = { config, requests, log: createLog('warn') };
+    const host = holder.kind === 'nobody' ? hostInbox(context) : undefined;
     if (host && !(await settlesWithin(host.serving, 1000)) && (await findHolder(settings)).kind !== 'inbox')
       throw taken;
     await openInbox(settings, store).catch(() => {});
@@ -41,10 +42,12 @@ export function inbox(options: CommonOptions & { print?: boolean }): Promise<voi
     if (!host) return;
     print('No proxy is running, so this command serves it. Press Ctrl-C to stop.');
     await requests.sweep();
+    const stopChannels = serveChannels(context);
     const keepAlive = setInterval(() => {}, 2 ** 30);
     await untilAborted(untilInterrupted());
     clearInterval(keepAlive);
     host.close();
+    await stopChannels();
     requests.close();
   });
 }

@@ -5,6 +5,7 @@ import { traitsOf } from '../approval/traits.js';
 import { adviceOf, UsageError } from '../errors.js';
 import { expandHome } from '../policy/conditions/places.js';
 import { didYouMean } from '../text/nearest.js';
+import { type ChannelSpec, channelsOf } from './channels.js';
 import { parseJsonc, readText, type Source } from './jsonc.js';
 import { policyOf } from './rules.js';
 import { type ConfigFile, type ServerEntry, serverSchema } from './schema.js';
@@ -49,6 +50,7 @@ export interface Config extends Regime {
   written: ConfigFile;
   servers: ServerSpec[];
   strategies: Strategies;
+  channels: ChannelSpec[];
   holdSeconds: number;
   expireSeconds: number;
   sessionIdleSeconds: number;
@@ -189,6 +191,7 @@ export async function loadConfig(
     strategy,
     web: strategies.named('web', []),
     elicitation: strategies.named('elicitation', []),
+    channels: channelsOf(written.channels, written.expireSeconds),
     holdSeconds: overrides.holdSeconds ?? written.holdSeconds ?? 50,
     expireSeconds: written.expireSeconds ?? 900,
     sessionIdleSeconds: written.sessionIdleSeconds ?? 1800,

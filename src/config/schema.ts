@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { SHELLS } from '../effects/shell/syntax.js';
 import { PRESET_NAMES } from '../policy/presets/index.js';
 import { descriptionSchema, ruleSchema, toolPattern } from '../policy/schema.js';
+import { channelSchema } from './channels.js';
 
 const text = z.string().min(1);
 /** Node's timers overflow at 24.8 days. */
@@ -59,6 +60,10 @@ export const configSchema = z.strictObject({
     .optional()
     .describe('Who is asked: elicitation, web, terminal, deny, or a name in "strategies".'),
   strategies: z.record(text, strategySchema).optional(),
+  channels: z
+    .record(text, channelSchema)
+    .optional()
+    .describe('Where else waiting requests are sent, by name.'),
   holdSeconds: seconds.min(0).optional().describe('How long a call waits before it answers "pending".'),
   expireSeconds: seconds
     .positive()

@@ -30,7 +30,7 @@ export interface Surroundings {
   readonly requests: Requests;
   readonly log: Log;
   readonly draining: AbortSignal;
-  readonly config: { file?: string; holdSeconds: number; expireSeconds: number };
+  readonly config: { file?: string; holdSeconds: number; expireSeconds: number; channels?: { id: string }[] };
   readonly canResume: boolean;
   readonly inboxUrl?: string;
 }
@@ -97,6 +97,7 @@ export class Inbox {
       serverId: call.serverId,
       config: config.file,
       service,
+      channels: config.channels?.map(({ id }) => id),
       site: call.site,
       original: call.arguments,
       identity: call.identity,

@@ -39,5 +39,9 @@ export async function purge(db: Database): Promise<void> {
     .deleteFrom('requests')
     .where('expires_at', '<=', now - KEEP_FINISHED_MS)
     .execute();
+  await db
+    .deleteFrom('postings')
+    .where('request_id', 'not in', db.selectFrom('requests').select('id'))
+    .execute();
   await db.deleteFrom('handles').where('expires_at', '<=', now).execute();
 }

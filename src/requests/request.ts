@@ -19,6 +19,8 @@ export interface Payload {
   config?: string;
   /** The approval service that was sent it. */
   service?: string;
+  /** The ids of that config's channels, which alone may show it. */
+  channels?: string[];
   site: Site;
   original: JsonObject;
   identity?: string;

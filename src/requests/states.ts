@@ -21,6 +21,7 @@ interface Move {
 const MOVES = {
   revise: { from: ['open'], revises: true },
   second: { from: ['open'] },
+  prolong: { from: ['open'] },
   approve: { from: ['open'], to: 'approved' },
   deny: { from: ['open', 'approved'], to: 'denied' },
   reopen: { from: ['open', 'approved'], to: 'open', revises: true },

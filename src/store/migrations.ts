@@ -52,6 +52,9 @@ const MIGRATIONS: string[][] = [
       expires_at bigint not null)`,
     `create table hook_calls (id text primary key, conversation text not null, name text not null,
       started_at bigint not null, payload text not null)`,
+    `create table postings (id text primary key, channel text not null, request_id text not null, revision integer not null,
+      title text not null, text text not null, allow_key text, deny_key text, ref text, status text not null,
+      created_at bigint not null, unique (channel, request_id, revision))`,
   ],
 ];
 

@@ -2,13 +2,21 @@ import type { Store } from './store.js';
 
 const PREFIX = 'notice:';
 
-/** Sets, or with no text clears, what the inbox says about a config file. */
+export async function noticeAbout(store: Store, about: string): Promise<string | undefined> {
+  const row = await store.read((db) =>
+    db
+      .selectFrom('marks')
+      .select('text')
+      .where('name', '=', PREFIX + about)
+      .executeTakeFirst(),
+  );
+  return row?.text;
+}
+
+/** Sets, or with no text clears, what the inbox says about a config file or a channel. */
 export async function setNotice(store: Store, about: string, text?: string): Promise<void> {
   const name = PREFIX + about;
-  const existing = await store.read((db) =>
-    db.selectFrom('marks').select('text').where('name', '=', name).executeTakeFirst(),
-  );
-  if (existing?.text === text) return;
+  if ((await noticeAbout(store, about)) === text) return;
   await store.change(async (db) => {
     await db.deleteFrom('marks').where('name', '=', name).execute();
     if (text) await db.insertInto('marks').values({ name, time: Date.now(), text }).execute();

@@ -17,6 +17,7 @@ export interface Tables {
   /** The calls that a hook has let a client run, until it says how they ended. */
   hook_calls: { id: string; conversation: string; name: string; started_at: number; payload: string };
   requests: RequestRow;
+  postings: PostingRow;
   grants: GrantRow;
   handles: { id: string; binding: string; payload: string; expires_at: number };
   pins: PinRow;
@@ -87,6 +88,23 @@ export interface RequestRow {
   answer: string | null;
   created_at: number;
   expires_at: number;
+}
+
+/** A message on a channel, about one revision of a request. Its text is masked. */
+export interface PostingRow {
+  id: string;
+  channel: string;
+  request_id: string;
+  revision: number;
+  title: string;
+  text: string;
+  allow_key: string | null;
+  deny_key: string | null;
+  /** The service's name for the message, once it is sent. */
+  ref: string | null;
+  /** What it last said of the answers. */
+  status: string;
+  created_at: number;
 }
 
 export interface GrantRow {

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { readEntries } from '../audit/history.js';
 import { outcomesOf } from '../audit/outcomes.js';
 import { buildCard } from '../card/card.js';
+import { approversIn } from '../config/channels.js';
 import { type JsonObject, stringify } from '../json/values.js';
 import { allowAlways, alwaysOffer } from '../learning/always.js';
 import {
@@ -125,7 +126,7 @@ export function createRequestRoutes(context: InboxContext): Hono<SignedIn> {
 
   routes.get('/', async (c) => {
     const live = await requests.live(idsIn(c.req.query('ids')));
-    const holders = await keyHolders(store);
+    const holders = [...(await keyHolders(store)), ...approversIn(context.config.channels)];
     return c.json(await Promise.all(live.map((request) => viewOf(store, request, c.var.answerer, holders))));
   });
 

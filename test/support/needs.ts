@@ -13,6 +13,7 @@ export const PROGRAMS = {
   PgBouncer: findProgram(['pgbouncer'], ['/usr/sbin']),
   // The tests have it connect from 127.0.0.2, which only Linux has unasked.
   tinyproxy: process.platform === 'linux' ? findProgram(['tinyproxy']) : undefined,
+  ntfy: findProgram(['ntfy']),
   openssl: findProgram(['openssl']),
   bash: findProgram(['bash']),
   git: findProgram(['git']),

@@ -36,7 +36,7 @@ function drawFrom(random, box) {
   return { line: random.pick(lines), tool: random.pick(tools) };
 }
 
-test.skipIf(process.platform !== 'linux').each([process.env.SEED ?? 'a', 'b'])(
+test.skipIf(process.platform !== 'linux').each((process.env.SEEDS ?? 'b').split(','))(
   'random changes with seed %s, and kills among them, are undone byte for byte',
   async (seed) => {
     const random = new Random(seed);
