@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { serveChannels } from '../channels/away/serve.js';
 import type { Config } from '../config/load.js';
 import { messageOf } from '../errors.js';
 import type { Runtime } from '../runtime.js';
@@ -13,6 +14,7 @@ async function stayAround(runtime: Runtime, load: () => Promise<Config>): Promis
   ]);
   const { file } = runtime.config;
   const inbox = hostInbox(runtime);
+  const stopChannels = serveChannels(runtime);
   const stopReloading = file ? keepReloading(runtime, file, load) : undefined;
   let isServing = false;
   inbox.serving.then(() => {
@@ -21,13 +23,13 @@ async function stayAround(runtime: Runtime, load: () => Promise<Config>): Promis
   runtime.requests.sweep().catch(() => {});
   return async () => {
     stopReloading?.();
-    if (isServing) await setTimeout(LINGER_MS);
+    await Promise.all([stopChannels(), isServing && setTimeout(LINGER_MS)]);
     inbox.close();
     await runtime.store.scrub().catch(() => {});
   };
 }
 
-/** What a proxy does all the time, a hook does only while its call waits: serve the inbox and follow the config. */
+/** What a proxy does all the time, a hook does only while its call waits: serve the inbox and the channels, and follow the config. */
 export function whileWaiting(runtime: Runtime, load: () => Promise<Config>) {
   let started: Promise<(() => Promise<void>) | undefined> | undefined;
   return {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { approvalOf, connect, statusOf } from '../support/client.js';
+import { HookBox } from '../support/hooks.js';
 import { inboxApi, sandboxWithInbox } from '../support/inbox.js';
 import { lacks } from '../support/needs.js';
 import { Sandbox, until } from '../support/sandbox.js';
@@ -44,6 +45,18 @@ describe.skipIf(lacks('ntfy'))('the ntfy channel', () => {
     expect(await box.audit()).toContainEqual(
       expect.objectContaining({ kind: 'answer', by: 'the user through phone' }),
     );
+  });
+
+  test("a waiting hook alone sends the card's plain line, and hears the answer", async () => {
+    const server = await ntfyServer();
+    const box = new HookBox({ strategy: 'web', channels: { phone: { type: 'ntfy', url: server.url } } });
+    const [{ topic }] = await box.json('channels');
+    const said = box.says('Bash', { command: 'git reset --hard' });
+    const [message] = await server.shown(topic);
+    expect(message.message).toMatch(/^Discards uncommitted changes.*cannot be undone/s);
+    await press(message, 'Allow');
+    expect(await said).toBe('allow');
+    expect(await server.events(topic, 'message_clear')).toHaveLength(1);
   });
 
   test('a replayed, forged or outdated button does nothing', async () => {

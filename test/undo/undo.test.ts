@@ -14,6 +14,7 @@ import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/undo/limits.js';
 import { Shelf } from '../../src/undo/shelf.js';
 import { approvalOf, statusOf } from '../support/client.js';
+import { HookBox } from '../support/hooks.js';
 import { inboxApi, sandboxWithInbox } from '../support/inbox.js';
 import { Sandbox, until } from '../support/sandbox.js';
 import { agentIn, treeOf, withServers } from './setup.js';
@@ -125,6 +126,24 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     await write('a.txt', '2');
     await undoLast('--conversation');
     expect([box.read('files/a.txt'), box.read('files/theirs')]).toEqual(['old\n', 'x']);
+  });
+
+  test("a client's own tools are undone by their conversation, whether or not their end is reported", async () => {
+    const box = new HookBox();
+    async function write(name, content, { ends = true, ...more } = {}) {
+      const event = box.event('Write', { file_path: box.path('project/src', name), content }, more);
+      await box.hook('claude-code', event);
+      box.write(`project/src/${name}`, content);
+      if (ends)
+        await box.hook('claude-code', { ...event, hook_event_name: 'PostToolUse', tool_response: {} });
+    }
+    await write('a.txt', 'oops');
+    await write('theirs', 'x', { session_id: 's2' });
+    await write('a.txt', 'worse', { ends: false });
+    const listed = await box.json('undo');
+    expect(listed.map(({ ended }) => ended)).toEqual([false, true, true]);
+    await box.cli('undo', listed[0].id, '--conversation');
+    expect([box.read('project/src/a.txt'), box.read('project/src/theirs')]).toEqual(['hello\n', 'x']);
   });
 
   test('the card and the record say what is too large, and the only copy of it is never removed', async () => {

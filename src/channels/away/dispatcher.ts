@@ -16,6 +16,7 @@ const LOOK_AGAIN_MS = { busy: 500, idle: 15_000 };
 /** Requests often come in a row, so the connection outlasts the last one. */
 const LINGER_MS = 30_000;
 const LAST_ROUND_MS = 1000;
+const CONNECT_MS = 500;
 const RECONNECT_MS = 250;
 
 type Waiting = { id: string; revision: number; due: number };
@@ -149,7 +150,7 @@ export class Dispatcher {
     // Slack drops a press while nobody is connected, so the first message waits a moment for that.
     await settlesWithin(
       new Promise<void>((resolve) => this.#listen(messenger, postings, signal, resolve)),
-      LAST_ROUND_MS,
+      this.#isLast ? 0 : CONNECT_MS,
     );
     return true;
   }
