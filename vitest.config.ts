@@ -1,5 +1,5 @@
 import { transform } from 'esbuild';
-import { defineConfig, defineProject } from 'vitest/config';
+import { configDefaults, defineConfig, defineProject } from 'vitest/config';
 
 /** What `npm run test:long` runs: the referees, the browsers, the fault campaign, and any file so named. */
 const LONG = ['test/{referee,web,faults}/**/*.test.ts', 'test/**/*.long.test.ts'];
@@ -30,7 +30,7 @@ export default defineConfig({
   test: {
     maxWorkers: 3,
     projects: [
-      project('quick', { include: ['test/**/*.test.ts'], exclude: LONG }),
+      project('quick', { include: ['test/**/*.test.ts'], exclude: [...configDefaults.exclude, ...LONG] }),
       project('long', { include: LONG }),
     ],
   },

@@ -58,6 +58,7 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
         JSON_OPTION,
         ...EDITING,
         PRESET,
+        ['--hooks', "also guard the client's own tools, such as its shell and editor"],
         ['--shared', 'change a file even if git tracks it'],
         new Option(
           '--private',
@@ -70,7 +71,7 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       summary: "Start a client's servers directly again",
       example: 'unwrap claude-desktop',
       action: unwrap,
-      options: [...EDITING],
+      options: [...EDITING, ['--hooks', 'remove only the hook']],
     },
     {
       usage: 'doctor',

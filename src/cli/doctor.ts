@@ -18,13 +18,8 @@ import { findHolder } from '../web/address.js';
 import { faultsOfChannels } from './channels.js';
 import { warningsOf } from './check.js';
 import { type CommonOptions, configFor, withStore } from './context.js';
+import { clientsMeantBy, examineHooks, type Problem, printHooks } from './doctor-hooks.js';
 import { isInteractive, paint, print, printJson, printTable } from './output.js';
-
-interface Problem {
-  level: 'error' | 'warning';
-  message: string;
-  fix?: string;
-}
 
 /** The faults of the clients' entries, and the wrapped servers that this config's rules guard. */
 async function examineClients(config: Config): Promise<{ problems: Problem[]; wrapped: ServerSpec[] }> {
@@ -150,11 +145,12 @@ export async function doctor(options: CommonOptions): Promise<void> {
   const inspections = await inspectAll(config, specs, options.json || !isInteractive());
   const failed = inspections.filter(({ error }) => error);
   const tools = inspections.flatMap((inspection) => inspection.tools);
+  const { hooks, problems: hookProblems } = await examineHooks(config);
   const silent = failed.map(({ spec }) => spec.name);
   const ruleFaults = config.policy.rules.flatMap((rule, index) =>
     rule.patterns.every((pattern) => pattern.startsWith(`${LOCAL_SERVER}/`))
       ? []
-      : faultsIn(rule, tools, silent).map(
+      : faultsIn(rule, tools, [...silent, ...clientsMeantBy(rule.patterns, hooks)]).map(
           ({ message, fix }): Problem => ({
             level: 'warning',
             message: `${config.source.where(['rules', index])}: ${message}`,
@@ -173,6 +169,7 @@ export async function doctor(options: CommonOptions): Promise<void> {
     ),
     ...inspections.flatMap((inspection) => rejectionsIn(config, inspection)),
     ...clients.problems,
+    ...hookProblems,
     ...(await examineMachine(config)),
     ...(await faultsOfChannels(config)).map((message): Problem => ({ level: 'error', message })),
     ...ruleFaults,
@@ -185,7 +182,7 @@ export async function doctor(options: CommonOptions): Promise<void> {
   }));
   const errors = problems.filter(({ level }) => level === 'error').length;
   if (errors > 0) process.exitCode = 1;
-  if (options.json) return printJson({ ok: errors === 0, servers, problems });
+  if (options.json) return printJson({ ok: errors === 0, servers, hooks, problems });
 
   for (const { name, tools: listed } of servers.filter(({ error }) => !error)) {
     print(`${paint('bold', visibleLine(name))}: ${plural(listed.length, 'tool')}`);
@@ -199,6 +196,7 @@ export async function doctor(options: CommonOptions): Promise<void> {
     );
   }
   if (specs.length === 0) print('No server is configured or wrapped yet. "wrap" lists your clients.');
+  printHooks(hooks);
   for (const { level, message, fix } of problems) {
     print(
       `\n${paint(level === 'error' ? 'red' : 'yellow', level)}: ${message.split('\n').map(visibleLine).join('\n  ')}${fix ? `\n  ${visibleLine(fix)}` : ''}`,

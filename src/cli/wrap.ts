@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { diffOf } from '../card/diff.js';
 import { replaceFile } from '../config/edit.js';
@@ -6,8 +6,10 @@ import { readText } from '../config/jsonc.js';
 import { loadConfig } from '../config/load.js';
 import { usableName } from '../config/server-names.js';
 import { UsageError, UserError } from '../errors.js';
+import { hookClientNamed } from '../hooks/clients/index.js';
+import { withHooks, withoutHooks } from '../hooks/install.js';
 import { backUp } from '../setup/backups.js';
-import { clientNamed, type McpClient } from '../setup/clients.js';
+import { clientNamed, existingFiles, type McpClient } from '../setup/clients.js';
 import { type Launcher, launcherFor } from '../setup/launcher.js';
 import {
   type Choice,
@@ -28,6 +30,7 @@ import { isInteractive, paint, print, printDiff, printJson, printTable } from '.
 
 interface WrapOptions extends SetUpOptions, Choice {
   dryRun?: boolean;
+  hooks?: boolean;
   shared?: boolean;
   private?: boolean;
 }
@@ -128,13 +131,14 @@ async function write(client: McpClient, plans: Plan[]): Promise<void> {
         `Quit ${client.title} and try again.`,
       );
     const backup = backUp(plan, before);
-    await replaceFile(file, after);
+    if (after === '') rmSync(file);
+    else await replaceFile(file, after);
     print(visibleLine(`Changed ${file}. Its backup is ${backup}`));
   }
   print(`Restart ${client.title} to use it. ${client.afterwards ?? ''}`.trim());
 }
 
-function printLeftOvers(client: McpClient, plans: Plan[]): void {
+function printLeftOvers(client: McpClient, plans: Plan[], { hooks }: WrapOptions): void {
   print('\nStill unguarded:');
   for (const { entries, changed } of plans) {
     for (const entry of entries.filter(
@@ -150,11 +154,19 @@ function printLeftOvers(client: McpClient, plans: Plan[]): void {
       );
     }
   }
+  const hook = hooks ? hookClientNamed(client.name).settings : undefined;
   print(
-    `  - ${client.title}'s built-in tools, extensions and connectors, which never pass through the proxy`,
+    hook
+      ? `  - what fires no hook: ${hook.unseen}`
+      : `  - ${client.title}'s built-in tools, extensions and connectors, which never pass through the proxy`,
   );
+  if (hook?.afterwards) print(hook.afterwards);
+  if (hook && plans.every(({ entries }) => entries.length === 0)) return;
   print(`To be asked once and not twice, ${client.askedTwice}. Undo that if you unwrap.`);
 }
+
+const hasNoServers = (client: McpClient, { file, only }: Choice) =>
+  !file && !only && existingFiles(client).length === 0;
 
 export async function wrap(name: string | undefined, options: WrapOptions): Promise<void> {
   if (name === undefined) return listClients(options);
@@ -167,7 +179,9 @@ export async function wrap(name: string | undefined, options: WrapOptions): Prom
   const launcher = launcherFor(ownConfigFile(options));
   // Under a broken config, every wrapped server would refuse its calls.
   if (existsSync(launcher.config)) await loadConfig(launcher.config);
-  const plans = await mindSharedFiles(client, planWrap(client, launcher, options), launcher, options);
+  const found = options.hooks && hasNoServers(client, options) ? [] : planWrap(client, launcher, options);
+  const servers = await mindSharedFiles(client, found, launcher, options);
+  const plans = options.hooks ? withHooks(client, servers, launcher) : servers;
   const changed = plans.flatMap((one) => one.changed);
   const agreed = await agree(plans, options);
   if (agreed || (options.preset && !options.dryRun))
@@ -183,13 +197,18 @@ export async function wrap(name: string | undefined, options: WrapOptions): Prom
     if (changed.some(({ value }) => readWrapped(value)?.command.length === 0))
       print('If a remote server signed you in through the client, sign in again with "login URL".');
   }
-  printLeftOvers(client, plans);
+  printLeftOvers(client, plans, options);
 }
 
 export async function unwrap(name: string, options: WrapOptions): Promise<void> {
   const client = clientNamed(name);
-  const plans = planUnwrap(client, options);
+  const isHooked = withoutHooks(client, []).some(({ before, after }) => before !== after);
+  const servers =
+    options.hooks || (isHooked && hasNoServers(client, options)) ? [] : planUnwrap(client, options);
+  const keepsHooks = !options.hooks && (options.only || options.file);
+  const plans = keepsHooks ? servers : withoutHooks(client, servers);
   if (!(await agree(plans, options))) return;
   await write(client, plans);
-  print(`If you told ${client.title} not to ask about these servers' tools, nothing asks now.`);
+  if (servers.length > 0)
+    print(`If you told ${client.title} not to ask about these servers' tools, nothing asks now.`);
 }

@@ -13,6 +13,12 @@ import { foldersIn } from './places.js';
 const folder = () => path.join(stateFolder(), 'backups');
 const endingOf = ({ file }: ClientFile) => `-${sha256(file).slice(0, 8)}-${path.basename(file)}`;
 
+/** The newest first. */
+export const backupsOf = (source: ClientFile) =>
+  foldersIn(folder())
+    .filter((name) => name.endsWith(endingOf(source)))
+    .reverse();
+
 export function backUp(source: ClientFile, text: string): string {
   ensureStateFolder();
   mkdirSync(folder(), { recursive: true });
@@ -56,9 +62,7 @@ function asBackedUp(source: ClientFile, text: string, steps: Unwrapping[]): stri
       steps.map(({ plain }) => plain),
     ),
   );
-  for (const backup of foldersIn(folder())
-    .filter((name) => name.endsWith(endingOf(source)))
-    .reverse()) {
+  for (const backup of backupsOf(source)) {
     try {
       const before = readText(backup);
       const candidate = reverted(

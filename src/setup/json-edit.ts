@@ -5,8 +5,8 @@ import { sameJson } from '../json/digest.js';
 import { isObject } from '../json/values.js';
 import { type Range, remove, type Syntax, setList, splice } from './text-edit.js';
 
-const JSONC: Syntax = { tokens: /"(?:[^"\\]|\\.)*"|\/\/[^\r\n]*|\/\*[\s\S]*?\*\//g, write: inline };
-const rangeOf = ({ offset, length }: Node): Range => [offset, offset + length];
+export const JSONC: Syntax = { tokens: /"(?:[^"\\]|\\.)*"|\/\/[^\r\n]*|\/\*[\s\S]*?\*\//g, write: inline };
+export const rangeOf = ({ offset, length }: Node): Range => [offset, offset + length];
 
 /** Makes one value of a JSON text into `wanted`, touching as little as it can. */
 export function setJson(

@@ -1,10 +1,14 @@
 import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
 import { test } from 'vitest';
 import { findProgram } from './programs.js';
 
 const debianPostgres = existsSync('/usr/lib/postgresql')
   ? readdirSync('/usr/lib/postgresql').map((version) => `/usr/lib/postgresql/${version}/bin`)
   : [];
+
+/** `npm ci --prefix test/clients` fills it. */
+export const CLIENTS_FOLDER = path.join(import.meta.dirname, '../clients/node_modules/.bin');
 
 export const PROGRAMS = {
   Chromium: findProgram(['chromium', 'chromium-browser', 'google-chrome']),
@@ -17,6 +21,10 @@ export const PROGRAMS = {
   openssl: findProgram(['openssl']),
   bash: findProgram(['bash']),
   git: findProgram(['git']),
+  'the pinned set of clients': existsSync(CLIENTS_FOLDER) ? CLIENTS_FOLDER : undefined,
+  unshare: findProgram(['unshare']),
+  ip: findProgram(['ip'], ['/usr/sbin', '/sbin']),
+  PowerShell: findProgram(['pwsh']),
   wine: findProgram(['wine']),
   'node.exe': findProgram(['node.exe']),
   // It lends a command a terminal, and its flags differ outside Linux.

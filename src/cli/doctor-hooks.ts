@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { THIS_MACHINE } from '../call/call.js';
+import { type Config, loadConfig } from '../config/load.js';
+import { knownTool } from '../effects/servers/index.js';
+import { adviceOf } from '../errors.js';
+import { HOOKABLE, type Hookable } from '../hooks/clients/index.js';
+import { launcherIn } from '../hooks/command.js';
+import { installedIn, settingsOf } from '../hooks/installed.js';
+import { lastRuns } from '../hooks/project.js';
+import { clientNamed, existingFiles } from '../setup/clients.js';
+import { withStore } from './context.js';
+import { paint, print } from './output.js';
+
+export interface Problem {
+  level: 'error' | 'warning';
+  message: string;
+  fix?: string;
+}
+
+interface HookReport {
+  client: string;
+  file: string;
+  installed: boolean;
+  /** It is installed, and nothing is known to keep it from running. */
+  guarded: boolean;
+  lastRan?: string;
+  unseen: string;
+}
+
+async function faultsOf(client: Hookable, config: Config): Promise<Problem[] | undefined> {
+  const root = settingsOf(client);
+  const commands = installedIn(root, client);
+  if (commands.size === 0) return undefined;
+  const what = `${clientNamed(client.name).title}'s hook`;
+  const error = (fault: string, fix = `Run: wrap ${client.name} --hooks`): Problem => ({
+    level: 'error',
+    message: `${what} ${fault}`,
+    fix,
+  });
+  const problems: Problem[] = [];
+  const missing = Object.keys(client.events).filter((event) => !commands.has(event));
+  if (missing.length > 0) problems.push(error(`is not installed for ${missing.join(', ')}.`));
+  if (client.settings.isOff?.(root))
+    problems.push(error('is turned off.', `Turn hooks on in ${client.settings.file()}.`));
+  for (const command of new Set(commands.values())) {
+    const { node, script, config: file } = launcherIn(command);
+    for (const gone of [node, script].filter((one) => one && path.isAbsolute(one) && !existsSync(one)))
+      problems.push(error(`starts with ${gone}, which has moved or gone, so every call is blocked.`));
+    if (!file || file === config.file) continue;
+    const fault = await loadConfig(file).then(() => undefined, adviceOf);
+    const other = error(`uses another config. ${fault ?? ''}`.trim(), `Run: doctor --config "${file}"`);
+    problems.push(fault ? other : { ...other, level: 'warning' });
+  }
+  return problems;
+}
+
+/** For each client on this machine: whether its own tools are guarded, and what is wrong with its hook. */
+export async function examineHooks(config: Config): Promise<{ hooks: HookReport[]; problems: Problem[] }> {
+  const runs = await withStore(config, lastRuns);
+  const hooks: HookReport[] = [];
+  const problems: Problem[] = [];
+  for (const client of HOOKABLE) {
+    const { name, settings } = client;
+    const file = settings.file();
+    if (!existsSync(file) && existingFiles(clientNamed(name)).length === 0) continue;
+    const faults = await faultsOf(client, config).catch((error) => {
+      problems.push({ level: 'warning', message: adviceOf(error) });
+      return undefined;
+    });
+    const ran = runs.get(name);
+    if (faults && !ran)
+      problems.push({
+        level: 'warning',
+        message: `${clientNamed(name).title}'s hook has not run yet.`,
+        fix: `Restart it, and send a prompt. ${settings.afterwards ?? ''}`.trim(),
+      });
+    problems.push(...(faults ?? []));
+    hooks.push({
+      client: name,
+      file,
+      installed: faults !== undefined,
+      guarded: ran !== undefined && faults?.every(({ level }) => level !== 'error') === true,
+      lastRan: ran ? new Date(ran).toISOString() : undefined,
+      unseen: settings.unseen,
+    });
+  }
+  return { hooks, problems };
+}
+
+/** The hooked clients whose own tools these patterns may name. No client lists its tools for us. */
+export function clientsMeantBy(patterns: string[], hooks: HookReport[]): string[] {
+  const names = (server: string, name: string) =>
+    name === '*' ||
+    name.startsWith(`${server}/`) ||
+    knownTool({ server, name: name.replace('*/', '') }, THIS_MACHINE);
+  return hooks
+    .filter(({ client, installed }) => installed && patterns.some((pattern) => names(client, pattern)))
+    .map(({ client }) => client);
+}
+
+export function printHooks(hooks: HookReport[]): void {
+  for (const { client, installed, guarded, lastRan, unseen } of hooks) {
+    const title = paint('bold', clientNamed(client).title);
+    const ran = lastRan ? `last ran ${new Date(lastRan).toLocaleString('sv')}` : 'has not run yet';
+    print(
+      installed
+        ? `${title}: its own tools ${guarded ? 'are' : 'may not be'} guarded. The hook ${ran}.\n  Not seen by it: ${unseen}`
+        : `${title}: its own tools are not guarded. "wrap ${client} --hooks" guards them.`,
+    );
+  }
+}
