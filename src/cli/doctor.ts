@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Config, loadConfig } from '../config/load.js';
+import { usableName } from '../config/server-names.js';
 import type { ServerSpec } from '../config/servers.js';
 import { stateFolder } from '../config/state.js';
 import { isWithin } from '../effects/project.js';
@@ -55,7 +56,7 @@ async function examineClients(config: Config): Promise<{ problems: Problem[]; wr
           fix: `Run: doctor --config "${file}"`,
         });
       } else if (file || !found.project) {
-        const settings = config.written.mcpServers?.[entry.name];
+        const settings = config.written.mcpServers?.[usableName(entry.name)];
         wrapped.push(specOf(entry, settings?.command || settings?.url ? {} : settings));
       }
     }

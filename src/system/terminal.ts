@@ -1,7 +1,7 @@
-import { closeSync, openSync, writeSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
-import { ReadStream } from 'node:tty';
+import { ReadStream, WriteStream } from 'node:tty';
 
 export interface Terminal {
   input: ReadStream;
@@ -36,13 +36,14 @@ export function hasTerminal(): boolean {
 
 async function open<T>(use: (terminal: Terminal) => Promise<T>): Promise<T | undefined> {
   if (!hasTerminal()) return undefined;
-  const output = openSync(OUTPUT, 'r+');
+  // A Windows console takes plain bytes to be in its old code page. A terminal stream writes Unicode.
+  const output: WriteStream = new WriteStream(openSync(OUTPUT, 'r+')).on('error', () => output.destroy());
   const input = new ReadStream(openSync(INPUT, 'r+')).on('error', () => input.destroy());
   try {
-    return await use({ input, write: (text) => writeSync(output, text) });
+    return await use({ input, write: (text) => output.write(text) });
   } finally {
     input.destroy();
-    closeSync(output);
+    output.destroy();
   }
 }
 
