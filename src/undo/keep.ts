@@ -13,7 +13,7 @@ const MAX_GAPS = 20;
 
 function warningOf([first, ...rest]: string[], keepsSome: boolean): string | undefined {
   const more = rest.length > 0 ? `, and ${plural(rest.length, 'more reason')}` : '';
-  return first && `${keepsSome ? 'Part of this' : 'This'} cannot be undone: ${shorten(first, 400)}${more}.`;
+  return first && `This cannot be undone${keepsSome ? ' in full' : ''}: ${shorten(first, 400)}${more}.`;
 }
 
 async function surveyOf({ site }: Call, effects: Effect[]) {
@@ -25,7 +25,7 @@ async function surveyOf({ site }: Call, effects: Effect[]) {
 /** What a person should know before they allow the call. It keeps nothing. */
 export async function foresee(call: Call, effects: Effect[]): Promise<string | undefined> {
   const { roots, gaps } = await surveyOf(call, effects);
-  return warningOf(gaps, roots.length > gaps.length);
+  return warningOf(gaps, roots.length > 0);
 }
 
 /** Keeps the old state of what the call may change, and says what it could not keep. */
@@ -50,7 +50,7 @@ export async function keepBefore(shelf: Shelf, call: Call, effects: Effect[]): P
     gaps: gaps.slice(0, MAX_GAPS),
   });
   await shelf.pruneIfDue();
-  return warningOf(gaps, roots.length > gaps.length);
+  return warningOf(gaps, true);
 }
 
 /** Both states, of just the paths where they differ. */

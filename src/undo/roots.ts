@@ -117,9 +117,9 @@ export async function rootsOf(effects: Effect[], site: Site): Promise<{ roots: R
       );
   }
   const lost = effects.find(({ kind, source }) => kind === 'discard' && !covered.has(source));
-  if (lost && gaps.size === 0) gaps.add(`it discards ${lost.what ?? 'something'}`);
+  const losses = lost ? [`it discards ${lost.what ?? 'something'}`] : [];
   return {
     roots: [...new Map(roots.map((root) => [`${root.deep} ${root.path}`, root])).values()],
-    gaps: [...gaps],
+    gaps: [...losses, ...gaps],
   };
 }
