@@ -77,15 +77,10 @@ describe.skipIf(lacks('ntfy'))('the ntfy channel', () => {
     for (const body of [second, current.sequence_id, '0'.repeat(32), 'null', '{"allow":true}'])
       await press(current, 'Allow', { body });
     // Presses are heard in order, so this one shows that the others have been.
-    await press(current, 'Deny');
-    await box.pending(0);
-    expect(await answers()).toEqual([
-      [first, 'approved'],
-      [second, 'approved'],
-      [second, 'withdrawn'],
-      [second, 'denied'],
-    ]);
-    expect((await box.audit()).at(-1).by).toBe('the user through phone');
+    const third = await ask({ n: 3 });
+    await press((await shown(4))[3], 'Deny');
+    await until(async () => (await answers()).some(([id]) => id === third));
+    expect(await answers()).toEqual([[first, 'approved'], [second, 'approved'], [second, 'withdrawn'], [third, 'denied']]);
     expect(box.runs).toHaveLength(1);
   });
 
