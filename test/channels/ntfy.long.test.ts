@@ -80,7 +80,12 @@ describe.skipIf(lacks('ntfy'))('the ntfy channel', () => {
     const third = await ask({ n: 3 });
     await press((await shown(4))[3], 'Deny');
     await until(async () => (await answers()).some(([id]) => id === third));
-    expect(await answers()).toEqual([[first, 'approved'], [second, 'approved'], [second, 'withdrawn'], [third, 'denied']]);
+    expect(await answers()).toEqual([
+      [first, 'approved'],
+      [second, 'approved'],
+      [second, 'withdrawn'],
+      [third, 'denied'],
+    ]);
     expect(box.runs).toHaveLength(1);
   });
 
