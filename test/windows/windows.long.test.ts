@@ -1,5 +1,6 @@
 // The built command on Node for Windows, under Wine.
 import { describe, expect, test } from 'vitest';
+import { launcherIn } from '../../src/hooks/command.js';
 import { approvalOf, statusOf, textOf } from '../support/client.js';
 import { lacks, PROGRAMS } from '../support/needs.js';
 import { CLI, realServer, SCRIPTED, until } from '../support/sandbox.js';
@@ -119,6 +120,43 @@ describe.skipIf(lacks('wine') || lacks('node.exe'))('on Windows', { timeout: 120
       'git status # & mkdir X',
     ]))
       expect(status, line).toMatch(/denied|pending/);
+  });
+
+  // Wine has neither bash nor PowerShell, so the hook is started without the line that a client would run.
+  test('a hook is installed, judges Claude Code’s own tools, and is removed', async () => {
+    const user = new Profile({
+      preset: 'coding',
+      strategy: 'deny',
+      rules: [{ deny: '*', does: { read: { glob: '**/.env' } } }],
+    });
+    const settings = '{\r\n  "theme": "dark"\r\n}\r\n';
+    user.write('.claude/settings.json', settings);
+    user.write('app/.env', 'KEY=1');
+    await user.cli(['wrap', 'claude-code', '--hooks']);
+    const [{ command }] = JSON.parse(user.read('.claude/settings.json')).hooks.PreToolUse[0].hooks;
+    const { node, script, config } = launcherIn(command);
+    const decide = async (tool_name, tool_input) => {
+      const event = {
+        session_id: 's',
+        cwd: user.path('app'),
+        hook_event_name: 'PreToolUse',
+        tool_name,
+        tool_input,
+      };
+      const { stdout } = await user.run(node, [script, 'hook', 'claude-code', '--config', config], {
+        input: JSON.stringify(event),
+      });
+      return JSON.parse(stdout).hookSpecificOutput.permissionDecision;
+    };
+    expect([
+      await decide('Write', { file_path: user.path('app/a.txt'), content: '' }),
+      await decide('Write', { file_path: user.path('a.txt'), content: '' }),
+      await decide('Read', { file_path: user.path('app/.ENV') }),
+      await decide('Bash', { command: 'git status' }),
+      await decide('PowerShell', { command: 'Get-Content .\\.env' }),
+    ]).toEqual(['allow', 'deny', 'deny', 'allow', 'deny']);
+    await user.cli(['unwrap', 'claude-code']);
+    expect(user.read('.claude/settings.json')).toBe(settings);
   });
 
   test('doctor warns of a state folder outside the profile, where Windows does not keep it private', async () => {
