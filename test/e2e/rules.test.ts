@@ -158,6 +158,14 @@ test('check warns of a rule that a stricter one always beats, and explain says w
   expect((await box.cli('explain', 'up/write', '{path}')).code).toBe(2);
 });
 
+test('check warns of a glob that can match nothing, and says where it is', async () => {
+  const denying = (glob) => ({ deny: 'write', when: { path: { glob } } });
+  const box = new Sandbox({ rules: [denying('**/(admin)/**'), denying('**/../secrets/*')] });
+  expect((await box.json('check')).warnings).toEqual([
+    expect.stringMatching(/json:\d+: The glob "\*\*\/\.\.\/secrets\/\*" in rule 2 .* after a wildcard/),
+  ]);
+});
+
 test('replay shows the verdicts that would change, and a masked call as unknown', async () => {
   const box = new Sandbox({ default: 'allow' });
   const client = await connect(box);
@@ -212,4 +220,24 @@ test('a call that is denied only in doubt is told how to rephrase it, and not to
     /"path" cannot be judged.*absolute path. You may make the call again/,
   );
   expect(await refusalOf('/app/.env')).toContain('Do not repeat this call');
+});
+
+test('with "doubt": "ask", a person decides what cannot be judged, and a sure match is denied unasked', async () => {
+  const rules = [{ deny: 'write', when: { path: { glob: '**/.env' } }, doubt: 'ask' }];
+  const box = new Sandbox({ default: 'allow', rules });
+  const client = await connect(box, { answer: () => accept('allow') });
+  const outcomes = [];
+  for (const path of ['/app/a', '/app/.env', 'notes.txt'])
+    outcomes.push(`${statusOf(await client.call('write', { path }))} ${client.questions.length}`);
+  expect(outcomes).toEqual(['ran 0', 'denied 0', 'ran 1']);
+});
+
+test('arguments over 4 MiB are refused where they would be asked about, and run where a rule allows them', async () => {
+  const box = new Sandbox({ holdSeconds: 0, rules: [{ allow: 'write' }] });
+  const client = await connect(box);
+  const call = (tool, mebibytes) =>
+    client.call(tool, { path: 'a', content: 'x'.repeat(mebibytes * 2 ** 20) });
+  expect(textOf(await call('echo', 4))).toMatch(/over the 4 MiB.*Split it/s);
+  expect(await box.json('pending')).toEqual([]);
+  expect([statusOf(await call('echo', 3)), statusOf(await call('write', 4))]).toEqual(['pending', 'ran']);
 });

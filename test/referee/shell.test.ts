@@ -1,11 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { commandsIn } from '../../src/effects/shell/commands.js';
 import { allows, denies } from '../support/judge.js';
-import { lacks, PROGRAMS } from '../support/needs.js';
-import { findProgram } from '../support/programs.js';
+import { lacks } from '../support/needs.js';
 import { refereeShell, SETTINGS } from './shell-referee.js';
-
-for (const shell of ['dash', 'zsh', 'pwsh']) PROGRAMS[shell] = findProgram([shell]);
 
 for (const [setting, { shells }] of Object.entries(SETTINGS)) {
   describe.skipIf(['bash', ...shells].filter(lacks).length > 0)(

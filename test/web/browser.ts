@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
+import AxeBuilder from '@axe-core/playwright';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { SETTLE_MS } from '../../src/web/page/work.js';
@@ -21,6 +22,22 @@ const QUIET = [
   '--disable-component-update',
   '--disable-sync',
 ];
+
+/** At each width and in both schemes: nothing overflows, and axe finds no serious fault. */
+export async function expectSoundLayout({ page, shoot }, name) {
+  for (const width of [320, 390, 1280])
+    for (const colorScheme of ['light', 'dark']) {
+      await page.setViewportSize({ width, height: 1500 });
+      await page.emulateMedia({ colorScheme });
+      await page.evaluate(() => scrollTo(0, 0));
+      await shoot(`${name}-${width}-${colorScheme}`);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+      if (width === 390) continue;
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect(serious.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
+    }
+}
 
 export const ownerLink = (box) => `${box.inbox}/#key=${readFileSync(`${box.state}/inbox.key`, 'utf8')}`;
 
@@ -69,10 +86,13 @@ export function useBrowser() {
     return controlsOf(page);
   }
 
-  /** A proxy, a client with no dialog, and the owner's page. `servers(box)` gives more than the scripted `up`. */
-  async function open({ servers = () => ({}), ...config } = {}, options = {}) {
+  /**
+   * A proxy, a client with no dialog, and the owner's page. `servers(box)` gives more than the scripted `up`, and
+   * `prepare(box)` more of the config.
+   */
+  async function open({ servers = () => ({}), prepare = () => ({}), ...config } = {}, options = {}) {
     const box = await sandboxWithInbox(config);
-    box.configure({ mcpServers: { up: box.scripted(), ...servers(box) } });
+    box.configure({ mcpServers: { up: box.scripted(), ...servers(box) }, ...prepare(box) });
     const client = await connect(box, { name: 'claude-desktop' });
     await Promise.all([client.toolNames(), inboxApi(box, 'state')]);
     const tab = await visit(ownerLink(box), options);

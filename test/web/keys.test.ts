@@ -54,6 +54,15 @@ describe.skipIf(lacks('Chromium'))('keys and clicks', () => {
     expect([(await box.json('pending')).length, await page.locator('.result').count()]).toEqual([2, 1]);
   });
 
+  test('prose in the menu of grants chooses none, and an arrow does', async () => {
+    const { page, keys, message } = await withCards(1);
+    await keys.type('gthis');
+    expect(await message.innerText()).toContain('Typing answers nothing');
+    expect(await page.getByLabel('Remember').inputValue()).toBe('');
+    await keys.press('ArrowDown');
+    expect(await page.getByLabel('Remember').inputValue()).toBe('call');
+  });
+
   test('a key answers the selection, or the card that was edited, and not the first', async () => {
     const { keys, card, calls, ran, marked, message } = await withCards(4);
     for (const at of [1, 2]) await card(at).getByLabel('Select').check();

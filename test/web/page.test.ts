@@ -1,8 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
 import { describe, expect, test } from 'vitest';
 import { approvalOf, statusOf, textOf } from '../support/client.js';
 import { lacks } from '../support/needs.js';
-import { ALLOW, DENY, useBrowser, WITH_FILES } from './browser.js';
+import { ALLOW, DENY, expectSoundLayout, useBrowser, WITH_FILES } from './browser.js';
 
 describe.skipIf(lacks('Chromium'))('the main path', () => {
   const { open } = useBrowser();
@@ -165,17 +164,6 @@ describe.skipIf(lacks('Chromium'))('a card', () => {
     await card(1).getByLabel('Select').check();
     await page.keyboard.press('a');
     await page.locator('[aria-disabled]').last().waitFor({ state: 'detached' });
-    for (const width of [320, 390, 1280])
-      for (const colorScheme of ['light', 'dark']) {
-        await page.setViewportSize({ width, height: 1500 });
-        await page.emulateMedia({ colorScheme });
-        await page.evaluate(() => scrollTo(0, 0));
-        await shoot(`${width}-${colorScheme}`);
-        expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
-        if (width === 390) continue;
-        const { violations } = await new AxeBuilder({ page }).analyze();
-        const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-        expect(serious.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
-      }
+    await expectSoundLayout({ page, shoot }, 'cards');
   });
 });

@@ -4,13 +4,8 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { statusOf, textOf } from '../support/client.js';
 import { lacks } from '../support/needs.js';
-import { ROOT } from '../support/sandbox.js';
+import { fixtureServer } from '../support/story.js';
 import { useBrowser } from './browser.js';
-
-const fixture = (name, argument) => ({
-  command: process.execPath,
-  args: [path.join(ROOT, `test/fixtures/${name}-server.mjs`), argument],
-});
 
 describe.skipIf(lacks('Chromium') || lacks('bash'))('a grant made on the page', () => {
   const { open } = useBrowser();
@@ -24,13 +19,16 @@ describe.skipIf(lacks('Chromium') || lacks('bash'))('a grant made on the page', 
   }
 
   test('lets a real shell run that prefix and nothing beside it', async () => {
-    const servers = (box) => ({ sh: fixture('shell', path.dirname(box.write('work/a.txt', 'kept'))) });
+    const shellIn = (baseDir) => ({ sh: { ...fixtureServer('shell', baseDir), baseDir } });
+    const servers = (box) => shellIn(path.dirname(box.write('work/a.txt', 'kept')));
     const inbox = await open({ holdSeconds: 0, servers });
     const run = (command) => inbox.client.call('sh__run', { command });
-    await grant(inbox, 'sh__run', { command: 'cat a.txt' }, 'commands starting with cat');
+    const words = `commands starting with cat (reading within ${inbox.box.path('work')})`;
+    await grant(inbox, 'sh__run', { command: 'cat a.txt' }, words);
     expect(textOf(await run('cat ./a.txt | cat'))).toBe('kept');
     for (const line of [
       'rm a.txt',
+      'cat ../upstream.log',
       'cat a.txt; rm a.txt',
       'cat $(rm a.txt)',
       'cat a.txt > b',
@@ -46,7 +44,7 @@ describe.skipIf(lacks('Chromium') || lacks('bash'))('a grant made on the page', 
   test('lets a real database be read and not changed', async () => {
     const inbox = await open({
       holdSeconds: 0,
-      servers: (box) => ({ db: fixture('sql', box.path('app.db')) }),
+      servers: (box) => ({ db: fixtureServer('sql', box.path('app.db')) }),
     });
     const database = new DatabaseSync(inbox.box.path('app.db'));
     onTestFinished(() => database.close());

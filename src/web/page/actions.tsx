@@ -1,6 +1,8 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { visibleLine } from '../../text/visible.js';
 import { answer } from './answer.js';
-import { SteadyButton } from './steady.js';
+import { reveal } from './sight.js';
+import { noteMoves, SteadyButton } from './steady.js';
 import { Text } from './text.js';
 import { dispatch } from './use-work.js';
 import { type Draft, type Entry, isOpen, narrowOf } from './work.js';
@@ -13,14 +15,15 @@ interface Drafting {
 }
 
 function scopesOf(entry: Entry): Partial<Record<Draft['scope'], string>> {
+  const { item, draft } = entry;
   const narrow = narrowOf(entry);
   return {
     '': 'only once',
     call: 'this exact call',
     ...(narrow && { narrow }),
-    ...(!narrow && entry.draft.scope === 'narrow' && { narrow: 'no narrow grant fits' }),
+    ...(!narrow && draft.scope === 'narrow' && { narrow: 'no narrow grant fits' }),
     tool: 'this tool, any arguments',
-    ...((entry.item.always || entry.draft.scope === 'always') && { always: 'always: add a rule' }),
+    ...(((item.always && !draft.edit) || draft.scope === 'always') && { always: 'always: add a rule' }),
   };
 }
 
@@ -36,6 +39,7 @@ function Remember({ entry, set }: Drafting) {
   return (
     <>
       <select
+        data-control="remember"
         aria-label="Remember"
         value={scope}
         onChange={(event) => set({ scope: event.currentTarget.value as Draft['scope'] })}
@@ -52,6 +56,40 @@ function Remember({ entry, set }: Drafting) {
         </select>
       )}
     </>
+  );
+}
+
+interface Chosen {
+  scope: Draft['scope'];
+  narrow?: string | false;
+  always?: string | false;
+}
+
+/** What an Allow will leave behind. It comes below the controls, where the bar could hide it. */
+function Terms({ scope, narrow, always }: Chosen) {
+  const ref = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (!scope || !ref.current?.parentElement?.querySelector('select:focus')) return;
+    reveal(ref.current);
+    noteMoves();
+  }, [scope]);
+  return (
+    <div ref={ref} class="grant">
+      {always && (
+        <figure>
+          <figcaption>Adds to your config</figcaption>
+          <pre class="block">
+            <Text code>{always}</Text>
+          </pre>
+        </figure>
+      )}
+      {narrow && (
+        <p class="quiet">
+          Remembers this tool with <Text code>{narrow}</Text>.
+        </p>
+      )}
+      {scope === 'tool' && <p class="quiet">Remembers this tool, whatever its arguments.</p>}
+    </div>
   );
 }
 
@@ -105,19 +143,7 @@ export function Actions({ entry, selecting }: { entry: Entry; selecting: boolean
           </SteadyButton>
         </div>
       </div>
-      {always && (
-        <figure class="grant">
-          <figcaption>Adds to your config</figcaption>
-          <pre class="block">
-            <Text code>{always}</Text>
-          </pre>
-        </figure>
-      )}
-      {narrow && (
-        <p class="quiet grant">
-          Remembers this tool with <Text code>{narrow}</Text>.
-        </p>
-      )}
+      <Terms scope={draft.scope} narrow={narrow} always={always} />
     </>
   );
 }

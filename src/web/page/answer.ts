@@ -2,7 +2,10 @@ import { messageOf } from '../../errors.js';
 import { plural } from '../../text/visible.js';
 import { post } from './server.js';
 import { dispatch, workNow } from './use-work.js';
-import { type Entry, idsOf, isDrafted, narrowOf } from './work.js';
+import { type Entry, idsOf, isDrafted, narrowOf, ruleWouldOverrun } from './work.js';
+
+const OVERRUNS =
+  'The rule could run another call of this tool, whose card has an edit or a reason. Answer that card first.';
 
 function bodyOf(entry: Entry, allow: boolean, except: string[]): object {
   const { item, draft } = entry;
@@ -28,6 +31,7 @@ export async function answer(entries: Entry[], allow: boolean): Promise<void> {
   for (const entry of entries) {
     const { id } = entry.item;
     try {
+      if (allow && ruleWouldOverrun(workNow(), entry)) throw new Error(OVERRUNS);
       const { status } = await post<{ status: string }>(
         `requests/${id}/answer`,
         bodyOf(entry, allow, except),

@@ -25,7 +25,13 @@ function Value({ kind, text, folder, card }: Field & { card: Card }) {
         </span>
         {piecesOf(text, card.marked).map((piece, index) => {
           const shown = <Text code>{piece}</Text>;
-          return index % 2 === 1 ? <mark key={index}>{shown}</mark> : shown;
+          return index % 2 === 1 ? (
+            <strong key={index} class="asked">
+              {shown}
+            </strong>
+          ) : (
+            shown
+          );
         })}
       </pre>
     );
@@ -65,6 +71,20 @@ function Fields({ fields, card }: { fields: Field[]; card: Card }) {
   );
 }
 
+function Scripts({ scripts }: { scripts: string[] }) {
+  if (scripts.length === 0) return null;
+  return (
+    <figure>
+      <figcaption>Runs {scripts.length > 1 ? 'these scripts' : 'this script'}</figcaption>
+      {scripts.map((script) => (
+        <pre key={script} class="block">
+          <Text code>{script}</Text>
+        </pre>
+      ))}
+    </figure>
+  );
+}
+
 export function FileChange({ diff, note }: Pick<Card, 'diff' | 'note'>) {
   return (
     <>
@@ -93,14 +113,7 @@ export function Arguments({ card }: { card: Card }) {
     return (
       <>
         {plain.length > 0 ? <Fields fields={plain} card={card} /> : <p class="quiet">No arguments.</p>}
-        {card.scripts?.map((script) => (
-          <figure key={script}>
-            <figcaption>Its script</figcaption>
-            <pre class="block">
-              <Text code>{script}</Text>
-            </pre>
-          </figure>
-        ))}
+        <Scripts scripts={card.scripts ?? []} />
         <FileChange {...card} />
         {inDiff.length > 0 && (
           <details>

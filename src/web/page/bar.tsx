@@ -11,6 +11,7 @@ const KEYS = {
   k: 'back',
   r: 'reason',
   e: 'edit',
+  g: 'remember',
   x: 'select',
   c: 'clear finished',
 };

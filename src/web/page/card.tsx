@@ -40,11 +40,15 @@ function Question({ entry, work, inbox }: Props) {
         <Text>{item.reason}</Text>
         {item.edited && <strong> The arguments were edited.</strong>}
       </p>
-      {card.warnings?.map((warning) => (
-        <p key={warning} class="note">
-          <Text>{warning}</Text>
-        </p>
-      ))}
+      {card.warnings?.[0] && (
+        <div class="note warnings">
+          {card.warnings.map((warning) => (
+            <p key={warning}>
+              <Text>{warning}</Text>
+            </p>
+          ))}
+        </div>
+      )}
       {card.opinion && (
         <p class="note">
           <Text>{`The model ${card.opinion.model} says ${card.opinion.decision}: ${card.opinion.reason}`}</Text>

@@ -10,7 +10,7 @@ export function Conversations({ conversations }: { conversations: Labelled[] }) 
   const [error, setError] = useState('');
   if (conversations.length === 0) return null;
   return (
-    <section aria-label="Conversations">
+    <section class="conversations" aria-label="Conversations">
       <h2>Conversations</h2>
       <p class="quiet">
         These have read untrusted text or a secret. Forget one only when its agent no longer has that text.
@@ -35,6 +35,7 @@ export function Conversations({ conversations }: { conversations: Labelled[] }) 
               ))}
             </div>
             <SteadyButton
+              chord="press"
               subject={id}
               onPress={() =>
                 post(`conversations/${id}/forget`).catch((thrown) => setError(messageOf(thrown)))

@@ -48,8 +48,10 @@ function Row({ grant, skew, onTrace }: { grant: Grant; skew: number; onTrace: Tr
   );
 }
 
-export function Grants({ inbox: { grants, skew }, onTrace }: { inbox: Inbox; onTrace: Trace }) {
+export function Grants({ inbox, onTrace }: { inbox: Inbox; onTrace: Trace }) {
+  const { grants, conversations, skew } = inbox;
   if (grants.length === 0) {
+    if (conversations.length > 0) return null;
     return (
       <div class="empty">
         <h2>Nothing is remembered</h2>

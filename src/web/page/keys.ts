@@ -8,7 +8,9 @@ const MODIFIER = ON_MAC ? '⌘' : 'Ctrl+';
 export const CHORDS = { allow: `${MODIFIER}Enter`, deny: `${MODIFIER}D` };
 const TYPING = `Typing answers nothing: ${CHORDS.allow} allows, and ${CHORDS.deny} denies.`;
 
-const FIELD = 'textarea, select, input:not([type=checkbox])';
+/** In a menu a letter is one of the page's keys, or else prose would choose a grant by its first letter. */
+const TEXT_FIELD = 'textarea, input:not([type=checkbox])';
+const FIELD = `${TEXT_FIELD}, select`;
 
 const say = (message: string) => dispatch({ type: 'say', message });
 
@@ -55,6 +57,10 @@ const LETTERS: Record<string, Key> = {
   k: () => void dispatch({ type: 'move', step: -1 }),
   c: () => void dispatch({ type: 'clear' }),
   r: onMarked((card) => control(card, 'reason')?.focus()),
+  g: (focus) =>
+    markedIn(workNow())?.item.rememberable === false
+      ? 'This call is asked every time, so it cannot be remembered.'
+      : onMarked((card) => control(card, 'remember')?.focus())(focus),
   e: onMarked((card) =>
     card.querySelector('.editor') ? card.querySelector('textarea')?.focus() : control(card, 'edit')?.click(),
   ),
@@ -103,7 +109,7 @@ function onKeyDown(event: KeyboardEvent): void {
   } else if (key === 'Escape') goBack(focus);
   else if (pressesAnswer(event))
     say(focus.dataset.chord === 'press' ? `${CHORDS.allow} presses this button.` : TYPING);
-  else if (focus.matches(FIELD)) {
+  else if (focus.matches(TEXT_FIELD)) {
     if (key === 'Enter' && focus.dataset.control === 'reason') say(`${CHORDS.deny} denies with this reason.`);
   } else if (
     /^\S$/u.test(key) &&

@@ -79,6 +79,18 @@ export const selectedIn = ({ entries, selection }: Work) =>
 /** The narrow grant for the arguments as they stand on the card. */
 export const narrowOf = ({ item, draft, preview }: Entry) => ((draft.edit && preview) || item).narrow;
 
+/** A new rule answers every waiting call that it covers as that was sent, whatever its card shows by now. */
+export const ruleWouldOverrun = ({ entries }: Work, { item, draft }: Entry) =>
+  draft.scope === 'always' &&
+  entries.some(
+    (other) =>
+      other.item.id !== item.id &&
+      other.item.server === item.server &&
+      other.item.tool === item.tool &&
+      ['open', 'sending'].includes(statusOf(other)) &&
+      (other.draft.edit || other.draft.reason.trim()),
+  );
+
 const needsMe = (entry: Entry) => canAnswer(entry) && !entry.item.quorum?.allowedByYou;
 
 /** The cards that a key answers, or why it answers none. */
@@ -169,6 +181,8 @@ function step(work: Work, action: Action, now: number): Work {
     case 'draft':
       return change(work, action.id, ({ draft, preview }) => {
         const next = { ...draft, ...action.changes };
+        // The rule on offer was learned from the call as it came.
+        if (next.edit && next.scope === 'always') next.scope = '';
         return { draft: next, preview: next.edit && preview, error: undefined };
       });
     case 'preview':
