@@ -1,7 +1,9 @@
+import { inline } from '../config/edit.js';
 import type { Config } from '../config/load.js';
 import { messageOf, UsageError } from '../errors.js';
 import { asList } from '../json/values.js';
 import { whyMatchesNothing } from '../policy/conditions/glob-spelling.js';
+import { PRESETS } from '../policy/presets/index.js';
 import type { Conditions } from '../policy/rule.js';
 import { findShadows } from '../policy/shadows.js';
 import { plural, visibleLine } from '../text/visible.js';
@@ -47,15 +49,22 @@ export async function check(options: CommonOptions): Promise<void> {
   );
   const warnings = [...warningsOf(config), ...stopped];
   const examples = policy.rules.flatMap(({ rule }) => Object.values(rule.examples ?? {}).flat()).length;
+  const { preset: name } = config.written;
+  const preset = name && { name, rules: PRESETS[name]() };
   if (options.json)
     return printJson({
       ok: true,
+      preset,
       file,
       servers: servers.length,
       rules: policy.rules.length,
       examples,
       warnings,
     });
+  if (preset)
+    print(
+      `The ${preset.name} preset adds:\n${preset.rules.map((rule) => `  ${visibleLine(inline(rule))}`).join('\n')}`,
+    );
   for (const warning of warnings) print(`${paint('yellow', 'warning')}  ${visibleLine(warning)}`);
   print(
     `The config is valid: ${plural(servers.length, 'server')}, ${plural(policy.rules.length, 'rule')}, ${plural(examples, 'example')} checked.`,

@@ -7,14 +7,13 @@ import type { ServerSpec } from '../config/servers.js';
 import { stateFolder } from '../config/state.js';
 import { isWithin } from '../effects/project.js';
 import { adviceOf } from '../errors.js';
-import { findingsIn } from '../policy/policy.js';
-import { decide } from '../policy/verdict.js';
 import { type Inspection, inspect } from '../setup/inspect.js';
 import { faultsIn } from '../setup/rule-faults.js';
 import { specOf, stateOf, surveyClients } from '../setup/survey.js';
+import { discardsThrough, reportOn } from '../setup/tool-report.js';
 import { flagOf, obstacleIn, readWrapped } from '../setup/wrapping.js';
-import { plural, visibleLine } from '../text/visible.js';
-import { LOCAL_SERVER, type ToolDefinition } from '../tools/tool.js';
+import { plural, shorten, visibleLine } from '../text/visible.js';
+import { LOCAL_SERVER } from '../tools/tool.js';
 import { findHolder } from '../web/address.js';
 import { faultsOfChannels } from './channels.js';
 import { warningsOf } from './check.js';
@@ -94,21 +93,6 @@ async function examineMachine({ file, inbox }: Config): Promise<Problem[]> {
   return problems;
 }
 
-/** What happens to a tool whatever its arguments, and what rules on arguments can make of that. */
-function verdictOf({ policy }: Config, tool: ToolDefinition) {
-  const rules = policy.rulesFor(tool).filter((rule) => rule.rule.callers || !rule.excludes(tool));
-  const always = rules.filter(({ rule }) => !rule.when && !rule.callers);
-  const verdictWith = (more: typeof rules) =>
-    decide(findingsIn([...always, ...more].map((rule) => ({ rule, matched: true }))), [], policy.fallback)
-      .action;
-  const verdict = verdictWith([]);
-  return {
-    name: tool.name,
-    verdict,
-    sometimes: [...new Set(rules.map((rule) => verdictWith([rule])))].filter((action) => action !== verdict),
-  };
-}
-
 /** A tool that the rules hide reaches no client, and so upsets none. */
 function rejectionsIn({ policy }: Config, { spec, tools, rejections }: Inspection): Problem[] {
   const hidden = tools.filter((tool) => policy.hides(tool)).map(({ name }) => name);
@@ -148,17 +132,17 @@ export async function doctor(options: CommonOptions): Promise<void> {
   const tools = inspections.flatMap((inspection) => inspection.tools);
   const { hooks, problems: hookProblems } = await examineHooks(config);
   const silent = failed.map(({ spec }) => spec.name);
-  const ruleFaults = config.policy.rules.flatMap((rule, index) =>
-    rule.patterns.every((pattern) => pattern.startsWith(`${LOCAL_SERVER}/`))
-      ? []
-      : faultsIn(rule, tools, [...silent, ...clientsMeantBy(rule.patterns, hooks)]).map(
-          ({ message, fix }): Problem => ({
-            level: 'warning',
-            message: `${config.source.where(['rules', index])}: ${message}`,
-            fix,
-          }),
-        ),
-  );
+  const ruleFaults: Problem[] = [];
+  for (const [index, rule] of config.policy.rules.slice(0, config.written.rules?.length ?? 0).entries()) {
+    const hasNoServer = rule.patterns.every((pattern) => pattern.startsWith(`${LOCAL_SERVER}/`));
+    const faults = [
+      ...(hasNoServer ? [] : faultsIn(rule, tools, [...silent, ...clientsMeantBy(rule.patterns, hooks)])),
+      ...(await discardsThrough(rule, config.policy)),
+    ];
+    const where = config.source.where(['rules', index]);
+    for (const { message, fix } of faults)
+      ruleFaults.push({ level: 'warning', message: `${where}: ${message}`, fix });
+  }
   const problems: Problem[] = [
     // A value that only the client can ask for is no fault of the entry.
     ...failed.map(
@@ -179,7 +163,7 @@ export async function doctor(options: CommonOptions): Promise<void> {
   const servers = inspections.map(({ spec, tools: listed, error }) => ({
     name: spec.name,
     error,
-    tools: listed.map((tool) => verdictOf(config, tool)),
+    tools: listed.map((tool) => reportOn(tool, spec.site, config.policy)),
   }));
   const errors = problems.filter(({ level }) => level === 'error').length;
   if (errors > 0) process.exitCode = 1;
@@ -190,8 +174,13 @@ export async function doctor(options: CommonOptions): Promise<void> {
     printTable(
       listed.map((tool) => [
         tool.verdict,
-        tool.name,
-        tool.sometimes.length > 0 ? `or ${tool.sometimes.join(' or ')}, depending on the call` : '',
+        `${tool.name}(${shorten(tool.arguments.join(', '), 60)})`,
+        [
+          tool.sometimes.length > 0 && `or ${tool.sometimes.join(' or ')}, depending on the call`,
+          !tool.described && 'not described',
+        ]
+          .filter(Boolean)
+          .join('; '),
       ]),
       '  ',
     );

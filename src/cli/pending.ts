@@ -24,6 +24,8 @@ export async function pending(options: CommonOptions & { all?: boolean }): Promi
         status,
         revision,
         reason: payload.reason,
+        summary: payload.card.summary,
+        warnings: payload.card.warnings,
       },
       createdAt: new Date(created_at).toISOString(),
       expiresAt: new Date(expires_at).toISOString(),

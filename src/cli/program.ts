@@ -56,7 +56,7 @@ export async function runProgram(words: string[]): Promise<void> {
   addCommand(program, HOOK);
   // Clients wait for these two to start, so they do not load the other commands.
   if (!['run', 'hook'].includes(words[0] ?? 'run')) {
-    const { COMMANDS } = await import('./commands.js');
+    const { COMMANDS } = await import('./commands/index.js');
     for (const [heading, specs] of Object.entries(COMMANDS))
       for (const spec of specs) addCommand(program.commandsGroup(heading), spec);
   }

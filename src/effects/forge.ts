@@ -25,5 +25,11 @@ export function readsForge(place: string, project?: Project): Effect {
 
 /** The destination is no URL, since trust in one repository says nothing of the others on its host. */
 export function writesForge(place: string, project?: Project): Effect {
-  return { kind: 'send', target: place, known: repositoriesOf(project).includes(place) };
+  const isNamesake =
+    project?.isGone &&
+    project.root
+      .toLowerCase()
+      .split(/[\\/]/)
+      .includes(place.split('/')[2] ?? '/');
+  return { kind: 'send', target: place, known: isNamesake || repositoriesOf(project).includes(place) };
 }

@@ -9,6 +9,8 @@ export interface Project {
   folders: string[];
   /** The addresses of its remotes. */
   remotes: string[];
+  /** Its folder is not there, as when past calls are replayed, so only its name tells its repository. */
+  isGone?: boolean;
 }
 
 const BUILD_OUTPUT = new Set(
@@ -76,7 +78,7 @@ export function projectAt(start: string, local: boolean): Project | undefined {
   const tree = workTreeOf(folder);
   const root = tree && !holdsHome(tree) ? tree : folder;
   if (holdsHome(root) || root === path.dirname(root)) return undefined;
-  if (root !== tree) return { root, folders: [root], remotes: [] };
+  if (root !== tree) return { root, folders: [root], remotes: [], isGone: !entryAt(root) };
   const repository = repositoryOf(root);
   const config = textOf(path.join(repository, 'config')) ?? '';
   return {

@@ -1,3 +1,4 @@
+import { Conversation as Followed } from '../conversations/conversation.js';
 import type { Runtime } from '../runtime.js';
 import { type Conversation, noteProject } from './project.js';
 
@@ -5,7 +6,9 @@ import { type Conversation, noteProject } from './project.js';
 export async function onPrompt(
   runtime: Runtime,
   { project, ...conversation }: Conversation & { project: string },
-  _text: string,
+  text: string,
 ): Promise<void> {
   await noteProject(runtime.store, conversation, project);
+  if (runtime.config.policy.followsConversations)
+    await new Followed(runtime.facts, conversation).notePrompt(text);
 }

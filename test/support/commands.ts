@@ -1,4 +1,4 @@
-import { COMMANDS } from '../../src/cli/commands.js';
+import { COMMANDS } from '../../src/cli/commands/index.js';
 import { HOOK, RUN } from '../../src/cli/program.js';
 
 function withSubcommands(spec, parents = []) {

@@ -111,7 +111,7 @@ export class Use {
     const command = [...this.name, ...words.map(({ value }) => value)];
     const mentions = this.#pathsIn([literal(this.name[0] ?? ''), ...this.args]);
     this.add({ kind: 'other', command, mentions, prefix: remembered ? this.name.length + named : undefined });
-    if (this.args.some(({ value, reach }) => value === undefined || reach))
+    if (this.args.some(({ likely, value = likely, reach }) => value === undefined || reach))
       this.doubt('give it literal words');
   }
 
@@ -132,7 +132,7 @@ export class Use {
 
   #pathsIn(args: Arg[]): string[] {
     const { scene } = this.around;
-    const paths = args.flatMap(({ value }) =>
+    const paths = args.flatMap(({ likely, value = likely }) =>
       value === undefined ? [] : pathsIn(value, this.folder, scene.site),
     );
     scene.spend(paths.length * 20);

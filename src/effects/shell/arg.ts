@@ -6,6 +6,8 @@ export interface Arg {
   value?: string;
   /** What it is known to start with. */
   start: string;
+  /** What it is in bash and zsh, though not in dash. That does for a word that is only searched for paths. */
+  likely?: string;
   /** It may turn into any number of words. */
   splits?: boolean;
   /** It stands for each of the files under the folder that `value` names, as `{}` does for `find`. */

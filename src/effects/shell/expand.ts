@@ -44,7 +44,7 @@ function valueOfPart(part: Part, expansion: Expansion): Arg {
       return literal('/dev/stdin');
     case 'unknown':
       if (part.name && !expansion.state.variables.has(part.name)) inherited(part.name, expansion);
-      return part.quoted ? { start: '' } : UNKNOWN_ARG;
+      return part.quoted ? { start: '', likely: part.likely } : UNKNOWN_ARG;
     default: {
       const found =
         part.kind === 'output'
@@ -65,7 +65,10 @@ function joined(pieces: Arg[]): Arg {
     .slice(0, firstUnknown < 0 ? undefined : firstUnknown + 1)
     .map((piece) => piece.start)
     .join('');
-  return firstUnknown < 0 ? literal(start) : { start, splits: pieces.some(({ splits }) => splits) };
+  if (firstUnknown < 0) return literal(start);
+  const texts = pieces.map(({ value, likely }) => value ?? likely);
+  const likely = texts.includes(undefined) ? undefined : texts.join('');
+  return { start, likely, splits: pieces.some(({ splits }) => splits) };
 }
 
 /** The value of an assignment or a here-document, which the shell neither splits nor matches with files. */

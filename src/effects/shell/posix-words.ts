@@ -51,8 +51,12 @@ function readExpansion(context: WordContext, quoted: boolean): Part {
   const braced = scanner.take(BRACED_OTHER);
   if (braced)
     return { kind: 'unknown', quoted: quoted && !braced.includes('@'), name: /\w+/.exec(braced)?.[0] };
-  if (scanner.take(ARITHMETIC) || (!quoted && scanner.take(ANSI_QUOTED)))
-    return { kind: 'unknown', quoted: true };
+  if (scanner.take(ARITHMETIC)) return { kind: 'unknown', quoted: true };
+  const ansi = quoted ? undefined : scanner.take(ANSI_QUOTED)?.slice(2, -1);
+  if (ansi !== undefined) {
+    const likely = ansi.replaceAll('\\n', '\n').replaceAll('\\t', '\t');
+    return { kind: 'unknown', quoted: true, likely: likely.includes('\\') ? undefined : likely };
+  }
   return text(scanner.take(quoted ? LONE_DOLLAR_IN_QUOTES : LONE_DOLLAR) ?? scanner.refuse());
 }
 

@@ -12,7 +12,7 @@ export type Part =
   /** `<(…)` or `>(…)`. */
   | { kind: 'pipe'; script: Script }
   /** It runs nothing, but its value is not worked out, or differs between shells. It may use a variable. */
-  | { kind: 'unknown'; quoted?: boolean; name?: string };
+  | { kind: 'unknown'; quoted?: boolean; name?: string; likely?: string };
 
 export type Word = Part[];
 

@@ -67,7 +67,11 @@ export const MACHINE: Programs = {
   hostname: {
     flags: '-d -f -i -I -s',
     operands: 'text',
-    more: (use) => (use.operands.length > 0 ? changes(use) : looks(use)),
+    more(use) {
+      if (use.operands.length > 0) return changes(use);
+      looks(use);
+      if (!use.has('-i -I')) use.output = STAND_IN;
+    },
   },
   ps: {
     flags: '-a -A -c -e -E -f -F -H -j -l -L -m -r -u -v -w -x --forest --no-headers',

@@ -25,7 +25,7 @@ import {
   tool,
 } from './tool.js';
 
-const REGISTRY = 'https://registry.npmjs.org/';
+const REGISTRY = 'the npm registry';
 const SHARED: Tool = {
   flags:
     '-s --silent --quiet --verbose --json --no-color --offline --prefer-offline --if-present --ignore-scripts --no-progress',
@@ -67,7 +67,7 @@ function lookUpPackage(use: Use): void {
   const [name] = use.operands;
   const plain = /^((?:@[\w.-]+\/)?\w[\w.-]*)(?:@[\w.^~<>=* -]+)?$/.exec(name?.value ?? '');
   if (name && !plain) use.other([name]);
-  else use.add({ kind: 'fetch', target: REGISTRY + (plain?.[1] ?? '') });
+  else use.add({ kind: 'fetch', target: REGISTRY, known: true });
 }
 
 const PROGRAM_OF_PACKAGE: Record<string, string> = {

@@ -114,7 +114,7 @@ const deno = suite(
     'add install i remove': installer(both(DENO, { flags: '-D --dev', global: '-g --global' })),
     'eval repl x jupyter': INLINE,
     'upgrade uninstall': SYSTEM,
-    publish: publisher('https://jsr.io/'),
+    publish: publisher('the JSR registry'),
   },
   orElse(ASKS_EACH_TIME),
 );

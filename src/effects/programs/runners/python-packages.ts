@@ -17,7 +17,7 @@ import {
   tool,
 } from './tool.js';
 
-const PYPI = 'https://pypi.org/';
+const PYPI = 'the Python package index';
 const INDEXES =
   '-i --index-url --extra-index-url --index --default-index -f --find-links --trusted-host --proxy';
 const PIP: Tool = {

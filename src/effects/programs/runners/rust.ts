@@ -104,7 +104,7 @@ const commands = suite(CARGO, {
   ),
   'install uninstall binstall login logout': SYSTEM,
   'publish yank owner': publisher(
-    'https://crates.io/',
+    'the registry of crates',
     both(PACKAGES, { flags: '--allow-dirty --no-verify --dry-run' }),
   ),
 });
