@@ -1,4 +1,5 @@
 // A real MCP client makes three calls through the proxy, to the real filesystem server, on a scratch folder.
+// Then the one that changed a file is undone.
 import { execFileSync } from 'node:child_process';
 import {
   mkdirSync,
@@ -22,6 +23,8 @@ const files = path.join(scratch, 'files');
 mkdirSync(files);
 writeFileSync(path.join(files, 'notes.txt'), 'Buy milk\n');
 writeFileSync(path.join(files, '.env'), 'COLOUR=blue\n');
+const notes = () => readFileSync(path.join(files, 'notes.txt'), 'utf8').trim();
+const before = notes();
 
 const cli = [path.join(root, 'dist/cli.js'), '--config', path.join(root, 'proxy.config.json')];
 const env = {
@@ -70,6 +73,14 @@ await client.close();
 console.log('\nThe files now');
 for (const name of readdirSync(files))
   console.log(`   ${name}: ${readFileSync(path.join(files, name), 'utf8').trim()}`);
-console.log('\nThe audit record');
-for (const command of [['audit'], ['audit', 'verify']])
+
+const run = (...command: string[]) =>
   execFileSync(process.execPath, [...cli, ...command], { env, stdio: 'inherit' });
+if (notes() !== before) {
+  console.log('\n4. Undo');
+  run('undo', '--since', '1h');
+  console.log(`   notes.txt: ${notes()}`);
+}
+console.log('\nThe audit record');
+run('audit');
+run('audit', 'verify');

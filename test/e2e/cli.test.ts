@@ -51,7 +51,7 @@ test("with no terminal the demo answers by script, and leaves the user's state f
   const box = new Sandbox();
   const { code, stdout } = await runExample('demo', box);
   expect(stdout).toMatch(
-    /→ Buy milk.*Nothing ran.*answered by script.*\.env: COLOUR=blue.*notes\.txt: Buy oat milk.*denied.*is intact/s,
+    /→ Buy milk.*Nothing ran.*Writes .*notes\.txt.*answered by script.*\.env: COLOUR=blue.*notes\.txt: Buy oat milk.*Undo.*notes\.txt: Buy milk.*denied.*is intact/s,
   );
   expect(code).toBe(0);
   expect([box.state, box.path('.mcp-approval-proxy')].filter(existsSync)).toEqual([]);
