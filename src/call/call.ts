@@ -36,6 +36,8 @@ export interface Call extends ToolCall {
   continues?: Approval;
   /** The client's own way to ask its user. */
   dialog?: Dialog;
+  /** Has the client ask its user, with these words, after the gate and before it runs the call. */
+  ownPrompt?(text: string): void;
   /** What the tool would run with, if its schema makes something else of these arguments. */
   parse?(args: JsonObject): Promise<JsonObject | undefined>;
   /** How the tool differs from its accepted definition, if it does by now. */

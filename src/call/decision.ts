@@ -18,6 +18,8 @@ export interface Origin {
   next?: string;
   /** The ask that was answered, at the demand of the channel that answered it. */
   answered?: Ask;
+  /** Nobody has agreed yet: the client is still to ask, and runs the call only on a yes. */
+  isUnconfirmed?: boolean;
   /** The file as the approver saw it. */
   file?: FileStamp;
   /** For a pending call: the dialog that its client is to show. */

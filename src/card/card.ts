@@ -99,7 +99,7 @@ async function changeOf(
   const { digest, text, isNew } = await lookAt(path);
   const file = { path: places.written, digest };
   try {
-    const known = fileToolFor(tool, args);
+    const known = fileToolFor(tool, args, site);
     if (text === undefined) throw new NoDiff('what is there now is not a UTF-8 text file of up to 1 MB');
     const { before, after, note } = await known.apply(args, text, isNew);
     const diff = await diffOf(before, after);

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import { asObject, type JsonObject } from '../json/values.js';
+import type { Site } from '../policy/conditions/condition.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import { isTooLong } from './diff.js';
 
@@ -80,10 +81,43 @@ const FILE_TOOLS: Record<string, FileTool> = {
   },
 };
 
+const writes = (path: string, content: string): FileTool => ({
+  shows: content,
+  input: z.strictObject({ [path]: z.string(), [content]: z.string() }),
+  apply: (args, before) => ({ before, after: String(args[content]) }),
+});
+
+/** Clients have ways to mend an edit that does not fit, so there is a diff only for one that fits as written. */
+const replaces = (path: string, old: string, fresh: string, all = ''): FileTool => ({
+  shows: fresh,
+  input: z.looseObject({ [path]: z.string(), [old]: z.string().min(1), [fresh]: z.string() }),
+  apply(args, before) {
+    const [sought, replacement] = [String(args[old]), String(args[fresh])];
+    if ([before, sought, replacement].some(isTooLong)) throw new NoDiff(TOO_LARGE);
+    const parts = before.split(sought);
+    if (parts.length < 2 || (parts.length > 2 && args[all] !== true))
+      throw new NoDiff('the text to replace is not in the file exactly once');
+    if (parts.length > MAX_EDITS) throw new NoDiff(TOO_LARGE);
+    return { before, after: parts.join(replacement) };
+  },
+});
+
+const CLIENT_TOOLS: Record<string, FileTool> = {
+  'claude-code/Write': writes('file_path', 'content'),
+  'claude-code/Edit': replaces('file_path', 'old_string', 'new_string', 'replace_all'),
+  'gemini/write_file': writes('file_path', 'content'),
+  'gemini/replace': replaces('file_path', 'old_string', 'new_string', 'allow_multiple'),
+  'copilot/create': writes('path', 'file_text'),
+  'copilot/edit': replaces('path', 'old_str', 'new_str'),
+  'cursor/Write': writes('file_path', 'content'),
+};
+
 const namesIn = (object: unknown) => Object.keys(asObject(object)).sort().join();
 
 /** What is known of the tool. Throws where that says nothing certain of this call. */
-export function fileToolFor({ name, inputSchema }: ToolDefinition, args: JsonObject): FileTool {
+export function fileToolFor({ name, inputSchema }: ToolDefinition, args: JsonObject, site: Site): FileTool {
+  const own = CLIENT_TOOLS[`${site.known}/${name}`];
+  if (own?.input.safeParse(args).success) return own;
   const known = Object.hasOwn(FILE_TOOLS, name) ? FILE_TOOLS[name] : undefined;
   if (!known || namesIn(known.input.shape) !== namesIn(inputSchema.properties))
     throw new NoDiff('what this tool does with a file is not known');

@@ -9,6 +9,7 @@ import type { Inbox } from '../requests/inbox.js';
 import type { Question } from '../requests/question.js';
 import { type InboxRequest, isLive, type LiveRequest } from '../requests/request.js';
 import { answerIn, closedByPerson, formFor } from './dialog-form.js';
+import { leaveToOwnPrompt } from './own-prompt.js';
 
 const fitsDialog = (request: InboxRequest | undefined): request is LiveRequest =>
   isLive(request) && request.status === 'open' && request.payload.ask.demand <= DEMAND.dialog;
@@ -47,7 +48,7 @@ function liveDialog(show: NonNullable<Dialog['show']>, call: Call): Channel {
 /** Asks in the client's dialog, if it has one. The request waits on the page too. */
 export async function askInDialog(inbox: Inbox, question: Question): Promise<Decision> {
   const { call } = question;
-  if (!call.dialog) return inbox.ask(question);
+  if (!call.dialog) return (await leaveToOwnPrompt(inbox, question)) ?? inbox.ask(question);
   const { show, reply } = call.dialog;
   if (show) return inbox.ask(question, liveDialog(show, call));
 

@@ -2,10 +2,11 @@ import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { PROGRAM } from '../about.js';
 import { adviceOf, UsageError } from '../errors.js';
+import { COPILOT } from '../hooks/clients/copilot.js';
 import { hookClientNamed, senderOf } from '../hooks/clients/index.js';
 import { parseInput } from '../hooks/input.js';
 import { serveHook } from '../hooks/serve.js';
-import { stringify } from '../json/values.js';
+import { type JsonObject, stringify } from '../json/values.js';
 import { maskText } from '../text/secrets.js';
 import { visibleLine } from '../text/visible.js';
 
@@ -26,29 +27,33 @@ function limitFrom(flag: string | undefined): number | undefined {
 }
 
 /** Clients let a call go on when its hook fails in any other way, so every failure ends here. */
-function block(name: string, error: unknown): void {
+function block(name: string, error: unknown, input?: JsonObject): void {
   const cause = visibleLine(maskText(adviceOf(error)));
   const wayOut = `Tell the user. In a terminal, "${PROGRAM} doctor" looks for the fault, and "${PROGRAM} unwrap ${name} --hooks" removes the hook.`;
   process.exitCode = BLOCKS;
-  process.stderr.write(`Blocked, because the approval hook failed: ${cause}\n${wayOut}\n`, () =>
-    process.exit(),
-  );
+  const reason = `Blocked, because the approval hook failed: ${cause}\n${wayOut}`;
+  // Copilot CLI drops stderr.
+  if (input && COPILOT.sent(input))
+    process.stdout.write(stringify({ permissionDecision: 'deny', permissionDecisionReason: reason }));
+  process.stderr.write(`${reason}\n`, () => process.exit());
 }
 
 export async function hook(name: string, options: HookOptions): Promise<void> {
   const installedFor = hookClientNamed(name);
   const given = limitFrom(options.timeLimit);
-  const fail = (error: unknown) => block(name, error);
+  let input: JsonObject | undefined;
+  const fail = (error: unknown) => block(name, error, input);
   const msLeft = (seconds: number) => Math.max(0, (seconds - process.uptime()) * 1000);
   const giveUpWithin = (limit: number) =>
     setTimeout(fail, msLeft(limit * DEADLINE_SHARE), `it had no answer within the client's ${limit} s.`);
   const gone = new AbortController();
   process.on('uncaughtException', fail);
+  process.stdout.on('error', () => gone.abort());
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => gone.abort());
 
   let deadline = giveUpWithin(given ?? installedFor.limitSeconds);
   try {
-    const input = parseInput(await text(addAbortSignal(gone.signal, process.stdin)));
+    input = parseInput(await text(addAbortSignal(gone.signal, process.stdin)));
     const sender = senderOf(input, installedFor);
     const limit = given ?? sender.limitSeconds;
     clearTimeout(deadline);

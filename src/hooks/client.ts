@@ -37,6 +37,10 @@ export type HookEvent = {
       tool: ToolEvent;
       /** The client must ask what it would ask, whatever the rules allow. */
       keepsOwnChecks?: boolean;
+      /** A person is there, and the client is known to ask them when it is told to. */
+      canAsk?: boolean;
+      /** Whether a person is at a screen that shows nothing of the call while its hook waits. */
+      isUnseen?(): Promise<boolean>;
       /** An earlier event may have been about this very call. */
       mayRepeat?: boolean;
     }
@@ -48,7 +52,8 @@ export type Reply =
   /** `note` is for the model. */
   | { say: 'nothing'; note?: string }
   | { say: 'allow'; reason: string; edited?: JsonObject }
-  | { say: 'deny'; reason: string };
+  /** `notice` is for the user alone. */
+  | { say: 'deny' | 'ask'; reason: string; notice?: string };
 
 export interface HookCommand {
   posix: string;

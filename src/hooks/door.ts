@@ -1,27 +1,36 @@
-import type { Call } from '../call/call.js';
+import { appendEntry } from '../audit/chain.js';
 import { deciderOf, denied, THE_PROXY } from '../call/decision.js';
 import type { Permit } from '../gate/gate.js';
 import { editNotice, refusalText } from '../gate/refusal.js';
 import { digest } from '../json/digest.js';
 import { stringify } from '../json/values.js';
 import type { Runtime } from '../runtime.js';
+import type { Store } from '../store/store.js';
 import { maskSecrets } from '../text/secrets.js';
 import { shorten } from '../text/visible.js';
 import { labelOf } from '../tools/tool.js';
 import { callFor } from './call.js';
 import type { HookClient, HookEvent, Reply, ToolEvent } from './client.js';
+import { noticeOf, REPEAT_NOW, surfaceIfUnseen } from './notice.js';
 import { type Conversation, noteProject } from './project.js';
 import { onPrompt } from './prompt.js';
-import { keepRunning, runningAbout, takeRunning } from './running.js';
+import { keepRunning, markUnanswered, permitOf, runningAbout, takeRunning } from './running.js';
 
 type At<Moment> = Extract<HookEvent, { moment: Moment }>;
 
 const NOTHING: Reply = { say: 'nothing' };
 const JUDGED: Reply = { say: 'allow', reason: 'The approval proxy has allowed this call.' };
-const NO_PAGE = 'The user can answer with "mcp-approval-proxy inbox" or "mcp-approval-proxy review".';
 
 const isByDefault = ({ origin }: Permit) =>
   !origin?.by && origin?.verdict?.findings.every(({ id }) => id === 'default');
+
+/** The call has run, so the user agreed. `suggest` learns from that as from any answer. */
+function recordYes(store: Store, { call, origin }: Permit): Promise<void> {
+  const { caller, tool, site } = call;
+  const detail = { arguments: call.arguments, site, by: "the user at the client's prompt", person: true };
+  const names = { id: origin?.requestId ?? call.id, caller, server: tool.server, tool: tool.name };
+  return store.write((db) => appendEntry(db, { kind: 'answer', ...names, status: 'approved', detail }));
+}
 
 /** One event of one client, put to the gate. */
 export class Door {
@@ -29,7 +38,7 @@ export class Door {
     private readonly runtime: Runtime,
     private readonly client: HookClient,
     /** What the call gets from its process. */
-    private readonly lifeline: Pick<Call, 'signal' | 'progress'>,
+    private readonly lifeline: { signal: AbortSignal; onWait(): Promise<void> },
   ) {}
 
   async answer(event: HookEvent): Promise<Reply> {
@@ -40,6 +49,7 @@ export class Door {
       const calls = await runningAbout(this.runtime.store, who, this.#subjectsOf(event.tool));
       return calls.length > 0 && calls.every(({ isVouchedFor }) => isVouchedFor) ? JUDGED : NOTHING;
     }
+    await this.#closeUnanswered(who);
     await onPrompt(this.runtime, { ...who, project: event.workspace ?? event.cwd }, event.text);
     return NOTHING;
   }
@@ -60,14 +70,32 @@ export class Door {
     const project = await noteProject(store, who, event.workspace ?? cwd);
     const call = await callFor(this.client, tool, { ...who, cwd, project }, config);
     if (!call) return NOTHING;
-    const decision = await gate.decide({ ...call, ...this.lifeline });
-    if (decision.status === 'approved') return this.#letRun(who, event, decision);
-    const reason = refusalText(labelOf(call.tool), decision);
-    // The page may go with this process.
-    return { say: 'deny', reason: decision.status === 'pending' ? `${reason} ${NO_PAGE}` : reason };
+    let question: string | undefined;
+    const ownPrompt = (text: string) => {
+      question = text;
+    };
+    const surfacing = surfaceIfUnseen(this.runtime, call, event.isUnseen);
+    const progress = {
+      start: async () => void (await Promise.all([surfacing.start(), this.lifeline.onWait()])),
+      stop: surfacing.stop,
+    };
+    const { signal } = this.lifeline;
+    const decision = await gate.decide({ ...call, signal, progress, ...(event.canAsk && { ownPrompt }) });
+    if (decision.status === 'approved') return this.#letRun(who, event, decision, question);
+    const label = labelOf(call.tool);
+    if (decision.status !== 'pending') return { say: 'deny', reason: refusalText(label, decision) };
+    const { origin } = decision;
+    const told = surfacing.hasCutShort()
+      ? { ...decision, origin: { ...origin, next: REPEAT_NOW } }
+      : decision;
+    return {
+      say: 'deny',
+      reason: refusalText(label, told),
+      notice: await noticeOf(this.runtime, origin?.requestId),
+    };
   }
 
-  async #letRun(who: Conversation, event: At<'before'>, permit: Permit): Promise<Reply> {
+  async #letRun(who: Conversation, event: At<'before'>, permit: Permit, question?: string): Promise<Reply> {
     const { store, gate, leases } = this.runtime;
     const { call, origin, runs, arguments: edited } = permit;
     if (edited && !this.client.takesEdit(event.tool, edited)) {
@@ -79,7 +107,8 @@ export class Door {
       });
       return { say: 'deny', reason: refusalText(labelOf(call.tool), refusal) };
     }
-    const isVouchedFor = edited !== undefined || !(event.keepsOwnChecks || isByDefault(permit));
+    const isAsked = question !== undefined;
+    const isVouchedFor = !isAsked && (edited !== undefined || !(event.keepsOwnChecks || isByDefault(permit)));
     await keepRunning(store, who, event.tool.name, {
       ...{ id: call.id, tool: call.tool, serverId: call.serverId, site: call.site },
       origin: { by: origin?.by, requestId: origin?.requestId, answered: origin?.answered },
@@ -87,9 +116,11 @@ export class Door {
       digests: [call.arguments, runs].map(digest),
       subjects: event.mayRepeat ? [] : this.#subjectsOf({ ...event.tool, args: runs }),
       isVouchedFor,
+      isAsked,
       holder: leases.holder,
       startedAt: Date.now(),
     });
+    if (isAsked) return { say: 'ask', reason: question };
     return isVouchedFor ? { say: 'allow', reason: `Allowed by ${deciderOf(origin)}.`, edited } : NOTHING;
   }
 
@@ -97,11 +128,16 @@ export class Door {
     const { store, gate } = this.runtime;
     const running = await takeRunning(store, who, used);
     if (!running) return NOTHING;
-    const { id, tool, serverId, site, origin, isEdited, startedAt } = running;
-    const runs = used.args;
-    const call = { id, tool, serverId, site, ...who, arguments: runs };
-    const permit: Permit = { status: 'approved', call, origin, runs, arguments: isEdited ? runs : undefined };
-    await gate.report(permit, { ...result, ms: result.ms ?? Date.now() - startedAt });
-    return { say: 'nothing', note: isEdited ? editNotice(runs) : undefined };
+    const permit = permitOf(who, running, used.args);
+    if (running.isAsked) await recordYes(store, permit);
+    await gate.report(permit, { ...result, ms: result.ms ?? Date.now() - running.startedAt });
+    return { say: 'nothing', note: running.isEdited ? editNotice(used.args) : undefined };
+  }
+
+  /** The client says nothing of a no at its own prompt, but the user has moved on. */
+  async #closeUnanswered(who: Conversation): Promise<void> {
+    const { store, recorder } = this.runtime;
+    for (const running of await markUnanswered(store, who))
+      recorder.finished(permitOf(who, running, {}).call, 'cancelled', 0);
   }
 }

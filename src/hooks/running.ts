@@ -2,7 +2,7 @@ import type { Call } from '../call/call.js';
 import type { Origin } from '../call/decision.js';
 import { digest } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
-import { stringify } from '../json/values.js';
+import { type JsonObject, stringify } from '../json/values.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 import type { ToolEvent } from './client.js';
@@ -23,6 +23,10 @@ export interface Running extends Pick<Call, 'id' | 'tool' | 'serverId' | 'site'>
   subjects: string[];
   /** The client was told not to ask about it. */
   isVouchedFor: boolean;
+  /** The client was told to ask about it. */
+  isAsked: boolean;
+  /** It is on the record as cancelled. A subagent's call may run all the same. */
+  isGivenUp?: boolean;
   /** Who took leases for it. */
   holder: string;
   startedAt: number;
@@ -30,6 +34,12 @@ export interface Running extends Pick<Call, 'id' | 'tool' | 'serverId' | 'site'>
 
 export const callIdOf = (conversation: Conversation, useId: string) =>
   digest([conversationKey(conversation), useId]).slice(0, 32);
+
+export function permitOf(conversation: Conversation, running: Running, runs: JsonObject) {
+  const { id, tool, serverId, site, origin, isEdited } = running;
+  const call = { id, tool, serverId, site, ...conversation, arguments: runs };
+  return { status: 'approved', call, origin, runs, arguments: isEdited ? runs : undefined } as const;
+}
 
 export function keepRunning(store: Store, conversation: Conversation, name: string, call: Running) {
   const { id, startedAt } = call;
@@ -71,6 +81,22 @@ export async function runningAbout(store: Store, conversation: Conversation, sub
   return callsIn(rows).filter(
     (call) => subjects.length > 0 && subjects.every((subject) => call.subjects.includes(subject)),
   );
+}
+
+/** The calls that the client was to ask about and has not run, each once. */
+export function markUnanswered(store: Store, conversation: Conversation): Promise<Running[]> {
+  return store.write(async (db) => {
+    const calls = callsIn(await rowsOf(db, conversation).execute()).filter(
+      (call) => call.isAsked && !call.isGivenUp,
+    );
+    for (const call of calls)
+      await db
+        .updateTable('hook_calls')
+        .set({ payload: stringify({ ...call, isGivenUp: true }) })
+        .where('id', '=', call.id)
+        .execute();
+    return calls;
+  });
 }
 
 /** Ends the call that a result belongs to, and frees the file that it was changing. */

@@ -48,9 +48,9 @@ export async function serveHook(input: JsonObject, serving: Serving): Promise<Js
   ensureStateFolder();
   const store = await openStore(config.store);
   const runtime = new Runtime(config, store, LOG);
-  const { progress, end } = whileWaiting(runtime, load);
+  const { onWait, end } = whileWaiting(runtime, load);
   try {
-    return sender.write(await new Door(runtime, sender, { signal, progress }).answer(event), input);
+    return sender.write(await new Door(runtime, sender, { signal, onWait }).answer(event), input);
   } finally {
     await runtime.recorder.flush();
     await end();

@@ -6,6 +6,7 @@ import type { Runtime } from '../runtime.js';
 
 /** The page that gave the answer is still to hear that it was taken. */
 const LINGER_MS = 300;
+const PROBE_EVERY_MS = 1000;
 
 async function stayAround(runtime: Runtime, load: () => Promise<Config>): Promise<() => Promise<void>> {
   const [{ hostInbox }, { keepReloading }] = await Promise.all([
@@ -21,7 +22,10 @@ async function stayAround(runtime: Runtime, load: () => Promise<Config>): Promis
     isServing = true;
   });
   runtime.requests.sweep().catch(() => {});
+  // Only a write shows that the client has gone, and then its approval must be left for a retry.
+  const probe = setInterval(() => process.stdout.write(' '), PROBE_EVERY_MS);
   return async () => {
+    clearInterval(probe);
     stopReloading?.();
     await Promise.all([stopChannels(), isServing && setTimeout(LINGER_MS)]);
     inbox.close();
@@ -33,12 +37,9 @@ async function stayAround(runtime: Runtime, load: () => Promise<Config>): Promis
 export function whileWaiting(runtime: Runtime, load: () => Promise<Config>) {
   let started: Promise<(() => Promise<void>) | undefined> | undefined;
   return {
-    progress: {
-      async start() {
-        started ??= stayAround(runtime, load).catch((error) => void runtime.log.warn(messageOf(error)));
-        await started;
-      },
-      stop() {},
+    async onWait() {
+      started ??= stayAround(runtime, load).catch((error) => void runtime.log.warn(messageOf(error)));
+      await started;
     },
     end: async () => (await started)?.(),
   };

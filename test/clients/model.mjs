@@ -16,10 +16,12 @@ function answerTo(wire, body) {
   // Clients also ask for titles and summaries.
   if (tools.length === 0) return { text: 'A title' };
   const results = wire.results(body);
-  writeFileSync(log, JSON.stringify({ tools, results }));
+  writeFileSync(log, JSON.stringify({ tools, results, said: JSON.stringify(body) }));
   const next = calls[results.length];
   if (!next) return { text: 'Done.' };
-  const tool = tools.find(({ name }) => new RegExp(next.tool).test(name));
+  const tool = tools.find(({ namespace, name }) =>
+    new RegExp(next.tool).test([namespace, name].filter(Boolean).join('_')),
+  );
   return tool ? { call: { ...tool, args: next.args } } : { text: `No tool matches ${next.tool}.` };
 }
 

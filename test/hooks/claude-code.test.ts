@@ -89,6 +89,19 @@ describe('an asked call', () => {
     expect(output.hookSpecificOutput.additionalContext).toMatch(/approver changed.*origin draft/);
   });
 
+  test('shows an edit as a diff, and is asked again if the file changes under it', async () => {
+    const box = new HookBox({ holdSeconds: 0, preset: 'read-only' });
+    const edit = box.event('Edit', {
+      file_path: box.path('project/src/a.txt'),
+      old_string: 'hello',
+      new_string: 'bye',
+    });
+    expect((await box.hook('claude-code', edit)).output.systemMessage).toMatch(/-hello\n.*\+bye/);
+    await box.approveNext();
+    box.write('project/src/a.txt', 'hello hello\n');
+    expect((await box.claude('Edit', edit.tool_input)).reason).toContain('The file changed');
+  });
+
   test('follows a config that is saved meanwhile', async () => {
     const box = new HookBox();
     const said = box.says('Bash', PUSH);

@@ -25,7 +25,7 @@ export class HookBox extends Sandbox {
     const child = this.spawn(['hook', client, ...flags], { cwd: this.project, stdio: 'pipe' });
     child.stdin.on('error', () => {}).end(typeof input === 'string' ? input : JSON.stringify(input));
     const { code, stdout, stderr } = await outcomeOf(child);
-    return { code, stderr, output: stdout ? JSON.parse(stdout) : undefined };
+    return { code, stderr, output: stdout.trim() ? JSON.parse(stdout) : undefined };
   }
 
   /** An event in Claude Code's form. */

@@ -87,7 +87,8 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
       readings.set(permit, reading);
       const { effects, labels, source } = reading;
       const byPerson = origin?.answered && origin.answered.demand > DEMAND.nobody && !origin.answered.byGrant;
-      const approved = byPerson ? effects.flatMap((effect) => destinationsOf(effect, runs)) : [];
+      const approved =
+        byPerson && !origin.isUnconfirmed ? effects.flatMap((effect) => destinationsOf(effect, runs)) : [];
       const stores = effects.some(
         ({ kind, target }) => kind === 'send' || (kind !== 'read' && kind !== 'fetch' && !target),
       );

@@ -7,6 +7,12 @@ import { after, COMMON_EVENTS, commonItem, readCommon, underscored, writeCommon 
 /** Their permission prompt is the question that they put to the user. */
 const DIALOGS = ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'];
 
+const ASKING_MODES = ['default', 'acceptEdits', 'plan', 'auto', 'bypassPermissions'];
+
+/** Headless, it takes an ask for a refusal. */
+const isAtTerminal = () =>
+  process.env.CLAUDE_CODE_SESSION_ATTENDED === '1' && process.env.CLAUDE_CODE_ENTRYPOINT === 'cli';
+
 export const CLAUDE_CODE: HookClient = {
   name: 'claude-code',
   events: { ...COMMON_EVENTS, PostToolUseFailure: 'after' },
@@ -28,6 +34,7 @@ export const CLAUDE_CODE: HookClient = {
     if (event.moment !== 'before') return event;
     return {
       ...event,
+      canAsk: isAtTerminal() && ASKING_MODES.includes(String(input.permission_mode)),
       keepsOwnChecks: input.permission_mode === 'plan' || DIALOGS.includes(event.tool.name),
     };
   },

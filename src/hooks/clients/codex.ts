@@ -1,7 +1,15 @@
+import { createReadStream } from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { home, movedBy } from '../../setup/places.js';
 import type { HookClient } from '../client.js';
 import { after, COMMON_EVENTS, commonItem, readCommon, writeCommon } from './common.js';
+
+/** Only the start of a session's transcript says which of Codex's programs it runs in. */
+async function isAtTerminal(transcript: unknown): Promise<boolean> {
+  const start = await text(createReadStream(String(transcript), { end: 4096 })).catch(() => '');
+  return start.includes('"originator":"codex-tui"');
+}
 
 export const CODEX: HookClient = {
   name: 'codex',
@@ -14,7 +22,10 @@ export const CODEX: HookClient = {
     unseen: 'its web search, what it types into a running command, and which shell a command asks for',
   },
   sent: (input) => 'turn_id' in input,
-  read: (input) => readCommon(input, (name) => after('mcp__', name)),
+  read: (input) => ({
+    ...readCommon(input, (name) => after('mcp__', name)),
+    isUnseen: () => isAtTerminal(input.transcript_path),
+  }),
   write(reply, input) {
     // Before a tool, it takes an allow with no edit for a fault of the hook.
     const isBare = reply.say === 'allow' && !reply.edited && input.hook_event_name === 'PreToolUse';

@@ -48,6 +48,8 @@ export function readCommon(
   return { ...place, moment, tool, result: resultIn(input, response, failed) };
 }
 
+export const noticeIn = (reply: Reply) => ('notice' in reply ? reply.notice : undefined);
+
 function fieldsFor(reply: Reply, event: unknown): JsonObject | undefined {
   if (reply.say === 'nothing') return reply.note ? { additionalContext: reply.note } : undefined;
   if (event === 'PermissionRequest') return { decision: { behavior: reply.say } };
@@ -60,7 +62,9 @@ function fieldsFor(reply: Reply, event: unknown): JsonObject | undefined {
 
 export function writeCommon(reply: Reply, { hook_event_name: event }: JsonObject): JsonObject | undefined {
   const fields = fieldsFor(reply, event);
-  return fields && { hookSpecificOutput: { hookEventName: event, ...fields } };
+  return (
+    fields && { systemMessage: noticeIn(reply), hookSpecificOutput: { hookEventName: event, ...fields } }
+  );
 }
 
 export function commonItem(command: string, { seconds }: HookCommand, moment: Moment): JsonObject {

@@ -58,7 +58,7 @@ export const CURSOR: HookClient = {
   write(reply, { hook_event_name: event }) {
     if (reply.say === 'nothing') return event === 'beforeSubmitPrompt' ? { continue: true } : {};
     if (reply.say === 'allow') return { permission: 'allow' };
-    return { permission: 'deny', user_message: reply.reason, agent_message: reply.reason };
+    return { permission: 'deny', user_message: reply.notice ?? reply.reason, agent_message: reply.reason };
   },
   // Were it to ignore an edit, the call that the approver did not want would run.
   takesEdit: () => false,

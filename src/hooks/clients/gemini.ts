@@ -3,7 +3,7 @@ import { PROGRAM } from '../../about.js';
 import { asObject, asString } from '../../json/values.js';
 import { home, movedBy } from '../../setup/places.js';
 import type { HookClient } from '../client.js';
-import { after, readCommon, underscored, writeCommon } from './common.js';
+import { after, noticeIn, readCommon, underscored, writeCommon } from './common.js';
 
 const EVENTS = { BeforeAgent: 'prompt', BeforeTool: 'before', AfterTool: 'after' } as const;
 
@@ -38,6 +38,7 @@ export const GEMINI: HookClient = {
     return {
       decision: reply.say,
       reason: reply.reason,
+      systemMessage: noticeIn(reply),
       ...(edited && { hookSpecificOutput: { hookEventName: 'BeforeTool', tool_input: edited } }),
     };
   },
