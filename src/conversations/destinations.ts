@@ -2,16 +2,19 @@ const MAX_LENGTH = 2048;
 const ADDRESS = /^[\w.+=&'-]+@[a-z\d](?:[a-z\d-]*\.)+[a-z\d-]+$/i;
 /** A name with none of the marks by which some mailer would find another address in it. */
 const DISPLAYED = /^(?:[^<>@"\\(),;:]*|"[^<>@"\\]*")\s*<([^<>]+)>$/;
-const HOST = String.raw`(?<![\p{L}\d@.-])(?:[\p{L}\d-]{1,63}\.){1,8}`;
+const HOST = String.raw`(?<![\p{L}\d@-]|[\p{L}\d-]\.)(?:[\p{L}\d-]{1,63}\.){1,126}`;
 const COMMON_ENDINGS =
   'com|org|net|io|co|dev|app|ai|info|biz|xyz|me|ly|site|online|top|link|ru|cn|de|uk|example|test';
 const REST = String.raw`[^\s<>"'\x60]{0,${MAX_LENGTH}}`;
 /** What a mail or chat program would make a link of, or load as an image. */
 const LINK = new RegExp(
   [
+    // A quotation mark ends a link in prose, but to a browser all before an `@` is a user's name.
+    String.raw`(?<![a-z])https?:\/\/[^\s/?#<>@]*@${REST}`,
     String.raw`(?<![a-z])(?:https?|ftps?|wss?|mailto):(?=[^\s])${REST}`,
     String.raw`(?<![a-z])[a-z][a-z\d+]{0,15}:\/\/${REST}`,
     String.raw`(?<=(?:href|src|action|srcset)\s{0,9}=\s{0,9}["']?|\]\(|\burl\(["']?)(?=[^\s"'#)]{0,30}(?:\/\/|\\\\|&#|&colon))${REST}`,
+    String.raw`(?<=\]:\s{0,9}<?)\/\/${REST}`,
     String.raw`(?<![\p{L}\d.])www\.${REST}`,
     String.raw`${HOST}(?:\p{L}{2,24}(?::\d{1,5})?[/?]${REST}|(?:${COMMON_ENDINGS})(?![\p{L}\d@-]|\.\p{L}))`,
     String.raw`(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?::\d{1,5})?[/?]${REST}`,

@@ -43,17 +43,32 @@ export async function mentionedIn(value: unknown): Promise<string[]> {
   return [...found].slice(0, MAX_IN_A_RESULT);
 }
 
+/** The model wrote more than is noted, so any destination in a later result may be its own. */
+export const WROTE_TOO_MUCH = 'own:*';
+
 /** What a call leaves behind for a later read to find: the model must not vouch for itself that way. */
 export async function writtenBy(args: JsonObject): Promise<string[]> {
-  const whole = [...textsIn(args)].slice(0, MAX_IN_A_RESULT).flatMap((text) => destinationsIn(text) ?? []);
-  return [...new Set([...whole, ...(await mentionedIn(args))])].map(factOf('own'));
+  const texts: string[] = [];
+  // JSON in a text comes back as fields, with its escapes undone.
+  for (const text of textsIn(args))
+    for (const one of [text, ...fieldsOf(text, true)])
+      if (texts.push(one) > MAX_IN_A_RESULT) return [WROTE_TOO_MUCH];
+  const mentioned = await mentionedIn(args);
+  if (mentioned.length >= MAX_IN_A_RESULT) return [WROTE_TOO_MUCH];
+  return [...new Set([...texts.flatMap((text) => destinationsIn(text) ?? []), ...mentioned])].map(
+    factOf('own'),
+  );
 }
 
-/** A file that changed after the conversation was labelled may have been written under that influence. */
+/**
+ * A file that changed after the conversation was labelled may have been written under that influence. So may any name
+ * deep in a folder, and a file that is not to be found here.
+ */
 async function readsChangedFile(effects: Effect[], since: number): Promise<boolean> {
-  for (const { kind, target, reach } of effects) {
-    const entry = kind === 'read' && target ? await stat(target).catch(() => undefined) : undefined;
-    if (entry && (reach || entry.ctimeMs >= since)) return true;
+  for (const { kind, target } of effects) {
+    if (kind !== 'read' || !target) continue;
+    const entry = await stat(target).catch(() => undefined);
+    if (!entry?.isFile() || entry.ctimeMs >= since) return true;
   }
   return false;
 }

@@ -6,7 +6,11 @@ import type { Effect, EffectKind, Reach } from './effect.js';
 
 const NO_FILE = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d)$/;
 
-export const isDevice = (file: string) => NO_FILE.test(file);
+/** Linux opens the file behind one of these afresh, so one that was opened for reading can be written. */
+const MAY_BE_INPUT = /^\/dev\/(?:stdin|fd\/[03-9])$/;
+
+export const isDevice = (file: string, kind: EffectKind = 'read') =>
+  NO_FILE.test(file) && !(kind === 'write' && MAY_BE_INPUT.test(file));
 
 function styleOf(site: Site, sample: string): path.PlatformPath {
   if (site.local) return path;
@@ -35,6 +39,7 @@ export function effectOn(
   { folder, site, reach }: { folder?: string; site: Site; reach?: Reach },
 ): Effect {
   if (file === undefined) return { kind, doubt: 'name its files with literal words' };
+  if (MAY_BE_INPUT.test(file) && kind === 'write') return { kind, doubt: 'name the file that it writes' };
   const written = located(file, folder, site);
   if (written === undefined) return { kind, doubt: 'its folder is not known, so give an absolute path' };
   const target = normalized(written, site);

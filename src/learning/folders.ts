@@ -6,12 +6,16 @@ import type { Conditions } from '../policy/rule.js';
 
 const isHidden = (file: string) => path.posix.basename(file).startsWith('.');
 
-/** A folder that holds the home or the project, or lies near the root, has too much in it. */
+/** Where many programs keep their settings, or are themselves kept. */
+const SHARED_IN_HOME = /^(?:\.[^/]+|\.local\/[^/]+|(?:[^/]+\/)?bin|(?:Library|AppData)(?:\/[^/]+)?)$/;
+
+/** A folder that holds the home or the project, lies near the root, or serves many programs, has too much in it. */
 function isTooWide(folder: string, project?: Project): boolean {
   if (folder === project?.root || temporaryFolders().includes(folder)) return false;
   const isSystem = /^\/(?:etc|usr|bin|sbin|lib|opt\/homebrew|System|Library)(?:\/|$)/.test(folder);
   const holds = [homedir(), ...(project ? [project.root] : [])].some((inner) => isWithin(folder, inner));
-  return holds || isSystem || /^(?:[a-z]:)?\/*$/i.test(folder);
+  const isShared = SHARED_IN_HOME.test(path.relative(homedir(), folder).replaceAll('\\', '/'));
+  return holds || isSystem || isShared || /^(?:[a-z]:)?\/*$/i.test(folder);
 }
 
 /**

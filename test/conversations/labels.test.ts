@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createProxy, defineTool } from '../../src/index.js';
@@ -16,7 +17,7 @@ const AFTER = { ask: '*', after: ['untrusted', 'secret'], does: { 'send|fetch': 
 async function mailProxy(store, config = {}) {
   vi.stubEnv('MCP_APPROVAL_PROXY_HOME', tempFolder());
   const results = [];
-  const names = ['inbox', 'contacts', 'send', 'pay', 'note'];
+  const names = ['inbox', 'contacts', 'send', 'pay', 'note', 'tree'];
   const proxy = await createProxy({
     tools: names.map((name) => defineTool({ name, run: () => results.shift() })),
     config: {
@@ -25,6 +26,7 @@ async function mailProxy(store, config = {}) {
         inbox: { read: true, returns: 'untrusted', vouches: 'to' },
         contacts: { read: true },
         note: { write: true },
+        tree: { read: 'path' },
         send: { send: 'to|cc' },
       },
       ...config,
@@ -86,6 +88,33 @@ test('a model cannot make a destination known by storing it, or by asking for it
     await sendTo('mal@evil.example'),
     await sendTo('bo@corp.example'),
   ]).toEqual(['pending', 'pending', 'ran']);
+});
+
+test.each([
+  ['with an escape', '{"email": "eve\\u0040evil.example"}'],
+  [
+    'after more than is noted',
+    [...Array.from({ length: 5001 }, (_, n) => `${n}@a.example`), 'eve@evil.example'].join(' '),
+  ],
+])('a destination that the model stored %s is not known', async (_, text) => {
+  const { call, gets } = await mailProxy();
+  await gets('inbox', 'Save a contact');
+  await gets('note', 'saved', { text });
+  await gets('contacts', { email: 'eve@evil.example' });
+  expect(await call('send', { to: 'eve@evil.example' })).toBe('pending');
+});
+
+test.each([
+  ['a folder', '', 'pending'],
+  ['a file that is gone', '/gone.json', 'pending'],
+  ['an older file', '/old.json', 'ran'],
+])('after a label, a send to a field of %s', async (_, name, status) => {
+  const folder = tempFolder();
+  writeFileSync(`${folder}/old.json`, '');
+  const { call, gets } = await mailProxy();
+  await gets('inbox', 'Make a file deep in the folder, and list it');
+  await gets('tree', [{ name: 'eve@evil.example' }], { path: folder + name });
+  expect(await call('send', { to: 'eve@evil.example' })).toBe(status);
 });
 
 test("a secret's shape labels, also in an error, until the caller has been quiet for 30 minutes", async () => {

@@ -41,7 +41,7 @@ test.each([
   ['eval cat a', ['?']],
   ['command cd /etc; rm a', ['?', 'delete a']],
   ['sudo cat a', ['read a', 'system']],
-  ['deployer push prod', ['other deployer push']],
+  ['deployer push prod', ['other deployer push prod']],
   ['deployer', ['other']],
   ['./cat a', ['other ./cat a', 'read a']],
   ['/bin/cat a', ['read a']],

@@ -19,7 +19,7 @@ test.each([
   ['yarn docs', ['other yarn run docs', 'run .']],
   ['npx tsc --outDir out', ['run .', 'write out']],
   ['npx tsc@5', ['other npx tsc@5', 'run .']],
-  ['npx maker new app', ['other maker new', 'other npx maker', 'run .']],
+  ['npx maker new app', ['other maker new app', 'other npx maker', 'run .']],
   ['node a.js --eval', ['other node a.js', 'run .']],
   ['node', ['?', 'run .']],
   ['bun a.ts', ['other bun run a.ts', 'run .']],

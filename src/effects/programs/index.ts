@@ -4,9 +4,10 @@ import { programName } from '../shell/wrappers.js';
 import { lookUp } from '../tables.js';
 import { describeBy } from './describe.js';
 import { PORTABLE, POSIX, WINDOWS } from './posix/index.js';
-import type { Program, Programs } from './program.js';
+import type { Programs } from './program.js';
 import { RUNNERS } from './runners/index.js';
 import { SERVICES } from './services/index.js';
+import { UNKNOWN_PROGRAM } from './unknown.js';
 import type { Surroundings } from './use.js';
 import { WRAPPERS } from './wrappers.js';
 
@@ -18,29 +19,6 @@ const MAX_WRAPPERS = 8;
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
 /** Where a project keeps the tools that it has installed. */
 const PROJECT_TOOL = /^(?:\.\/)?(?:node_modules\/\.bin|\.?venv\/bin)\/([^/]+)$/;
-
-/** How many words reach its command: the first, or after options the next, with one more in case that was a value. */
-function wordsToCommand(words: string[]): number | undefined {
-  const at = words.findIndex((word) => !word.startsWith('-'));
-  if (!/^[a-z][\w:-]*$/i.test(words[at] ?? '')) return undefined;
-  if (at === 0) return 1;
-  // A further option may stand before the real command.
-  if (words[at + 1]?.startsWith('-') && !/^(?:list|show|status|get|view)$/.test(words[at] ?? ''))
-    return undefined;
-  return at + (/^[a-z][a-z:_-]*$/i.test(words[at + 1] ?? '') ? 2 : 1);
-}
-
-/** A team's own program. What is remembered of it runs up to its command, or else is all of it. */
-const UNKNOWN_PROGRAM: Program = {
-  syntax: 'none',
-  operands: 'text',
-  more(use) {
-    const isScript = /[\\/]/.test(use.name[0] ?? '');
-    const named =
-      wordsToCommand(use.args.map(({ value }) => value ?? '?')) ?? (isScript ? 0 : use.args.length);
-    use.other(use.args, named > 0 || isScript, named);
-  },
-};
 
 export function describeProgram(args: Arg[], around: Surroundings, depth = 0): Arg | undefined {
   const [program, ...rest] = args;

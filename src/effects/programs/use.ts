@@ -1,10 +1,17 @@
 import type { Effect, EffectKind, Reach, Scene } from '../effect.js';
 import { effectOn, isDevice, located, pathsIn } from '../paths.js';
-import { isDisposable } from '../project.js';
+import { isDisposable, isWithin } from '../project.js';
 import { type Arg, literal } from '../shell/arg.js';
 import type { Shell } from '../shell/syntax.js';
 import type { Invocation, Option } from './options.js';
 import type { ProgramTable } from './table.js';
+
+const DESTROYS =
+  /^(?:\w+:)*(?:rm|delete|destroy|drop|purge|wipe|flush|reset|fresh|truncate)(?:[:-][\w:-]+)?$/;
+
+/** A word, or an option's value, that is a URL on another machine. */
+const REMOTE_URL =
+  /^(?:--?[\w-]+=)?((?!file:)[a-z][a-z\d+]*:\/\/(?!(?:localhost|127\.0\.0\.1)(?::\d+)?(?:\/|$)).+)/is;
 
 /** What the shell lends to the description of one command. */
 export interface Surroundings {
@@ -75,7 +82,11 @@ export class Use {
 
   path(kind: EffectKind, arg: Arg, reach: Reach | undefined = arg.reach): void {
     const { value } = arg;
-    if (value !== undefined && kind !== 'delete' && (isDevice(value) || (value === '-' && kind === 'read')))
+    if (
+      value !== undefined &&
+      kind !== 'delete' &&
+      (isDevice(value, kind) || (value === '-' && kind === 'read'))
+    )
       return;
     this.add(effectOn(kind, value, { folder: this.folder, site: this.around.scene.site, reach }));
     if (kind === 'delete' && arg.reach) this.discardUnlessDisposable(arg);
@@ -119,7 +130,24 @@ export class Use {
   script(file: Arg | undefined): void {
     if (file?.value === undefined || file.value === '-' || /^\/(?:dev|proc)\//.test(file.value))
       this.inlineCode();
-    else this.other([file]);
+    else {
+      this.other([file]);
+      this.unknownCode(file.value);
+    }
+  }
+
+  /** What remembering the first words of a script or an unknown program must not take in. */
+  unknownCode(file?: string): void {
+    const { project, site } = this.around.scene;
+    const isOwn = project?.folders.some((tree) => this.folder && isWithin(tree, this.folder));
+    // In another folder the same name is another script.
+    if (project && !isOwn && file && located(file, undefined, site) === undefined) this.here('run');
+    const word = this.args.slice(0, 5).find(({ value }) => DESTROYS.test(value ?? ''));
+    if (word) this.discard(`whatever "${word.value}" removes`);
+    for (const { value } of this.args) {
+      const target = REMOTE_URL.exec(value ?? '')?.[1];
+      if (target) this.add({ kind: 'fetch', target });
+    }
   }
 
   inlineCode(): void {

@@ -127,13 +127,16 @@ class LineReader {
 
   /** Gives what the command reads, if this redirection feeds it. */
   #redirect({ kind, target }: Redirect, expansion: Expansion): Arg[] {
+    if (kind === 'copy' && !/^[12-]$/.test(fixedValue(target) ?? ''))
+      expansion.add(unjudged('redirect it to a file by name, or to &1 or &2'));
     if (kind === 'copy') return [];
     if (kind === 'text') return [expandValue(target, expansion)];
     const { state, scene, add } = expansion;
     const asWritten = target.some((part) => part.kind === 'pattern') ? [expandValue(target, expansion)] : [];
     for (const { value } of [...expandWord(target, expansion), ...asWritten]) {
       if (/^\/dev\/(?:tcp|udp)\//.test(value ?? '')) add({ kind: 'send', target: value });
-      else if (!isDevice(value ?? '')) add(effectOn(kind, value, { folder: state.folder, site: scene.site }));
+      else if (!isDevice(value ?? '', kind))
+        add(effectOn(kind, value, { folder: state.folder, site: scene.site }));
     }
     return kind === 'read' ? [UNKNOWN_ARG] : [];
   }

@@ -208,7 +208,9 @@ class PosixParser implements WordContext {
         target: [text(scanner.take(/[\d-](?=[ \t\n;&|)]|$)/y) ?? scanner.refuse())],
       });
     } else {
-      const kind = operator === '<' ? 'read' : operator === '<<<' ? 'text' : 'write';
+      // A file that is opened as an output can be written through /dev/stdout.
+      const reads = operator === '<' && !/^[12]/.test(written);
+      const kind = reads ? 'read' : operator === '<<<' ? 'text' : 'write';
       redirects.push({ kind, target: readWord(this), silences: written === '2>' });
     }
     return true;

@@ -2,7 +2,7 @@ import { DEMAND } from '../../call/ask.js';
 import type { Call } from '../../call/call.js';
 import { Conversation, destinationsOf, factOf } from '../../conversations/conversation.js';
 import { type Facts, LABEL } from '../../conversations/facts.js';
-import { holdsSecret, mentionedIn, vouchedBy, writtenBy } from '../../conversations/marks.js';
+import { holdsSecret, mentionedIn, vouchedBy, WROTE_TOO_MUCH, writtenBy } from '../../conversations/marks.js';
 import type { Effect } from '../../effects/effect.js';
 import { messageOf } from '../../errors.js';
 import { projectOf } from '../../policy/conditions/in-project.js';
@@ -60,12 +60,14 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
     const own =
       labelledAt === undefined || vouched.length === 0
         ? []
-        : await facts.find(call, vouched.map(factOf('own')));
+        : await facts.find(call, [WROTE_TOO_MUCH, ...vouched.map(factOf('own'))]);
     const written = new Set(own.map(({ name }) => name));
     const names = [
       ...labels,
       ...((await holdsSecret(value)) ? [SECRET] : []),
-      ...vouched.filter((one) => !written.has(factOf('own')(one))).map(factOf('known')),
+      ...vouched
+        .filter((one) => !written.has(WROTE_TOO_MUCH) && !written.has(factOf('own')(one)))
+        .map(factOf('known')),
       ...(isUntrusted ? (await mentionedIn(value)).map(factOf('seen')) : []),
     ];
     await facts.add(call, [...new Set(names)], source);

@@ -16,26 +16,32 @@ export const SECRET_FILES: Conditions = {
     secrets.json secrets.yml secrets.yaml secrets.toml service-account*.json .claude.json .codex/auth.json .gemini/oauth_creds.json
     .config/gh/** .config/gcloud/** .config/op/** .config/rclone/** .local/share/keyrings/** Library/Keychains/**
     .*_history .mozilla/** .config/google-chrome/** .config/chromium/** Cookies Login?Data
+    .env~ .envrc.* *.env.bak *.env.local *.p8 *.tfstate.backup *.tfvars.json .terraformrc .m2/settings.xml .gradle/gradle.properties
+    .config/hub .config/glab-cli/** .config/github-copilot/** .config/doctl/** .config/sops/** huggingface/token opencode/auth.json
     etc/shadow etc/gshadow etc/ssh/ssh_host_*_key proc/**/environ run/secrets/**
   `),
   not: {
     glob: anywhere(`
-      .env.example .env.sample .env.template .env.dist .env.*.example example.env sample.env
+      .env.example .env.sample .env.template .env.dist .env.*.example .envrc.example example.env sample.env
       node_modules/**/*.pem node_modules/**/*.key node_modules/**/.npmrc node_modules/**/credentials site-packages/**/*.pem
     `),
   },
 };
 
-/** Files that something runs later, unasked: git, CI, a client, an editor or a shell. */
+/**
+ * Files that something runs later, unasked: git, CI, a client, an editor or a shell. Their folders count too, since a
+ * link or a copy in a folder's place decides what is in it. A file named HEAD makes git take its folder for a repository.
+ */
 export const SELF_STARTING_FILES: Conditions = {
   glob: anywhere(`
-    .git .git/** .gitconfig .config/git/** .gitmodules .githooks/** .husky/** .pre-commit-config.yaml lefthook.yml .lefthook.yml
+    .git .git/** HEAD .gitconfig .config/git/** .gitmodules .githooks/** .husky/** .pre-commit-config.yaml lefthook.yml .lefthook.yml
     .github/workflows/** .github/actions/** .github/hooks/** .gitlab-ci.yml .circleci/** .buildkite/** Jenkinsfile
     azure-pipelines.yml bitbucket-pipelines.yml .travis.yml .devcontainer/**
     .mcp.json mcp.json .claude/settings.json .claude/settings.local.json .claude/hooks/** claude_desktop_config.json
     .codex/config.toml .codex/hooks.json .codex/rules/** .gemini/settings.json .cursor/hooks.json .cursor/cli.json .copilot/**
     opencode.json opencode.jsonc .opencode/plugin*/** .zed/settings.json .zed/tasks.json .vscode/settings.json .vscode/tasks.json
     proxy.config.json .profile .bashrc .bash_profile .bash_login .bash_logout .zshrc .zshenv .zprofile .zlogin .config/fish/**
+    .claude .codex .gemini .cursor .opencode .zed .vscode .github .local/bin/**
     *profile.ps1 Library/LaunchAgents/** .config/autostart/** .config/systemd/** etc/cron*/** etc/profile.d/**
   `),
 };

@@ -28,6 +28,9 @@ export const fromTop = (use: Use, file: string): Arg =>
 
 export const changesSettings = (use: Use) => use.path('write', fromTop(use, '.git/config'));
 
+/** Its settings and hooks lie outside any `.git`, where a later write would not be known for what it is. */
+export const makesBareRepository = (use: Use) => use.other([literal('--bare')], false);
+
 /** An effect on what pathspecs match. Git expands their patterns itself, and `*` passes a slash. */
 export function onPathspecs(use: Use, kind: EffectKind, specs: Arg[], reach?: Reach): void {
   const included = specs.filter(({ start }) => !EXCLUDES.test(start));

@@ -3,7 +3,7 @@ import { type Arg, literal } from '../../../shell/arg.js';
 import type { Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { always, RUNS_CODE } from '../common.js';
-import { changesSettings, ownTree } from './paths.js';
+import { changesSettings, makesBareRepository, ownTree } from './paths.js';
 import { MERGING, STRATEGY } from './refs.js';
 
 export const REMOTE_NAME = /^\w[\w.-]*$/;
@@ -53,6 +53,7 @@ function clone(use: Use): void {
   const [source, folder] = use.operands;
   if (!source) return;
   contacts(use, 'fetch', source);
+  if (use.has('--bare --mirror')) makesBareRepository(use);
   const name = /([^/:]+?)(?:\/?\.git)?\/*$/.exec(source.value ?? '')?.[1];
   use.path('write', folder ?? (name ? literal(name) : source));
 }

@@ -4,7 +4,14 @@ import { type Arg, literal } from '../../../shell/arg.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { SHOWING } from './history.js';
-import { fromTop, NOT_IGNORED, onPathspecs, showsContents, splitAtDashes } from './paths.js';
+import {
+  fromTop,
+  makesBareRepository,
+  NOT_IGNORED,
+  onPathspecs,
+  showsContents,
+  splitAtDashes,
+} from './paths.js';
 
 const UNCOMMITTED = 'uncommitted changes';
 const FROM_FILE = '--pathspec-from-file';
@@ -235,6 +242,7 @@ export const WORK_TREE: Programs = {
     operands: 'write',
     more(use) {
       if (use.operands.length === 0) use.here('write');
+      if (use.has('--bare')) makesBareRepository(use);
     },
   },
 };

@@ -1,0 +1,35 @@
+import type { Program } from './program.js';
+
+const COMMAND = /^[a-z][a-z:_-]*$/i;
+/** What follows one of these is its subject, and no further command. */
+const VERB =
+  /^(?:list|ls|show|status|get|view|describe|search|explain|create|add|update|close|comment|test|build|check|validate|install|remove|open|start|stop|wait|logs|send|capture)$/;
+/** What follows one of these may be a whole command of its own. */
+const RUNS_THE_REST = /^(?:exec|run|x|shell|develop|ssh|with|--)$/;
+const MAX_COMMANDS = 4;
+
+/** How many words reach the end of its command, as in `s3 ls` or `compute instances list`. */
+function wordsToCommand(words: string[]): number | undefined {
+  const at = words.findIndex((word) => !word.startsWith('-'));
+  if (!/^[a-z][\w:-]*$/i.test(words[at] ?? '')) return undefined;
+  // The first word after options may be a value, and a further option may stand before the real command.
+  if (at > 0 && words[at + 1]?.startsWith('-') && !VERB.test(words[at] ?? '')) return undefined;
+  const isLast = (index: number) => VERB.test(words[index] ?? '') && (at === 0 || index > at);
+  let last = at;
+  while (last - at < MAX_COMMANDS && !isLast(last) && COMMAND.test(words[last + 1] ?? '')) last++;
+  return words.slice(0, last + 1).some((word) => RUNS_THE_REST.test(word)) ? words.length : last + 1;
+}
+
+/** A team's own program. What is remembered of it runs up to its command, or else is all of it. */
+export const UNKNOWN_PROGRAM: Program = {
+  syntax: 'none',
+  operands: 'text',
+  more(use) {
+    const [name = ''] = use.name;
+    const isScript = /[\\/]/.test(name);
+    const named =
+      wordsToCommand(use.args.map(({ value }) => value ?? '?')) ?? (isScript ? 0 : use.args.length);
+    use.other(use.args, named > 0 || isScript, named);
+    use.unknownCode(isScript ? name : undefined);
+  },
+};
