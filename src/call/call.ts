@@ -28,6 +28,8 @@ export interface Call extends ToolCall {
   sent?: JsonObject;
   /** What a retry has in common with it, where that is not just its arguments. */
   identity?: string;
+  /** Its caller has the tool `resume_approval`. */
+  canResume?: boolean;
   /** The request that `resume_approval` named. */
   resumes?: string;
   /** It may have been asked about before, so an answer may be waiting for it. */

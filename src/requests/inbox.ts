@@ -31,7 +31,6 @@ export interface Surroundings {
   readonly log: Log;
   readonly draining: AbortSignal;
   readonly config: { file?: string; holdSeconds: number; expireSeconds: number; channels?: { id: string }[] };
-  readonly canResume: boolean;
   readonly inboxUrl?: string;
 }
 
@@ -122,7 +121,7 @@ export class Inbox {
 
   async wait(request: InboxRequest | undefined, question: Question, channel?: Channel): Promise<Decision> {
     if (!request) return TOO_MANY;
-    const { requests, draining, config, canResume, log } = this.around;
+    const { requests, draining, config, log } = this.around;
     try {
       const taken = await holdCall(request, {
         ...{ requests, draining, channel },
@@ -132,7 +131,7 @@ export class Inbox {
         signal: question.call.signal,
         onError: (error) => log.error(`Request ${request.id} could not be shown: ${messageOf(error)}`),
       });
-      const decision = decisionFrom(asJoinedBy(question.call, taken), canResume);
+      const decision = decisionFrom(asJoinedBy(question.call, taken), question.call.canResume);
       const isAskedAgain = decision.status === 'pending' && question.isOutdated;
       return isAskedAgain ? { ...decision, reason: `${OUTDATED} ${decision.reason}` } : decision;
     } catch (error) {

@@ -6,9 +6,22 @@ import { stopAll } from './driver.mjs';
 import { http, large, manyRules, stdio } from './measures/calls.mjs';
 import { idle, memory, start } from './measures/footprint.mjs';
 import { history } from './measures/history.mjs';
+import { hook } from './measures/hook.mjs';
 import { approval, scale } from './measures/inbox.mjs';
 
-const MEASURES = { stdio, http, large, rules: manyRules, start, memory, idle, approval, scale, history };
+const MEASURES = {
+  stdio,
+  http,
+  large,
+  rules: manyRules,
+  start,
+  hook,
+  memory,
+  idle,
+  approval,
+  scale,
+  history,
+};
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: 'string', default: '7' } },

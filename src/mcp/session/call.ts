@@ -53,6 +53,7 @@ async function callFor(
       pinChange: () => source.changeOf(tool.name),
     }),
     resumes,
+    canResume: runtime.canResume,
     isRemote: client.authenticated,
     wasAsked: Boolean(resumes || params?.requestState || source?.changes?.has(tool.name)),
     dialog: continuation.dialog(),
