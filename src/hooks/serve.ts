@@ -30,7 +30,7 @@ const LOG: Log = { debug() {}, info() {}, warn: remark, error: remark, child: ()
 async function configWithin(file: string | undefined, holdSeconds: number): Promise<Config> {
   const config = await loadConfig(file);
   const wanted = config.written.holdSeconds ?? USUAL_HOLD_SECONDS;
-  return { ...config, holdSeconds: Math.min(wanted, holdSeconds), resumeTool: false };
+  return { ...config, holdSeconds: Math.min(wanted, holdSeconds) };
 }
 
 /** Answers one event. A throw means that the client must be stopped. */

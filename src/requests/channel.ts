@@ -1,7 +1,7 @@
 import type { Answer, Answerer } from './answers.js';
 import type { LiveRequest } from './request.js';
 
-/** Passes on an answer. False when another came first, or the request changed after it was shown. */
+/** Passes on an answer. False when another came first, the request has changed since, or it demands more than this answerer. */
 export type Respond = (answer: Answer, answerer: Answerer) => Promise<boolean>;
 
 /**

@@ -167,7 +167,11 @@ test("a guarded function returns its own value or rejects, in the ai package's l
 test("a program's own tools have the inbox and the record with no MCP, and an approval lapses by the clock", async () => {
   const { box, registry } = await proxyWith(undefined, { holdSeconds: 0 });
   const pay = registry.guard('pay', ({ euros }) => euros, { caller: 'me' });
-  await expect(pay({ euros: 1 })).rejects.toMatchObject({ status: 'pending', requestId: expect.any(String) });
+  await expect(pay({ euros: 1 })).rejects.toMatchObject({
+    status: 'pending',
+    requestId: expect.any(String),
+    message: expect.not.stringContaining('resume_approval'),
+  });
   await box.approveNext();
   expect(await pay({ euros: 1 })).toBe(1);
   expect(await box.audit()).toContainEqual(

@@ -41,7 +41,7 @@ export const SELF_STARTING_FILES: Conditions = {
     .codex/config.toml .codex/hooks.json .codex/rules/** .gemini/settings.json .cursor/hooks.json .cursor/cli.json .copilot/**
     opencode.json opencode.jsonc .opencode/plugin*/** .zed/settings.json .zed/tasks.json .vscode/settings.json .vscode/tasks.json
     proxy.config.json .profile .bashrc .bash_profile .bash_login .bash_logout .zshrc .zshenv .zprofile .zlogin .config/fish/**
-    .claude .codex .gemini .cursor .opencode .zed .vscode .github .local/bin/**
+    .claude/agents/** .claude/commands/** .claude/skills/*/SKILL.md .claude .codex .gemini .cursor .opencode .zed .vscode .github .local/bin/**
     *profile.ps1 Library/LaunchAgents/** .config/autostart/** .config/systemd/** etc/cron*/** etc/profile.d/**
   `),
 };
