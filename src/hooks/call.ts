@@ -5,6 +5,7 @@ import { knownTool } from '../effects/servers/index.js';
 import { kindByName } from '../effects/servers/recognise.js';
 import { digest } from '../json/digest.js';
 import { omit } from '../json/values.js';
+import { identityIn } from '../requests/request.js';
 import type { HookClient, ToolEvent } from './client.js';
 import { callIdOf } from './running.js';
 import type { Place, Target } from './target.js';
@@ -37,7 +38,7 @@ export async function callFor(
     arguments: args,
     caller: place.caller,
     conversation: place.conversation,
-    identity: digest([target.site.cwd ?? '', omit(args, ...remarks)]),
+    identity: identityIn(target.site, omit(args, ...remarks)),
     // The rules may have changed since the call was asked about, and a refusal still stands.
     wasAsked: true,
   };

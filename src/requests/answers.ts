@@ -14,6 +14,7 @@ import {
   argumentsOf,
   fromRow,
   type InboxRequest,
+  identityOf,
   isLive,
   type LiveRequest,
   loadRequest,
@@ -119,7 +120,7 @@ async function termsFor(payload: Payload, { scope, words }: Remember): Promise<T
   const { demand, ruleIds, rememberable } = payload.ask;
   if (!rememberable) throw new AnswerError('This request is asked every time, and cannot be remembered.');
   if (scope === 'tool') return { demand, ruleIds };
-  if (scope === 'call') return { demand, ruleIds, ...exactly(argumentsOf(payload)) };
+  if (scope === 'call') return { demand, ruleIds, ...exactly(argumentsOf(payload), identityOf(payload)) };
   const narrow = await narrowGrant(payload);
   if (!narrow) throw new AnswerError('This call has no folder, command or host to narrow a grant to.');
   if (words !== undefined && words !== narrow.words)
@@ -143,7 +144,14 @@ async function grantAndApply(
     .execute();
   for (const other of open.map(fromRow).filter(isLive)) {
     const { ask, tool, site, descriptions } = other.payload;
-    const asked = { ask, tool, site, descriptions, arguments: argumentsOf(other.payload) };
+    const asked = {
+      ask,
+      tool,
+      site,
+      descriptions,
+      arguments: argumentsOf(other.payload),
+      identity: identityOf(other.payload),
+    };
     if ([request.id, ...except].includes(other.id) || !(await termsCover(terms, asked))) continue;
     await settle(db, other, true, { by: `grant ${grant.id}`, demand: terms.demand, grantId: grant.id });
   }

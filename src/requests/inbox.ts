@@ -65,7 +65,7 @@ export class Inbox {
 
   async grantFor(call: Call, ask: Ask, descriptions?: Descriptions): Promise<Approval | undefined> {
     const { tool, site, arguments: args } = call;
-    const asked = { ask, tool, arguments: args, site, descriptions };
+    const asked = { ask, tool, arguments: args, site, descriptions, identity: call.identity };
     const grant = await findGrant(this.around.requests.store, targetFor(call), asked);
     // An answer to this very call comes first: it may be a refusal or an edit.
     if (!grant || (await this.requestIdOf(call))) return undefined;

@@ -64,6 +64,14 @@ export function argumentsOf({ original, edited }: Payload): JsonObject {
   return edited ?? original;
 }
 
+/** The same arguments in another folder are another call. */
+export const identityIn = ({ cwd = '' }: Site, args: JsonObject) => digest([cwd, args]);
+
+/** The identity of the call as it would now run, if it has one. */
+export function identityOf({ identity, edited, site }: Payload): string | undefined {
+  return identity && edited ? identityIn(site, edited) : identity;
+}
+
 export function fromRow({ payload, answer, ...row }: RequestRow): InboxRequest {
   return {
     ...row,

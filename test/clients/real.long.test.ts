@@ -142,6 +142,13 @@ describe.skipIf(['the pinned set of clients', 'unshare', 'ip'].some(lacks))('the
       );
     });
 
+    test("a call that nobody answers does not run, even with the client's own checks off", TIME, async () => {
+      const box = await new Session(name).configure({ holdSeconds: 3 }).wrap(['up'], '--hooks');
+      const [result] = await box.run([shell('echo a > asked.txt')], [...hooked, ...unchecked]);
+      expect(box.read('project/asked.txt')).toBeUndefined();
+      expect(result).toContain('is waiting for approval');
+    });
+
     test('a wrapped tool is asked about once, and an unwrapped one is judged', TIME, async () => {
       const box = await new Session(name).wrap(['up', 'plain'], '--hooks');
       const calls = [mcp('plain', 'search'), mcp('up', 'write', { path: 'a' }), mcp('plain', 'echo')];

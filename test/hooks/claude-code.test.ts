@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { presentOf } from '../../src/audit/calls/present.js';
 import { readEntries } from '../../src/audit/history.js';
+import { AT_THE_TERMINAL, answerRequest } from '../../src/requests/answers.js';
 import { openStore } from '../../src/store/store.js';
 import { HookBox, NO_ENV } from '../support/hooks.js';
 import { inboxApi } from '../support/inbox.js';
@@ -100,6 +101,18 @@ describe('an asked call', () => {
     await box.approveNext();
     box.write('project/src/a.txt', 'hello hello\n');
     expect((await box.claude('Edit', edit.tool_input)).reason).toContain('The file changed');
+  });
+
+  test('a grant for the exact call holds however it is described, in that folder alone', async () => {
+    const box = new HookBox({ holdSeconds: 0 });
+    await box.says('Bash', PUSH);
+    const [{ id }] = await box.pending();
+    const store = await openStore(box.path('state/store.db'));
+    await answerRequest(store, id, { allow: true, remember: { scope: 'call' } }, AT_THE_TERMINAL);
+    await store.close();
+    await box.says('Bash', PUSH);
+    expect((await box.claude('Bash', { ...PUSH, description: 'Again' })).reason).toMatch(/^Allowed by grant/);
+    expect(await box.says('Bash', PUSH, { cwd: box.path('project/src') })).toBe('pending');
   });
 
   test('follows a config that is saved meanwhile', async () => {

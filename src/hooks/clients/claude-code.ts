@@ -31,6 +31,8 @@ export const CLAUDE_CODE: HookClient = {
       const hint = after('mcp__', name);
       return hint && { ...hint, server: asString(server), scope: asString(source) };
     });
+    // It also submits tagged reports of background tasks, and the user has typed nothing in those.
+    if (event.moment === 'prompt' && /^\s*<[a-z]/.test(event.text)) return { ...event, text: '' };
     if (event.moment !== 'before') return event;
     return {
       ...event,

@@ -41,21 +41,22 @@ export interface Grant {
 
 export interface Asked extends Scoped {
   ask: Ask;
+  identity?: string;
 }
 
 /** A process of format 1 does not know `rules`, and must take the grant for another call's, not for any call's. */
 export const narrowly = (rules: Scope) => ({ rules, argumentsDigest: 'none' });
 
-export function exactly(args: JsonObject): Pick<Terms, 'argumentsDigest' | 'call'> {
+export function exactly(args: JsonObject, identity?: string): Pick<Terms, 'argumentsDigest' | 'call'> {
   const masked = parseStored<{ args: JsonObject }>(detailText({ args })).args;
   const short = mapValues(masked, (value) => (typeof value === 'string' ? shorten(value, 200) : value));
-  return { argumentsDigest: digest(args), call: shorten(stringify(short), 600) };
+  return { argumentsDigest: identity ?? digest(args), call: shorten(stringify(short), 600) };
 }
 
 const rulesOf = ({ rules, scope }: Terms): Scope | undefined => rules ?? (scope && [{ when: scope }]);
 
 /** A grant stands in for the ask that it answered, and for no other. */
-export async function termsCover(terms: Terms, { ask, ...call }: Asked): Promise<boolean> {
+export async function termsCover(terms: Terms, { ask, identity, ...call }: Asked): Promise<boolean> {
   if (
     !ask.rememberable ||
     ask.demand > terms.demand ||
@@ -64,7 +65,7 @@ export async function termsCover(terms: Terms, { ask, ...call }: Asked): Promise
     return false;
   const rules = rulesOf(terms);
   if (rules) return (await import('../../learning/scope.js')).scopeCovers(rules, call);
-  return !terms.argumentsDigest || terms.argumentsDigest === digest(call.arguments);
+  return !terms.argumentsDigest || terms.argumentsDigest === (identity ?? digest(call.arguments));
 }
 
 function standing(db: Database) {
