@@ -30,6 +30,8 @@ export interface Reach {
   exceptFolders?: string[];
   /** Globs for names that it reaches even if they are hidden or ignored. */
   evenIfSkipped?: string[];
+  /** The names are split at blanks and quotes on their way, so the files are known only if none has any. */
+  asWords?: boolean;
   /** For a copy or a move: the files are those of this folder, under the same names. */
   from?: string;
 }

@@ -7,6 +7,7 @@ import type { Reach } from './effect.js';
 import { workTreeOf } from './project.js';
 import { trackedFiles } from './tracked.js';
 
+const SPLITS = /[\s'"\\]/;
 const MAX_REACHED = 100_000;
 
 interface Filter {
@@ -80,6 +81,7 @@ export async function filesReached(
         folder + (folder.endsWith(path.sep) ? '' : path.sep) + entry.name,
         entry.isDirectory(),
       ];
+      if (reach.asWords && SPLITS.test(entry.name) && (isFolder || named(entry.name))) return undefined;
       const maySkip = !isWanted(entry.name);
       if (maySkip && filters && isIgnored(filters, file, isFolder)) continue;
       if (

@@ -16,7 +16,9 @@ interface Clause {
 /** With `certain`, whether the rule covers the effect. Without, whether the effect is enough for it. */
 export type Does = (effect: Effect, reading: Reading) => Promise<Outcome>;
 
-const TOO_MANY_FILES = new Doubt('it reaches too many files to check; name a smaller folder');
+const TOO_MANY_FILES = new Doubt(
+  'it reaches too many files to check, or names with blanks; name a smaller folder, or use -print0',
+);
 
 /**
  * Of the files that an effect reaches, enough to stand for them all: those with one of the conditions' clues,
@@ -45,6 +47,7 @@ async function judgeReach(
     certain &&
     !entry.not &&
     !reach?.followsLinks &&
+    !reach?.asWords &&
     conditionsIn(entry).every(({ coversFolders, split }) => coversFolders || split);
   if (!reach || target === undefined || isSettled) return certain;
   if (!site.local)

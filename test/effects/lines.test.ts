@@ -75,3 +75,14 @@ test('a pattern stands for the files that it matches, and a link for where it le
   for (const [line, verdict] of Object.entries(verdicts))
     expect([line, await codingVerdict(shellCall(line, { project }))]).toEqual([line, verdict]);
 });
+
+test('names that find gives xargs as lines are judged only while none can split', async () => {
+  const project = tempFolder();
+  for (const file of ['.env', 'a.go']) writeFileSync(`${project}/${file}`, '');
+  const verdictOn = (line) => codingVerdict(shellCall(line, { project }));
+  const search = 'find . -name "*.go" | xargs grep -l x';
+  const others = ['find . | xargs cat', 'find . -name "*.go" | xargs rm', `touch 'a .env b.go'; ${search}`];
+  expect(await Promise.all([search, ...others].map(verdictOn))).toEqual(['allow', 'ask', 'ask', 'ask']);
+  mkdirSync(`${project}/a .env b.go`);
+  expect(await verdictOn(search)).toBe('ask');
+});

@@ -40,7 +40,7 @@ test.each([
   ['find src -delete', ['delete src/**', 'discard', 'read src']],
   ['find src -print0 | xargs -0r grep -r a', ['read src', 'read src/**']],
   ['find src -print0 | xargs -0 grep -r a', ['read ./**', 'read src', 'read src/**']],
-  ['find src | xargs cat', ['?', 'read ?', 'read src']],
+  ['find src | xargs sort', ['?', 'read ?', 'read src']],
   ['tar czf a.tgz -C src b', ['read src/b/**', 'write a.tgz']],
   ['tar -xf a.tgz -C /tmp/b', ['read a.tgz', 'write /tmp/b/**']],
   ['unzip a.zip b -l', ['?', 'read a.zip', 'write ./**']],

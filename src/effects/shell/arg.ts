@@ -12,6 +12,8 @@ export interface Arg {
   splits?: boolean;
   /** It stands for each of the files under the folder that `value` names, as `{}` does for `find`. */
   reach?: Reach;
+  /** For a program's output: the files whose names are its lines. */
+  lines?: Arg;
 }
 
 export const literal = (value: string): Arg => ({ value, start: value });

@@ -254,5 +254,8 @@ export function effectsOfLine(line: string, folder: string | undefined, scene: S
   const effects: Effect[] = [];
   for (const shell of shellsOf(scene.site.shell)) new LineReader(scene, shell, effects).read(line, folder);
   if (mayPassNewLink(effects)) effects.push(unjudged('make each link in a line of its own'));
+  const mayMakeNames =
+    effects.some(({ kind }) => kind !== 'read') && effects.some(({ reach }) => reach?.asWords);
+  if (mayMakeNames) effects.push(unjudged('pass the names with -print0 and xargs -0'));
   return effects;
 }

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import type { Effect } from '../effect.js';
 import { isSpecialVariable } from './builtins.js';
 
@@ -39,6 +40,7 @@ export function effectOfSetting(
   exported: boolean,
 ): Effect | undefined {
   if (HARMLESS.test(name) && /^[^/%`$]*$/.test(name === 'TZ' ? '' : (value ?? '/'))) return undefined;
+  if (name === 'GOMODCACHE' && value === `${homedir()}/go/pkg/mod`) return undefined;
   if (NAMES_A_PROGRAM.test(name) && /^(?:cat|true|:|)$/.test(value ?? '?')) return undefined;
   const steersShell =
     /^(?:[A-Z]*PATH|[cf]?d?path|IFS|HOME|PWD|OLDPWD|TMPDIR)$|^[A-Z]+_[A-Z_]*(?:PAGER|EDITOR|COMMAND|OPTIONS)$|_proxy$/i;

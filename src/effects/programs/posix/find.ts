@@ -81,6 +81,12 @@ function find(use: Use): void {
     const printsAlone = steps.filter((step) => /print|ls$|exec/.test(step.name)).length === 1;
     if (name === '-print0' && printsAlone && found.length === 1) use.output = found[0];
   }
+  const [root, other] = roots;
+  const printsLines = !steps.some(({ name }) => /print|ls$|exec|delete|ok/.test(name));
+  if (printsLines && !other && root && !root.reach && /^[^\s'"\\]+$/.test(root.value ?? '')) {
+    const reach = { ...reachAfter(steps, followsLinks), asWords: true };
+    use.output = { ...UNKNOWN_ARG, lines: { ...root, reach } };
+  }
 }
 
 /** Many files are given twice, so that they fill the second operand too, which some programs write. */
@@ -91,9 +97,10 @@ function runOn(use: Use, words: Arg[], mark: string | undefined, file: Arg, many
 
 function xargs(use: Use): void {
   const { input } = use.around;
-  // Unless the names end in NUL, a blank or a quote in one of them makes other names.
-  const file =
-    input?.reach && use.has('-0 --null') && !use.has('-a --arg-file -d --delimiter') ? input : UNKNOWN_ARG;
+  // Unless the names end in NUL, a blank or a quote in one of them makes other names. Only plain readers may risk that.
+  const onlyReads = /^(?:e?grep|wc|cat|head|tail)$/.test(use.operands[0]?.value ?? '');
+  const given = use.has('-0 --null') ? input : onlyReads ? input?.lines : undefined;
+  const file = given?.reach && !use.has('-a --arg-file -d --delimiter') ? given : UNKNOWN_ARG;
   const marks = use.values('-I');
   const words = use.operands.length > 0 ? use.operands : [literal('echo')];
   const mark = textOf(marks[0]);

@@ -23,6 +23,13 @@ function tmux(use: Use): void {
       word !== undefined && !/[;#]/.test(word.replace(/#\{(?:session|window|pane)_[a-z_]+\}|#[SIWP]/g, '')),
   );
   if (isPlain && TMUX_LISTS.test(command)) use.add({ kind: 'read' });
+  else if (
+    isPlain &&
+    command === 'display-message' &&
+    /^-pt?$/.test(rest[0] ?? '') &&
+    !rest.slice(1).some((word) => /^-(?!t$)/.test(word ?? ''))
+  )
+    use.add({ kind: 'read' });
   else if (isPlain && command === 'capture-pane') use.other(use.args.slice(0, 1));
   else if (isPlain && command.startsWith('kill-')) use.add({ kind: 'system', prefix: undefined });
   else use.inlineCode();

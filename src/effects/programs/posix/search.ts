@@ -71,7 +71,8 @@ function reachOfRipgrep(use: Use): Reach {
 function ripgrep(use: Use): void {
   if (use.has('--files')) for (const arg of orHere(use.operands)) use.path('read', arg);
   else if (use.operands.length > 0 || use.has(PATTERNS)) {
-    const readsPipe = use.around.input === PIPED && !use.has('-f --file');
+    const readsPipe =
+      (use.around.input === PIPED || use.around.input?.lines !== undefined) && !use.has('-f --file');
     for (const arg of readsPipe ? searched(use) : orHere(searched(use)))
       use.path('read', under(arg, reachOfRipgrep(use)));
   }

@@ -1,3 +1,5 @@
+import { homeOf } from '../../paths.js';
+import { literal } from '../../shell/arg.js';
 import { readOptions } from '../options.js';
 import { printEnvironment } from '../posix/shell-commands.js';
 import type { Programs } from '../program.js';
@@ -87,6 +89,10 @@ const go = suite(GO, {
       // The address of a proxy may hold a password.
       if (use.operands.length === 0 || use.operands.some(({ value }) => /PROXY|AUTH/.test(value ?? 'AUTH')))
         printEnvironment(use);
+      // Go's own settings may move it, but it stays a folder outside the project.
+      const home = homeOf(use.around.scene.site);
+      if (home && use.args.map(({ value }) => value).join() === 'GOMODCACHE')
+        use.output = literal(`${home}/go/pkg/mod`);
     },
   }),
   clean: check(both(GO, { flags: '-cache -testcache -fuzzcache -n -x', global: '-modcache -i' })),

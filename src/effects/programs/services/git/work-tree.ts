@@ -202,7 +202,15 @@ export const WORK_TREE: Programs = {
       'prune lock unlock repair': changing('-n -v --dry-run --verbose', { text: '--reason' }),
     },
   },
-  'read-tree checkout-index': discarding(UNCOMMITTED),
+  'checkout-index': discarding(UNCOMMITTED),
+  // With no option it changes only the index, as a mixed reset does.
+  'read-tree': {
+    ...discarding(UNCOMMITTED),
+    more(use) {
+      if (use.args.some(({ value }) => value === undefined || value.startsWith('-')))
+        use.discard(UNCOMMITTED);
+    },
+  },
   'update-index': changing(
     '-q --refresh --really-refresh --assume-unchanged --no-assume-unchanged --skip-worktree --no-skip-worktree --chmod --add',
     {
