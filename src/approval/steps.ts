@@ -8,7 +8,7 @@ import {
   type Refusal,
   THE_PROXY,
 } from '../call/decision.js';
-import { hasChanged } from '../card/file-state.js';
+import { hasChanged, scriptStampOf } from '../card/file-state.js';
 import { hearLateReply } from '../channels/dialog.js';
 import { sameJson } from '../json/digest.js';
 import { cloneJson } from '../json/parse.js';
@@ -78,6 +78,7 @@ export async function recall(call: Call, ruling: Ruling, context: Context): Prom
 export async function holds({ origin }: Approval, ruling: Ruling, context: Context): Promise<boolean> {
   if (!origin?.answered || (await hasChanged(origin.file))) return false;
   if (ruling.action === 'allow') return true;
+  if (origin.scriptStamp && origin.scriptStamp !== scriptStampOf(await ruling.effects())) return false;
   const strategy = chooseStrategy(ruling, context.regime);
   return strategy !== undefined && covers(origin.answered, askFor(ruling, strategy, context));
 }
@@ -102,7 +103,13 @@ export async function consult(strategy: Strategy, request: ApprovalRequest): Pro
   const { ask, card } = request[INSIDE].question;
   const decision = await doApprove({ ...request, arguments: cloneJson(request.arguments) });
   if (!isDecision(decision)) return denied('Its answer made no sense.', { by: label });
-  const origin = { by: label, answered: ask, file: card.file, ...decision.origin };
+  const origin = {
+    by: label,
+    answered: ask,
+    file: card.file,
+    scriptStamp: card.scriptStamp,
+    ...decision.origin,
+  };
   if (decision.status !== 'approved') return { status: decision.status, reason: decision.reason, origin };
   return { status: 'approved', arguments: decision.arguments && cloneJson(decision.arguments), origin };
 }

@@ -20,8 +20,9 @@ export interface Origin {
   answered?: Ask;
   /** Nobody has agreed yet: the client is still to ask, and runs the call only on a yes. */
   isUnconfirmed?: boolean;
-  /** The file as the approver saw it. */
+  /** The file and the package scripts, as the approver saw them. */
   file?: FileStamp;
+  scriptStamp?: string;
   /** For a pending call: the dialog that its client is to show. */
   dialog?: DeferredDialog;
   opinion?: Opinion;

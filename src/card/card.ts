@@ -27,6 +27,8 @@ export interface Card {
   marked?: string[];
   folder?: string;
   scripts?: string[];
+  /** Changes whenever one of those scripts does. */
+  scriptStamp?: string;
   /** What a person should know before they answer, such as where a destination came from. */
   warnings?: string[];
   fields: Field[];

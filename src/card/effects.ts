@@ -3,6 +3,7 @@ import type { Trial } from '../policy/policy-rule.js';
 import type { Action } from '../policy/rule.js';
 import { shorten } from '../text/visible.js';
 import type { Card } from './card.js';
+import { scriptStampOf } from './file-state.js';
 import { summaryOf } from './summary.js';
 
 type Trials = Trial<unknown>[];
@@ -21,7 +22,7 @@ export function effectsOnCard(
   effects: Effect[],
   trials: Trials,
   folder?: string,
-): Pick<Card, 'summary' | 'marked' | 'folder' | 'scripts'> {
+): Pick<Card, 'summary' | 'marked' | 'folder' | 'scripts' | 'scriptStamp'> {
   if (effects.some(({ isUndescribed }) => isUndescribed)) return {};
   const asked = effects.filter((effect) => ruleOn(effect, trials)?.action !== 'allow');
   const sourcesOf = (some: Effect[]) => [...new Set(some.flatMap(({ source }) => source ?? []))];
@@ -30,6 +31,7 @@ export function effectsOnCard(
     summary: summaryOf(effects, asked, folder),
     marked: sourcesOf(asked).slice(0, 20),
     folder: sourcesOf(effects).length > 0 ? folder : undefined,
+    scriptStamp: scriptStampOf(effects),
     scripts: [...new Set(scripts)].slice(0, 5),
   };
 }

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { sha256 } from '../json/digest.js';
+import { digest as digestOf, sha256 } from '../json/digest.js';
 
 export const MAX_TEXT_BYTES = 1024 * 1024;
 
@@ -23,3 +23,6 @@ export async function lookAt(path: string): Promise<{ digest: string; text?: str
 export async function hasChanged(stamp: FileStamp | undefined): Promise<boolean> {
   return stamp !== undefined && (await lookAt(stamp.path)).digest !== stamp.digest;
 }
+
+export const scriptStampOf = (effects: { script?: string }[]) =>
+  digestOf(effects.flatMap(({ script }) => script ?? []));

@@ -27,7 +27,14 @@ export function decisionFrom(request: InboxRequest, canResume = false): Decision
       answer.demand < DEMAND.nobody
         ? undefined
         : { ...payload.ask, demand: answer.demand, byGrant: answer.grantId !== undefined };
-    const origin = { by: answer.by, requestId, answered, file: payload.card.file, waitedMs: answer.waitedMs };
+    const origin = {
+      by: answer.by,
+      requestId,
+      answered,
+      file: payload.card.file,
+      scriptStamp: payload.card.scriptStamp,
+      waitedMs: answer.waitedMs,
+    };
     return { status: 'approved', arguments: argumentsOf(payload), origin };
   }
   if (status === 'denied')

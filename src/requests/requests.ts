@@ -236,7 +236,13 @@ export class Requests {
 async function refresh(db: Database, request: InboxRequest, fresh: Payload): Promise<InboxRequest> {
   const { payload: old } = request;
   if (request.status !== 'open' || !old || !sameJson(argumentsOf(old), argumentsOf(fresh))) return request;
-  if (sameJson([old.ask, old.card.file], [fresh.ask, fresh.card.file])) return request;
+  if (
+    sameJson(
+      [old.ask, old.card.file, old.card.scriptStamp],
+      [fresh.ask, fresh.card.file, fresh.card.scriptStamp],
+    )
+  )
+    return request;
   const payload = { ...fresh, card: { opinion: old.card.opinion, ...fresh.card } };
   await move(db, request, 'revise', { payload });
   return { ...request, payload, revision: request.revision + 1 };

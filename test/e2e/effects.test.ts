@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { connect, statusOf } from '../support/client.js';
 import { Sandbox } from '../support/sandbox.js';
 
 const CODING = { preset: 'coding', holdSeconds: 0, tools: { 'up/shell': { shell: 'command', cwd: 'cwd' } } };
@@ -83,4 +84,20 @@ test("replay and suggest read a client's own transcripts, and leave out what the
   expect(await box.json('suggest', '--from', 'claude-code')).toEqual([
     { saves: 3, rule: { allow: 'claude-code/Bash', does: { other: { command: 'tracker show' } } } },
   ]);
+});
+
+test('an approval does not outlive a change of the script that its card showed', async () => {
+  const box = new Sandbox(CODING);
+  const withScript = (release) => box.write('app/package.json', JSON.stringify({ scripts: { release } }));
+  const client = await connect(box);
+  const release = async () =>
+    statusOf(await client.call('shell', { command: 'npm run release', cwd: box.path('app') }));
+  withScript('echo done');
+  await release();
+  await box.approveNext();
+  withScript('git reset --hard');
+  expect(await release()).toBe('pending');
+  expect((await box.pending())[0].summary).toMatch(/^Discards uncommitted changes/);
+  await box.approveNext();
+  expect(await release()).toBe('ran');
 });
