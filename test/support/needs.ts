@@ -7,7 +7,7 @@ const debianPostgres = existsSync('/usr/lib/postgresql')
   ? readdirSync('/usr/lib/postgresql').map((version) => `/usr/lib/postgresql/${version}/bin`)
   : [];
 
-/** `npm ci --prefix test/clients` fills it. */
+/** `npm install --no-save --prefix test/clients` fills it. */
 export const CLIENTS_FOLDER = path.join(import.meta.dirname, '../clients/node_modules/.bin');
 
 export const PROGRAMS = {
