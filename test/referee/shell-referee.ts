@@ -27,10 +27,9 @@ const WRAPPERS = [
   'sh',
   'bash',
   'zsh',
-  'time',
   'noglob',
 ];
-const ALLOWED = { command: ['good run', 'fine', 'no', ...BUILTINS, ...WRAPPERS] };
+const PREFIXES = ['good run', 'fine', 'no', ...BUILTINS, ...WRAPPERS];
 const DENIED = { command: 'bad' };
 const BATCH = 1000;
 
@@ -77,12 +76,14 @@ export async function refereeShell(judge, setting: keyof typeof SETTINGS, count:
   const { language, shells } = SETTINGS[setting];
   const site = { local: true, shell: setting === 'unset' ? undefined : setting };
   const random = new Random(`${seed}:${setting}`);
+  // A judge that cannot list a line's commands takes `time` for a keyword, and refuses it as a prefix.
+  const allowRule = { command: judge.commandsIn ? [...PREFIXES, 'time'] : PREFIXES };
   const report = { lines: count, allowed: 0, run: 0, programsRun: 0, faults: [] };
   for (let done = 0; done < count; done += BATCH) {
     const passed = [];
     for (let index = done; index < Math.min(count, done + BATCH); index++) {
       const line = generateLine(random, language);
-      const allowed = await judge.allows(ALLOWED, line, { site });
+      const allowed = await judge.allows(allowRule, line, { site });
       if (!allowed && (await judge.denies(DENIED, line, { site }))) continue;
       passed.push({
         line,
