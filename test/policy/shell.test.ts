@@ -145,6 +145,11 @@ describe.each([undefined, 'sh', 'bash', 'zsh'])('where the shell is %s', (shell)
     for (const line of ['ls &>/dev/null rm victim', 'wc <<< a', 'wc <(ls)', 'ls |& wc'])
       expect([line, await judged(line, shell)]).toEqual([line, [isNamed, !isNamed]]);
   });
+
+  test.each(['ls 1&>/dev/null', 'ls 2&>>/dev/null', 'ls {a}&>/dev/null'])(
+    '%j cannot be judged, as only zsh finds a descriptor in it',
+    async (line) => expect(await judged(line, shell)).toEqual([false, true]),
+  );
 });
 
 describe.each([

@@ -126,6 +126,7 @@ const POSIX = {
       '</dev/null',
       '<<<a',
       '12>&1',
+      '1&>/dev/null',
     ],
     ...[
       'if',

@@ -19,6 +19,8 @@ const GLOB = /[*?[]/y;
 /** Not `{name}`, which can name a descriptor, nor a range of letters, which can yield a backquote. */
 const BRACES = /\{(?:-?\d+\.\.-?\d+|(?:[\w,:@%+=/*?^-]|\.(?!\.))*)\}/y;
 const DESCRIPTOR_NAME = /\{\w+\}[ \t]*(?:[\d&]?[<>]|\\\n)/y;
+/** Only bash takes `12>` for a descriptor, and only zsh `1&>`. */
+const DESCRIPTOR_NUMBER = /\d+(?:[<>]|&>)/y;
 /** In some East Asian encodings a backslash is swallowed by the character before it. */
 const ESCAPE = /(?<![^\0-\x7f])\\[^\n]|\\\w/uy;
 const SINGLE_QUOTED = /'[^']*'/y;
@@ -105,7 +107,7 @@ function readParts(context: WordContext): Part[] {
 
 function readStart(context: WordContext): Part[] {
   const { scanner } = context;
-  if (scanner.sees(DESCRIPTOR_NAME) || scanner.sees(/\d+[<>]/y)) scanner.refuse();
+  if (scanner.sees(DESCRIPTOR_NAME) || scanner.sees(DESCRIPTOR_NUMBER)) scanner.refuse();
   if (scanner.take(/~(?=[/ \t\n;&|)]|$)/y)) return [{ kind: 'home' }];
   if (scanner.take(/\[(?=[ \t]|$)/y)) return [text('[')];
   // Another user's home, or in zsh the path of a program. zsh finds these after empty quotes too.
