@@ -41,8 +41,24 @@ export async function expectSoundLayout({ page, shoot }, name) {
 
 export const ownerLink = (box) => `${box.inbox}/#key=${readFileSync(`${box.state}/inbox.key`, 'utf8')}`;
 
+/** Playwright may scroll and click within one frame, which the page takes for a button that has just moved. */
+function atHumanPace(button) {
+  const page = button.page();
+  const clickAtOnce = button.click.bind(button);
+  async function click(options) {
+    await clickAtOnce({ trial: true });
+    await page.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+    );
+    await button.and(page.locator(':not([aria-disabled])')).waitFor();
+    await clickAtOnce(options);
+  }
+  return Object.assign(button, { click });
+}
+
 function controlsOf(page) {
-  const button = (name, within = page) => within.getByRole('button', { name, exact: true }).first();
+  const button = (name, within = page) =>
+    atHumanPace(within.getByRole('button', { name, exact: true }).first());
   const card = (at) => page.getByRole('article').nth(at);
   return {
     page,
