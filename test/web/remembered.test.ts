@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { statusOf, textOf } from '../support/client.js';
 import { inboxApi } from '../support/inbox.js';
 import { lacks } from '../support/needs.js';
-import { ALLOW, useBrowser } from './browser.js';
+import { useBrowser } from './browser.js';
 
 describe.skipIf(lacks('Chromium'))('what is remembered', () => {
   const { open } = useBrowser();
@@ -50,7 +50,7 @@ describe.skipIf(lacks('Chromium'))('what is remembered', () => {
   });
 
   test("only a tool's current definition is offered; refusing denies the held call, and accepting runs it", async () => {
-    const { box, client, page, button, ask, message } = await open({ default: 'allow' });
+    const { box, client, page, button, ask, keys, message } = await open({ default: 'allow' });
     const define = (description) =>
       client.call('define', { name: 'fresh', description }).then(() => client.toolNames());
     await define('First.');
@@ -69,14 +69,8 @@ describe.skipIf(lacks('Chromium'))('what is remembered', () => {
     expect(await page.locator('.update').innerText()).not.toContain('Sly');
     await button('Accept update').press('Enter');
     expect(await message.innerText()).toContain('presses this button');
-    // A button that has just moved takes no key, so a person presses again.
-    const accept = button('Accept update');
-    await expect
-      .poll(async () => {
-        if (await accept.isVisible()) await accept.press(ALLOW, { timeout: 1000 });
-        return accept.isVisible();
-      })
-      .toBe(false);
+    await button('Accept update').click({ trial: true });
+    await keys.press('ControlOrMeta+Enter');
     expect(statusOf(await held.result)).toBe('ran');
 
     await define('Sly.');
