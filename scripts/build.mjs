@@ -26,6 +26,16 @@ const englishOnly = {
     })),
 };
 
+// `atomically` removes its temporary files through this package, which would also kill the process at the first signal,
+// before the proxy has drained or a program that uses the library has had its say.
+const leaveSignalsAlone = {
+  name: 'when-exit-without-signals',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /when-exit[\\/]dist[\\/]node[\\/]index\.js$/ }, () => ({
+      contents: 'export default (cleanUp) => process.once("exit", cleanUp);',
+    })),
+};
+
 // Bundled, because clients wait for the start. What a run may not need becomes a chunk of its own.
 const program = await build({
   entryPoints: {
@@ -51,7 +61,7 @@ const program = await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [englishOnly],
+  plugins: [englishOnly, leaveSignalsAlone],
   metafile: true,
 });
 chmodSync('dist/cli.js', 0o755);

@@ -2,6 +2,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { expect, onTestFinished, test } from 'vitest';
 import { accept, ERAS, ScriptedClient, statusOf, textOf } from '../support/client.js';
 import { statusWith } from '../support/http.js';
+import { inboxApi, sandboxWithInbox } from '../support/inbox.js';
 import { isAlive, Sandbox, until } from '../support/sandbox.js';
 
 const join = (url, options = {}) =>
@@ -99,8 +100,10 @@ test('an idle session is closed with its upstream', async () => {
 });
 
 test('SIGTERM ends holds, lets a running call finish, and takes no new one', async () => {
-  const box = new Sandbox({ default: 'allow', rules: [{ ask: 'write' }] });
+  const box = await sandboxWithInbox({ default: 'allow', rules: [{ ask: 'write' }] });
   const proxy = await box.serveHttp();
+  // The inbox loads libraries at its first request, and none of them may take over the signal.
+  await inboxApi(box, 'state');
   const client = await join(proxy.url, { era: 'modern' });
   const held = client.call('write');
   await box.pending();

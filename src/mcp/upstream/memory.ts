@@ -52,7 +52,7 @@ export class Memory {
     this.saved = this.saved.then(() => this.#write(text)).catch(() => {});
   }
 
-  /** Not with `atomically`, whose signal handlers would end the process before it has drained. */
+  /** Not with `atomically`, which every start would then have to load. */
   async #write(text: string): Promise<void> {
     const draft = `${this.#file}.${randomUUID()}`;
     await mkdir(path.dirname(draft), { recursive: true, mode: 0o700 });
