@@ -6,7 +6,18 @@ import { shorten, visibleLine } from '../text/visible.js';
 import { detailText } from './detail.js';
 
 const MAX_NAME_LENGTH = 1024;
-const COLUMNS = ['seq', 'time', 'kind', 'call_id', 'caller', 'server', 'tool', 'status', 'detail', 'hash'];
+const COLUMNS = [
+  'seq',
+  'time',
+  'kind',
+  'call_id',
+  'caller',
+  'server',
+  'tool',
+  'status',
+  'detail',
+  'hash',
+] as const;
 const ROWS_PER_INSERT = 32;
 
 /**
@@ -62,34 +73,42 @@ function insertOf(count: number): string {
   return inserts[count];
 }
 
-/** Must run inside a write. Every call waits for this, so its SQL is written out and not built each time. */
+type Head = Pick<Tables['audit_chain'], 'head_seq' | 'head_hash'>;
+
+/** Every call waits for these statements, so they are written out and not built each time. */
+const run = async <Row>(db: Database, text: string, values: unknown[] = []) =>
+  (await db.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
+
+function chained(head: Head, rows: Unchained[]): AuditRow[] {
+  return rows.map((row) => {
+    head.head_hash = hashOf(head.head_hash, ++head.head_seq, row);
+    return { seq: head.head_seq, hash: head.head_hash, ...row };
+  });
+}
+
+/** Only PostgreSQL ever has rows there. */
+async function emptyIntake(db: Database, head: Head): Promise<void> {
+  const batches = await db.deleteFrom('audit_intake').returningAll().execute();
+  const rows = batches.sort((a, b) => a.id - b.id).flatMap(({ batch }) => JSON.parse(batch) as Unchained[]);
+  const json = JSON.stringify(chained(head, rows));
+  await run(db, 'insert into audit select * from json_populate_recordset(null::audit, $1)', [json]);
+}
+
+/** Must run inside a write. What waits in the intake came earlier, and so goes first. */
 export async function appendRows(db: Database, rows: Unchained[]): Promise<void> {
-  const run = <Row>(text: string, values: unknown[] = []) =>
-    db.executeQuery<Row>(CompiledQuery.raw(text, values));
-  const [head] = (await run<Tables['audit_chain']>('select head_seq, head_hash from audit_chain')).rows;
+  const [head] = await run<Head & { waiting: number | null }>(
+    db,
+    'select head_seq, head_hash, (select max(id) from audit_intake) as waiting from audit_chain',
+  );
   if (!head) throw new Error('the note of where the chain ends was removed');
-  let { head_seq: seq, head_hash: hash } = head;
+  if (head.waiting !== null) await emptyIntake(db, head);
   for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-    const batch = rows.slice(start, start + ROWS_PER_INSERT);
+    const batch = chained(head, rows.slice(start, start + ROWS_PER_INSERT));
     const values: unknown[] = [];
-    for (const row of batch) {
-      hash = hashOf(hash, ++seq, row);
-      values.push(
-        seq,
-        row.time,
-        row.kind,
-        row.call_id,
-        row.caller,
-        row.server,
-        row.tool,
-        row.status,
-        row.detail,
-        hash,
-      );
-    }
-    await run(insertOf(batch.length), values);
+    for (const row of batch) for (const column of COLUMNS) values.push(row[column]);
+    await run(db, insertOf(batch.length), values);
   }
-  await run('update audit_chain set head_seq = $1, head_hash = $2', [seq, hash]);
+  await run(db, 'update audit_chain set head_seq = $1, head_hash = $2', [head.head_seq, head.head_hash]);
 }
 
 export function appendEntry(db: Database, entry: NewEntry): Promise<void> {

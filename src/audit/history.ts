@@ -9,6 +9,7 @@ import type { Action } from '../policy/rule.js';
 import type { Store } from '../store/store.js';
 import type { AuditRow, Database } from '../store/tables.js';
 import type { EntryKind } from './chain.js';
+import { linkIntake } from './intake.js';
 
 const PAGE = 1000;
 /** A query of SQLite holds up the process's calls, so a long search reads this many rows at a time. */
@@ -111,6 +112,7 @@ export async function readEntries(
   limit: number,
 ): Promise<Entry[]> {
   const { afterSeq = 0, withinLast = Infinity } = filter;
+  await linkIntake(store);
   const { first, last } = await store.read((db) =>
     db
       .selectNoFrom((select) => [

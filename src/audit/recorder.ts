@@ -7,12 +7,14 @@ import { labelsOf } from '../policy/verdict.js';
 import { Leases } from '../store/leases.js';
 import type { Store } from '../store/store.js';
 import { appendRows, type EntryKind, toRow, type Unchained } from './chain.js';
+import { Intake } from './intake.js';
 
 /** An outcome waits this long for a decision to share a commit with. */
 const OUTCOME_DELAY_MS = 5;
 
 /** Writes the record. Entries that arrive together share one commit. */
 export class AuditRecorder {
+  readonly #intake: Intake;
   #rows: Unchained[] = [];
   /** The running calls that had a request. An open page is told when one starts or ends. */
   readonly #asked = new Set<string>();
@@ -25,7 +27,9 @@ export class AuditRecorder {
     private readonly store: Store,
     private readonly log: Log,
     private readonly leases = new Leases(store),
-  ) {}
+  ) {
+    this.#intake = new Intake(store);
+  }
 
   async decided(call: Call, decision: Decision): Promise<void> {
     const { origin = {} } = decision;
@@ -56,14 +60,19 @@ export class AuditRecorder {
     this.#add(call, 'outcome', outcome, { durationMs: Math.round(ms * 10) / 10 });
     this.leases.drop(call.id);
     if (this.#asked.delete(call.id)) this.#wakes = true;
-    this.#timer ??= setTimeout(() => this.flush(), OUTCOME_DELAY_MS);
+    this.#timer ??= setTimeout(() => this.#commitOutcomes(), OUTCOME_DELAY_MS);
   }
 
   /** Stores what is still waiting. */
   async flush(): Promise<void> {
+    this.#commitOutcomes();
+    await this.#last;
+    await this.#intake.link();
+  }
+
+  #commitOutcomes(): void {
     this.#timer = void clearTimeout(this.#timer);
     if (this.#rows.length > 0) this.#commit().catch(() => {});
-    await this.#last;
   }
 
   #add(
@@ -87,6 +96,7 @@ export class AuditRecorder {
         this.#rows = [];
         this.#wakes = false;
         this.#next = undefined;
+        if (commit === 'write' && this.store.isShared) return this.#intake.add(rows);
         return this.store[commit]((db) => appendRows(db, rows));
       });
     this.#next = next;

@@ -2,6 +2,7 @@ import { UserError } from '../errors.js';
 import type { Store } from '../store/store.js';
 import { forgetRows } from './calls/index-rows.js';
 import { appendEntry, hashOf } from './chain.js';
+import { linkIntake } from './intake.js';
 
 const PAGE = 5000;
 
@@ -10,6 +11,8 @@ export type Verification =
 
 /** `noted` is a head hash from an earlier day: only it can expose a chain that was cut or written anew. */
 export async function verifyChain(store: Store, noted?: string): Promise<Verification> {
+  // A chain that takes no more rows is the one that most needs checking.
+  await linkIntake(store).catch(() => {});
   const chain = await store.read((db) => db.selectFrom('audit_chain').selectAll().executeTakeFirst());
   if (!chain) return { ok: false, problem: 'The note of where the chain ends was removed.' };
   let { base_seq: seq, base_hash: hash } = chain;

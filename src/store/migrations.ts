@@ -55,6 +55,7 @@ const MIGRATIONS: string[][] = [
     `create table postings (id text primary key, channel text not null, request_id text not null, revision integer not null,
       title text not null, text text not null, allow_key text, deny_key text, ref text, status text not null,
       created_at bigint not null, unique (channel, request_id, revision))`,
+    'create table audit_intake (id bigserial primary key, batch text not null)',
   ],
 ];
 
@@ -76,7 +77,8 @@ export async function migrate(db: Database, from: number, dialect: 'sqlite' | 'p
   }
   for (const statement of MIGRATIONS.slice(from).flat()) {
     // SQLite's integers are all 64-bit, and only the word "integer" makes a key the row's own id.
-    await sql.raw(dialect === 'sqlite' ? statement.replaceAll('bigint', 'integer') : statement).execute(db);
+    const text = dialect === 'sqlite' ? statement.replace(/bigint|bigserial/g, 'integer') : statement;
+    await sql.raw(text).execute(db);
   }
   await db.updateTable('store_version').set({ version: STORE_VERSION }).execute();
 }

@@ -1,4 +1,4 @@
-import type { Kysely } from 'kysely';
+import type { Generated, Kysely } from 'kysely';
 
 /** Times are milliseconds since 1970. Structured values are JSON text, so that both stores hold the same bytes. */
 export interface Tables {
@@ -6,6 +6,8 @@ export interface Tables {
   audit: AuditRow;
   /** One row: where the chain starts after pruning, and where it ends. */
   audit_chain: { base_seq: number; base_hash: string; head_seq: number; head_hash: string };
+  /** On PostgreSQL: rows of the record that have no place in the chain yet, as a JSON list for each commit. */
+  audit_intake: { id: Generated<number>; batch: string };
   history: HistoryRow;
   /** Who made each grant, also once it has ended. */
   history_grants: { id: string; granted_by: string; scope: string; text: string };

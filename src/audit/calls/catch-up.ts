@@ -1,6 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Store } from '../../store/store.js';
 import type { Database } from '../../store/tables.js';
+import { linkIntake } from '../intake.js';
 import { forgetRows, indexRows } from './index-rows.js';
 
 // No call pays for History's index: whoever reads it brings it up to date from the record.
@@ -68,6 +69,7 @@ async function workOff(store: Store): Promise<void> {
 
 /** Resolves once the newest calls are in the index. Older ones follow, until `backlog` resolves. */
 export async function catchUp(store: Store): Promise<{ backlog?: Promise<void> }> {
+  await linkIntake(store);
   let progress = await store.read(progressOf);
   for (const { head } = progress; progress.ahead < head; await setImmediate()) {
     progress = await store.write(stepAhead);

@@ -54,3 +54,9 @@ export function clueOf(glob: string): string {
     .filter((run) => run !== '/' && !/^\/(?:~|\.{1,2})$/.test(spoken === last.slice(1) ? run : ''));
   return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), '');
 }
+
+/** Text in lower case that every match of a simple glob has. It is empty for any other glob. */
+export function requiredTextOf(glob: string): string {
+  const runs = /^\*\*\/[\w.*?~/-]{1,200}$/.test(glob) ? glob.toLowerCase().split(/[*?/]/) : [];
+  return runs.reduce((longest, run) => (run.length > Math.max(longest.length, 2) ? run : longest), '');
+}

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
-import { anyOf, type Condition, type Outcome, type Reading, spend } from './condition.js';
-import { clueOf, withForwardSlashes, withNamesEscaped } from './glob-spelling.js';
-import { judgePath, ruleFolder } from './places.js';
+import { anyOf, type Condition, Doubt, type Outcome, type Reading, spend } from './condition.js';
+import { clueOf, requiredTextOf, withForwardSlashes, withNamesEscaped } from './glob-spelling.js';
+import { judgePath, placesOf, possibleNames, ruleFolder } from './places.js';
 
 /** picomatch misses names that hold a line break, so those become an ordinary character. */
 const plain = (text: string) => text.normalize().replace(/[\n\r\u2028\u2029]/g, '\uE000');
@@ -50,10 +50,28 @@ function compile(typed: string, configFolder: string): (item: unknown, reading: 
 }
 
 export function glob(patterns: string[], configFolder: string): Condition {
-  const tests = patterns.map((pattern) => compile(pattern, configFolder));
-  const clues = patterns.map(clueOf);
+  // A preset has over a hundred globs, and few paths come near any of them.
+  const globs = patterns.map((pattern) => {
+    const text = requiredTextOf(pattern);
+    return { pattern, text, test: text ? undefined : compile(pattern, configFolder) };
+  });
   return {
-    clues: clues.includes('') ? undefined : clues,
-    test: (item, reading) => anyOf(tests.map((test) => test(item, reading))),
+    get clues() {
+      const clues = patterns.map(clueOf);
+      return clues.includes('') ? undefined : clues;
+    },
+    test(item, reading) {
+      const places = placesOf(item, reading);
+      if (places instanceof Doubt) return places;
+      const names = [...new Set(possibleNames(places))].join('\n').normalize().toLowerCase();
+      spend(reading, (globs.length * names.length) / 256);
+      const outcomes: Outcome[] = [];
+      for (const one of globs) {
+        if (!names.includes(one.text)) continue;
+        one.test ??= compile(one.pattern, configFolder);
+        outcomes.push(one.test(item, reading));
+      }
+      return anyOf(outcomes);
+    },
   };
 }

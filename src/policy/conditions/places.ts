@@ -85,7 +85,7 @@ export function placesOf(value: unknown, reading: Reading): Places | Doubt {
   });
 }
 
-const possibleNames = ({ written, reached, aliases }: Places) => [written, ...reached, ...aliases];
+export const possibleNames = ({ written, reached, aliases }: Places) => [written, ...reached, ...aliases];
 
 /** A folder named in a rule. A relative one starts at the config file's folder. */
 export function ruleFolder(typed: string, configFolder: string): string {
