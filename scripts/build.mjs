@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
+import { createRequire } from 'node:module';
 import { build } from 'esbuild';
+import { bundleProgram } from './bundle.mjs';
 import { bundledPackages } from './bundled.mjs';
 import { noticesOf } from './notices.mjs';
 import { sbomOf } from './sbom.mjs';
@@ -14,56 +15,7 @@ rmSync('dist', { recursive: true, force: true });
 // The slowest step, so it runs beside the others.
 const types = once(spawn(process.execPath, ['scripts/types.mjs'], { stdio: 'inherit' }), 'exit');
 
-/** Dependencies that every start needs, and that load several times faster from the bundle. */
-const ON_THE_START_PATH = ['pino', 'zod'];
-
-// Bundled libraries pass zod around whole, which would bring in its messages in every language.
-const englishOnly = {
-  name: 'zod-english-only',
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    })),
-};
-
-// `atomically` removes its temporary files through this package, which would also kill the process at the first signal,
-// before the proxy has drained or a program that uses the library has had its say.
-const leaveSignalsAlone = {
-  name: 'when-exit-without-signals',
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /when-exit[\\/]dist[\\/]node[\\/]index\.js$/ }, () => ({
-      contents: 'export default (cleanUp) => process.once("exit", cleanUp);',
-    })),
-};
-
-// Bundled, because clients wait for the start. What a run may not need becomes a chunk of its own.
-const program = await build({
-  entryPoints: {
-    cli: 'src/cli/main.ts',
-    index: 'src/index.ts',
-    schema: 'src/config/schema.ts',
-    'sql-thread': 'src/effects/sql/sql-thread.js',
-  },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  sourcemap: true,
-  external: [
-    ...Object.keys(manifest.dependencies).filter((name) => !ON_THE_START_PATH.includes(name)),
-    'pg-native',
-  ],
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-  },
-  plugins: [englishOnly, leaveSignalsAlone],
-  metafile: true,
-});
+const scripts = await bundleProgram(manifest);
 chmodSync('dist/cli.js', 0o755);
 
 const page = await build({
@@ -78,7 +30,7 @@ const page = await build({
 });
 for (const file of ['index.html', 'icon.svg']) cpSync(`src/web/page/${file}`, `dist/page/${file}`);
 
-const outputs = { ...program.metafile.outputs, ...page.metafile.outputs };
+const outputs = { ...scripts, ...page.metafile.outputs };
 // The maps hold the text of our own sources. Those of other packages would triple the size of dist.
 for (const file of Object.keys(outputs).filter((name) => name.endsWith('.map'))) {
   const map = JSON.parse(readFileSync(file, 'utf8'));
@@ -88,9 +40,14 @@ for (const file of Object.keys(outputs).filter((name) => name.endsWith('.map')))
   writeFileSync(file, JSON.stringify({ ...map, sourcesContent }));
 }
 
-const { configJsonSchema } = await import(pathToFileURL('dist/schema.js'));
-writeJson('dist/config.schema.json', configJsonSchema());
-for (const file of ['dist/schema.js', 'dist/schema.js.map']) rmSync(file);
+const program = createRequire(import.meta.url)('../dist/program.cjs');
+writeJson('dist/config.schema.json', program.schema().configJsonSchema());
+writeFileSync(
+  'dist/index.js',
+  `import { createRequire } from 'node:module';
+export const { ${Object.keys(program.library()).join(', ')} } = createRequire(import.meta.url)('./program.cjs').library();
+`,
+);
 
 const bundled = bundledPackages(Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)));
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesOf(bundled));

@@ -62,7 +62,7 @@ export function readOptions<Via>(
   // A subclass may pass on options of its own, but not one that looks like a slip of ours.
   const slip = Object.keys(options).find((key) => !KEYS.includes(key) && isSlip(key));
   if (slip) throw strayOption(slip, KEYS);
-  const patterns = z.array(toolPattern).optional();
+  const patterns = z.array(toolPattern()).optional();
   const checked = z
     .object({
       autoApproveTools: patterns,

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { codeOf, UsageError, UserError } from '../errors.js';
 import { maskText } from '../text/secrets.js';
@@ -17,17 +16,20 @@ function report(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
+/** A library may have left a timer or a socket behind, which must not keep a finished command alive. */
+async function exit(): Promise<void> {
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
+  );
+  process.exit();
+}
+
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') process.exitCode = report(error);
 });
-try {
-  await runProgram(process.argv.slice(2));
-} catch (error) {
-  process.exitCode = report(error);
-}
-// A library may have left a timer or a socket behind, which must not keep a finished command alive.
-await Promise.all(
-  [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
-);
-process.exit();
+runProgram(process.argv.slice(2))
+  .catch((error) => {
+    process.exitCode = report(error);
+  })
+  .then(exit);

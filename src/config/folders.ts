@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isWithin, realPath, workTreeOf } from '../effects/project.js';
 import type { ServerKind } from '../effects/servers/recognise.js';
-import { expandHome } from '../policy/conditions/places.js';
+import { expandHome } from '../system/home.js';
 
 interface Launch {
   command: string;

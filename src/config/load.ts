@@ -3,12 +3,13 @@ import type { Regime } from '../approval/context.js';
 import type { ApprovalStrategy } from '../approval/strategy.js';
 import { traitsOf } from '../approval/traits.js';
 import { adviceOf, UsageError } from '../errors.js';
-import { expandHome } from '../policy/conditions/places.js';
-import { didYouMean } from '../text/nearest.js';
+import { expandHome } from '../system/home.js';
 import { type ChannelSpec, channelsOf } from './channels.js';
-import { parseJsonc, readText, type Source } from './jsonc.js';
+import { configError } from './error.js';
+import type { Source } from './jsonc.js';
+import { readConfig } from './read.js';
 import { policyOf } from './rules.js';
-import { type ConfigFile, type ServerEntry, serverSchema } from './schema.js';
+import type { ConfigFile } from './schema.js';
 import { nameFault } from './server-names.js';
 import {
   inProcessServer,
@@ -19,7 +20,6 @@ import {
 } from './servers.js';
 import { stateFolder } from './state.js';
 import { Strategies } from './strategies.js';
-import { configError, validate } from './validate.js';
 import { expand } from './variables.js';
 
 /** What the command line or a program sets beside the config, or in its place. */
@@ -33,6 +33,8 @@ export interface Overrides {
   standBy?: boolean;
   /** The file that a config object takes the place of. */
   standsInFor?: string;
+  /** Whether a file that was found valid before is taken as valid. */
+  usesCache?: boolean;
 }
 
 export interface InboxSettings {
@@ -78,22 +80,11 @@ function withUsualUrls(written: ConfigFile): ConfigFile {
   return { ...written, mcpServers: Object.fromEntries(entries) };
 }
 
-function checkEntry(name: string, entry: ServerEntry, source: Source): string[] {
-  const at = ['mcpServers', name];
-  const fault =
-    nameFault(name) ?? (entry.command && entry.url && 'A server has a "command" or a "url", not both');
-  if (fault) throw configError(source, at, fault);
-  const known = Object.keys(serverSchema.shape);
-  return Object.keys(entry)
-    .filter((key) => !known.includes(key))
-    .map((key) => {
-      const hint = /approve|allow|trust/i.test(key)
-        ? 'Only "rules" allow tools.'
-        : /url$/i.test(key)
-          ? 'Write "url".'
-          : didYouMean(key, known);
-      return adviceOf(configError(source, [...at, key], 'This key is ignored', hint));
-    });
+function checkEntries({ mcpServers = {} }: ConfigFile, source: Source): void {
+  for (const [name, { command, url }] of Object.entries(mcpServers)) {
+    const fault = nameFault(name) ?? (command && url && 'A server has a "command" or a "url", not both');
+    if (fault) throw configError(source, ['mcpServers', name], fault);
+  }
 }
 
 function serversOf({ mcpServers = {} }: ConfigFile, folder: string, override?: ServerOverride): ServerSpec[] {
@@ -156,15 +147,13 @@ export async function loadConfig(
   overrides: Overrides = {},
 ): Promise<Config> {
   const file = typeof input === 'string' ? path.resolve(input) : overrides.standsInFor;
-  const source =
-    file && typeof input === 'string'
-      ? parseJsonc(readText(file), file)
-      : { value: input ?? {}, where: () => 'config' };
-  const folder = file ? path.dirname(file) : process.cwd();
-  const written = withUsualUrls(validate(source));
-  const warnings = Object.entries(written.mcpServers ?? {}).flatMap(([name, entry]) =>
-    checkEntry(name, entry, source),
+  const { source, valid, warnings } = await readConfig(
+    typeof input === 'string' ? file : input,
+    overrides.usesCache,
   );
+  const folder = file ? path.dirname(file) : process.cwd();
+  const written = withUsualUrls(valid);
+  checkEntries(written, source);
   const place = [file ?? (input ? `${folder} ${process.argv[1]}` : ''), ...(overrides.server?.origin ?? [])];
   const servers = [
     ...serversOf(written, folder, overrides.server),

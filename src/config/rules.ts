@@ -7,11 +7,11 @@ import { PolicyRule } from '../policy/policy-rule.js';
 import { PRESETS } from '../policy/presets/index.js';
 import type { Conditions } from '../policy/rule.js';
 import { LOCAL_SERVER } from '../tools/tool.js';
+import { configError } from './error.js';
 import type { Source } from './jsonc.js';
 import type { ConfigFile } from './schema.js';
 import type { ServerSpec } from './servers.js';
 import type { Strategies } from './strategies.js';
-import { configError } from './validate.js';
 import { expand } from './variables.js';
 
 function expandPath(typed: string): string {

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { SHELLS } from '../effects/shell/syntax.js';
 import { PRESET_NAMES } from '../policy/presets/index.js';
 import { descriptionSchema, ruleSchema, toolPattern } from '../policy/schema.js';
-import { channelSchema } from './channels.js';
 
 const text = z.string().min(1);
 /** Node's timers overflow at 24.8 days. */
@@ -28,10 +27,10 @@ export const serverSchema = z.looseObject({
   shell: z.enum(SHELLS).optional().describe('The shell that the server runs lines in.'),
 });
 
-export const strategySchema = z.discriminatedUnion('type', [
+const strategySchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.enum(['elicitation', 'web', 'deny']) }),
   z.strictObject({ type: z.literal('terminal'), maxAttempts: z.int().min(1).optional() }),
-  z.strictObject({ type: z.literal('allowlist'), tools: z.array(toolPattern) }),
+  z.strictObject({ type: z.literal('allowlist'), tools: z.array(toolPattern()) }),
   z.strictObject({
     type: z.literal('ai'),
     provider: z.enum(['anthropic', 'openai-compatible']),
@@ -46,11 +45,32 @@ export const strategySchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('webhook'), url: text, secret: text }),
 ]);
 
+const afterSeconds = seconds.min(0).optional().describe('How long a request waits before it is sent here.');
+
+const channelSchema = z.discriminatedUnion('type', [
+  z.strictObject({
+    type: z.literal('ntfy'),
+    url: text.describe("The server's address, with no topic."),
+    token: text.optional().describe('An access token.'),
+    buttonToken: z.string().optional().describe('The token that the buttons carry. "token" unless set.'),
+    afterSeconds,
+  }),
+  z.strictObject({
+    type: z.literal('slack'),
+    botToken: text,
+    appToken: text,
+    channel: text.describe("The channel's id."),
+    approvers: z.record(text, text).describe('Who may answer: approver names by member id.'),
+    url: text.optional().describe("The Web API's address, if it is not Slack's usual one."),
+    afterSeconds,
+  }),
+]);
+
 export const configSchema = z.strictObject({
   $schema: z.string().optional(),
   mcpServers: z.record(z.string(), serverSchema).optional().describe('The upstream servers, by name.'),
   preset: z.enum(PRESET_NAMES).optional().describe('Ready-made rules, which yours add to.'),
-  tools: z.record(toolPattern, descriptionSchema).optional().describe('What tools do, by pattern.'),
+  tools: z.record(toolPattern(), descriptionSchema()).optional().describe('What tools do, by pattern.'),
   rules: z
     .array(ruleSchema(text))
     .optional()
@@ -119,6 +139,7 @@ export const configSchema = z.strictObject({
 
 export type ConfigFile = z.infer<typeof configSchema>;
 export type ServerEntry = z.infer<typeof serverSchema>;
+export type ChannelEntry = z.infer<typeof channelSchema>;
 export type StrategyEntry = z.infer<typeof strategySchema>;
 
 export function configJsonSchema() {

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf, UserError } from '../errors.js';
-import { expandHome } from '../policy/conditions/places.js';
+import { expandHome } from '../system/home.js';
 
 export const CONFIG_NAME = 'proxy.config.json';
 

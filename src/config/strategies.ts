@@ -8,9 +8,9 @@ import { WebhookApproval } from '../approval/strategies/webhook.js';
 import type { ApprovalStrategy } from '../approval/strategy.js';
 import { messageOf, UserError } from '../errors.js';
 import { didYouMean } from '../text/nearest.js';
+import { configError } from './error.js';
 import type { Path, Source } from './jsonc.js';
 import type { StrategyEntry } from './schema.js';
-import { configError } from './validate.js';
 import { expandAll } from './variables.js';
 
 const WITHOUT_OPTIONS = ['elicitation', 'web', 'terminal', 'deny'] as const;

@@ -1,9 +1,10 @@
 import type * as z from 'zod';
-import { UsageError } from '../errors.js';
+import { adviceOf, type UsageError } from '../errors.js';
 import { asObject, isObject, stringify } from '../json/values.js';
 import { didYouMean } from '../text/nearest.js';
+import { configError } from './error.js';
 import type { Path, Source } from './jsonc.js';
-import { type ConfigFile, configJsonSchema, configSchema } from './schema.js';
+import { type ConfigFile, configJsonSchema, configSchema, serverSchema } from './schema.js';
 
 type Issue = z.core.$ZodIssue;
 
@@ -15,17 +16,6 @@ const TYPE_NAMES: Record<string, string> = {
   boolean: 'true or false',
   int: 'a whole number',
 };
-
-export function configError(source: Source, path: Path, cause: string, hint?: string): UsageError {
-  const place = path
-    .map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`))
-    .join('')
-    .replace(/^\./, '');
-  return new UsageError(
-    `${source.where(path)}: ${place && `${place}: `}${cause.replace(/[^.?]$/, '$&.')}`,
-    hint,
-  );
-}
 
 /** The keys that the schema has at this place. */
 function keysAt(path: Path): string[] {
@@ -102,4 +92,21 @@ export function validate(source: Source): ConfigFile {
   // A mistyped key is often the cause of the other complaints.
   const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? (error.issues[0] as Issue);
   throw explain(source, issue, []);
+}
+
+/** What to say of each key that a server's entry has and the proxy does not use. */
+export function ignoredKeys({ mcpServers = {} }: ConfigFile, source: Source): string[] {
+  const known = Object.keys(serverSchema.shape);
+  return Object.entries(mcpServers).flatMap(([name, entry]) =>
+    Object.keys(entry)
+      .filter((key) => !known.includes(key))
+      .map((key) => {
+        const hint = /approve|allow|trust/i.test(key)
+          ? 'Only "rules" allow tools.'
+          : /url$/i.test(key)
+            ? 'Write "url".'
+            : didYouMean(key, known);
+        return adviceOf(configError(source, ['mcpServers', name, key], 'This key is ignored', hint));
+      }),
+  );
 }

@@ -28,7 +28,7 @@ const remark = (message: string) => void process.stderr.write(`${visibleLine(mas
 const LOG: Log = { debug() {}, info() {}, warn: remark, error: remark, child: () => LOG };
 
 async function configWithin(file: string | undefined, holdSeconds: number): Promise<Config> {
-  const config = await loadConfig(file);
+  const config = await loadConfig(file, { usesCache: true });
   const wanted = config.written.holdSeconds ?? USUAL_HOLD_SECONDS;
   return { ...config, holdSeconds: Math.min(wanted, holdSeconds) };
 }

@@ -2,71 +2,86 @@ import * as z from 'zod';
 import { EFFECT_KINDS, type EffectKind } from '../effects/effect.js';
 import { isNumeric, toUnits } from '../json/decimal.js';
 import { asList } from '../json/values.js';
+import { lazy } from '../lazy.js';
 import { type Conditions, type RuleOf, STRICTEST_FIRST } from './rule.js';
 
-const text = z.string().min(1);
+// Building a schema takes longer than judging a call, so each is built when it is first used.
+
+const text = () => z.string().min(1);
 const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item).min(1)]);
 // A bound above 2^53 arrives as an exact number, which compareNumbers() takes like any other.
-const bound = z.custom<number>(isNumeric, 'Expected a number').meta({ type: 'number' });
+const bound = () => z.custom<number>(isNumeric, 'Expected a number').meta({ type: 'number' });
 
-export const toolPattern = text.regex(
-  /^(?:[^/\s]+|[^/\s](?:[^/]*[^/\s])?\/\S(?:.*\S)?)$/,
-  'A pattern is "tool" or "server/tool", with * for any text',
-);
+export const toolPattern = () =>
+  text().regex(
+    /^(?:[^/\s]+|[^/\s](?:[^/]*[^/\s])?\/\S(?:.*\S)?)$/,
+    'A pattern is "tool" or "server/tool", with * for any text',
+  );
 
 function usesCondition(conditions: Conditions | undefined, name: keyof Conditions): boolean {
   return conditions !== undefined && (conditions[name] !== undefined || usesCondition(conditions.not, name));
 }
 
-const conditions: z.ZodType<Conditions> = z
-  .strictObject({
-    equals: z.unknown().optional().describe('The value is this.'),
-    oneOf: z.array(z.unknown()).min(1).optional().describe('The value is one of these.'),
-    min: bound.optional().describe('The value is a number, and at least this.'),
-    max: bound.optional().describe('The value is a number, and at most this.'),
-    present: z.boolean().optional().describe('Whether the call has the argument.'),
-    matches: z.string().optional().describe('A regular expression (RE2) that matches the whole value.'),
-    within: oneOrMore(text).optional().describe('The value is a path inside one of these folders.'),
-    glob: oneOrMore(text).optional().describe('The value is a path that matches one of these globs.'),
-    host: oneOrMore(text).optional().describe('The value is a URL on one of these hosts.'),
-    command: oneOrMore(text.regex(/\S/))
-      .optional()
-      .describe('Each command of the shell line starts with these words.'),
-    sql: oneOrMore(z.enum(['read', 'write', 'schema']))
-      .optional()
-      .describe('Each SQL statement is of these kinds.'),
-    inProject: z.boolean().optional().describe('Whether the path is inside the project.'),
-    known: z.boolean().optional().describe("Whether an effect's destination is one that the user knows."),
-    get not() {
-      return conditions.optional();
-    },
-  })
-  .refine((entry) => Object.values(entry).some((value) => value !== undefined), 'Name at least one condition')
-  .refine(
-    (entry) => !(usesCondition(entry, 'command') && usesCondition(entry, 'sql')),
-    'An argument is read as a shell line or as SQL, not as both',
-  );
+const conditions = lazy(
+  (): z.ZodType<Conditions> =>
+    z
+      .strictObject({
+        equals: z.unknown().optional().describe('The value is this.'),
+        oneOf: z.array(z.unknown()).min(1).optional().describe('The value is one of these.'),
+        min: bound().optional().describe('The value is a number, and at least this.'),
+        max: bound().optional().describe('The value is a number, and at most this.'),
+        present: z.boolean().optional().describe('Whether the call has the argument.'),
+        matches: z.string().optional().describe('A regular expression (RE2) that matches the whole value.'),
+        within: oneOrMore(text()).optional().describe('The value is a path inside one of these folders.'),
+        glob: oneOrMore(text()).optional().describe('The value is a path that matches one of these globs.'),
+        host: oneOrMore(text()).optional().describe('The value is a URL on one of these hosts.'),
+        command: oneOrMore(text().regex(/\S/))
+          .optional()
+          .describe('Each command of the shell line starts with these words.'),
+        sql: oneOrMore(z.enum(['read', 'write', 'schema']))
+          .optional()
+          .describe('Each SQL statement is of these kinds.'),
+        inProject: z.boolean().optional().describe('Whether the path is inside the project.'),
+        known: z.boolean().optional().describe("Whether an effect's destination is one that the user knows."),
+        get not() {
+          return conditions().optional();
+        },
+      })
+      .refine(
+        (entry) => Object.values(entry).some((value) => value !== undefined),
+        'Name at least one condition',
+      )
+      .refine(
+        (entry) => !(usesCondition(entry, 'command') && usesCondition(entry, 'sql')),
+        'An argument is read as a shell line or as SQL, not as both',
+      ),
+);
 
-const argumentName = z.string().regex(/^[^.|]+(?:[.|][^.|]+)*$/, 'Write an argument as a, a.b or a|b');
-const effectKinds = z
-  .string()
-  .refine(
-    (kinds) => kinds.split('|').every((kind) => EFFECT_KINDS.some((known) => known === kind)),
-    `An effect is one of ${EFFECT_KINDS.join(', ')}, or several as a|b`,
-  );
-const label = z.enum(['untrusted', 'secret']);
-const targets = z.union([argumentName, z.literal(true)]).optional();
+const argumentName = () => z.string().regex(/^[^.|]+(?:[.|][^.|]+)*$/, 'Write an argument as a, a.b or a|b');
+const effectKinds = () =>
+  z
+    .string()
+    .refine(
+      (kinds) => kinds.split('|').every((kind) => EFFECT_KINDS.some((known) => known === kind)),
+      `An effect is one of ${EFFECT_KINDS.join(', ')}, or several as a|b`,
+    );
+const label = () => z.enum(['untrusted', 'secret']);
+const targets = () => z.union([argumentName(), z.literal(true)]).optional();
 
-export const descriptionSchema = z.strictObject({
-  ...(Object.fromEntries(EFFECT_KINDS.map((kind) => [kind, targets])) as Record<EffectKind, typeof targets>),
-  shell: argumentName.optional().describe('The argument that holds a shell line.'),
-  cwd: argumentName.optional().describe('The argument that holds the folder in which the line runs.'),
-  sql: argumentName.optional().describe('The argument that holds SQL.'),
-  returns: label.optional().describe('The label that its result gives the conversation.'),
-  vouches: targets.describe('The fields of an untrusted result that name known destinations.'),
-});
+export const descriptionSchema = () =>
+  z.strictObject({
+    ...(Object.fromEntries(EFFECT_KINDS.map((kind) => [kind, targets()])) as Record<
+      EffectKind,
+      ReturnType<typeof targets>
+    >),
+    shell: argumentName().optional().describe('The argument that holds a shell line.'),
+    cwd: argumentName().optional().describe('The argument that holds the folder in which the line runs.'),
+    sql: argumentName().optional().describe('The argument that holds SQL.'),
+    returns: label().optional().describe('The label that its result gives the conversation.'),
+    vouches: targets().describe('The fields of an untrusted result that name known destinations.'),
+  });
 
-const exampleCalls = z.array(z.record(z.string(), z.unknown())).optional();
+const exampleCalls = () => z.array(z.record(z.string(), z.unknown())).optional();
 
 const ONLY_FOR = {
   via: 'ask',
@@ -112,25 +127,28 @@ function checkRule(rule: RuleOf<unknown>, context: z.RefinementCtx): void {
 export function ruleSchema<Via>(via: z.ZodType<Via>) {
   return z
     .strictObject({
-      allow: oneOrMore(toolPattern).optional().describe('Tools that run without asking.'),
-      ask: oneOrMore(toolPattern).optional().describe('Tools that need approval.'),
-      deny: oneOrMore(toolPattern).optional().describe('Tools that never run.'),
-      when: z.record(argumentName, conditions).optional().describe('Conditions on arguments. All must hold.'),
+      allow: oneOrMore(toolPattern()).optional().describe('Tools that run without asking.'),
+      ask: oneOrMore(toolPattern()).optional().describe('Tools that need approval.'),
+      deny: oneOrMore(toolPattern()).optional().describe('Tools that never run.'),
+      when: z
+        .record(argumentName(), conditions())
+        .optional()
+        .describe('Conditions on arguments. All must hold.'),
       does: z
-        .record(effectKinds, z.union([z.literal(true), conditions]))
+        .record(effectKinds(), z.union([z.literal(true), conditions()]))
         .optional()
         .describe('Effects, each with true or with conditions on its target.'),
-      as: descriptionSchema.optional().describe('What the tool does, for this rule alone.'),
+      as: descriptionSchema().optional().describe('What the tool does, for this rule alone.'),
       only: z.array(z.string()).optional().describe('The call has no arguments but these.'),
-      after: oneOrMore(label).optional().describe('A label that the conversation must have.'),
+      after: oneOrMore(label()).optional().describe('A label that the conversation must have.'),
       annotations: z
-        .record(text, z.union([z.boolean(), z.string(), z.number()]))
+        .record(text(), z.union([z.boolean(), z.string(), z.number()]))
         .optional()
         .describe("Hints that the tool's definition must have, such as readOnlyHint."),
-      callers: oneOrMore(text).optional().describe('The callers that the rule is for.'),
-      reason: text.optional().describe('Shown to the approver, and to the model on a refusal.'),
+      callers: oneOrMore(text()).optional().describe('The callers that the rule is for.'),
+      reason: text().optional().describe('Shown to the approver, and to the model on a refusal.'),
       via: via.optional().describe('The strategy that is asked.'),
-      approvers: z.array(text).min(1).optional().describe('The only people who may answer.'),
+      approvers: z.array(text()).min(1).optional().describe('The only people who may answer.'),
       quorum: z.int().min(1).optional().describe('How many different people must allow.'),
       hide: z.boolean().optional().describe('Also drop the tool from the list.'),
       doubt: z
@@ -141,8 +159,8 @@ export function ruleSchema<Via>(via: z.ZodType<Via>) {
       limit: z
         .strictObject({
           calls: z.int().min(1).optional(),
-          sum: argumentName.optional().describe('The argument whose amounts add up.'),
-          max: bound
+          sum: argumentName().optional().describe('The argument whose amounts add up.'),
+          max: bound()
             .refine((max) => toUnits(max) !== undefined, 'Expected an amount of 0 or more')
             .optional(),
           seconds: z.number().positive().max(1e9),
@@ -155,7 +173,7 @@ export function ruleSchema<Via>(via: z.ZodType<Via>) {
         .optional()
         .describe('Past this rate the allow becomes an ask.'),
       examples: z
-        .strictObject({ match: exampleCalls, noMatch: exampleCalls })
+        .strictObject({ match: exampleCalls(), noMatch: exampleCalls() })
         .optional()
         .describe('Arguments that the rule must and must not match, checked when it loads.'),
     })

@@ -4,7 +4,7 @@ import type { Effect, Reach } from '../effects/effect.js';
 import { filesReached } from '../effects/reach.js';
 import { messageOf } from '../errors.js';
 import type { Site } from '../policy/conditions/condition.js';
-import { expandHome } from '../policy/conditions/places.js';
+import { expandHome } from '../system/home.js';
 import { orAbsent, statsOf } from './entry.js';
 import { LIMITS } from './limits.js';
 import type { Root } from './survey.js';

@@ -35,14 +35,14 @@ export function rules(count) {
   return [{ allow: 'echo' }, { deny: '*', when: { path: { glob: '**/.env' } } }, ...others];
 }
 
-/** This proxy, with a state folder of its own, and the record, pins and inbox on. */
+/** This proxy, with a state folder of its own, and the `coding` preset, undo, the record, pins and inbox on. */
 export async function ours(config = {}, upstream = echo()) {
   const home = mkdtempSync(path.join(scratch, 'state-'));
   const inbox = { port: await freePort(), notify: false };
   const mcpServers = { up: { command: process.execPath, args: upstream } };
   writeFileSync(
     path.join(home, 'proxy.config.json'),
-    JSON.stringify({ mcpServers, rules: rules(50), inbox, ...config }),
+    JSON.stringify({ mcpServers, preset: 'coding', rules: rules(50), inbox, ...config }),
   );
   return { args: [CLI, 'run'], env: { MCP_APPROVAL_PROXY_HOME: home }, home, inboxPort: inbox.port };
 }

@@ -41,12 +41,15 @@ export async function withDrivers(contenders, use, warmUpCalls = 5000) {
 
 const shown = (value) => value.toLocaleString('en', { maximumSignificantDigits: 3 });
 
-/** Prints each median with its range, and its ratio to that of `base`. */
-export function report(title, samples, base = undefined) {
+/** Prints each median with its range, and its ratio to that of each base. */
+export function report(title, samples, bases = []) {
   console.log(`\n${title}`);
   for (const [name, values] of Object.entries(samples)) {
     const range = values.length > 1 ? `${shown(Math.min(...values))} to ${shown(Math.max(...values))}` : '';
-    const ratio = base ? `${(median(values) / median(samples[base])).toFixed(2)}× ${base}` : '';
+    const ratio = [bases]
+      .flat()
+      .map((base) => `${(median(values) / median(samples[base])).toFixed(2)}× ${base}`)
+      .join(', ');
     console.log(
       `  ${name.padEnd(44)}${shown(median(values)).padStart(9)}   ${range.padEnd(20)}${ratio}`.trimEnd(),
     );

@@ -13,7 +13,7 @@ export class AllowlistApproval extends ApprovalStrategy {
 
   constructor(options: StrategyOptions & { tools?: string[] } = {}) {
     super(commonOptions(options, ['tools'], new.target !== AllowlistApproval));
-    const checked = z.array(toolPattern).safeParse(options.tools ?? []);
+    const checked = z.array(toolPattern()).safeParse(options.tools ?? []);
     if (!checked.success) throw new TypeError(`"tools" is not valid:\n${z.prettifyError(checked.error)}`);
     this.#tools = checked.data;
     declare(this, { label: 'the allowlist', isUnattended: true });

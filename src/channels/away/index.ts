@@ -1,4 +1,4 @@
-import type { ChannelEntry } from '../../config/channels.js';
+import type { ChannelEntry } from '../../config/schema.js';
 import { expandAll } from '../../config/variables.js';
 import type { Messenger, MessengerSetting } from './messenger.js';
 

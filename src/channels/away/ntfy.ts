@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { DEMAND } from '../../call/ask.js';
-import type { ChannelEntry } from '../../config/channels.js';
+import type { ChannelEntry } from '../../config/schema.js';
 import { send } from '../../http/send.js';
 import type { Store } from '../../store/store.js';
 import { type Message, type Messenger, type MessengerSetting, Rejected, TIME_LIMIT_MS } from './messenger.js';

@@ -10,7 +10,7 @@ import {
 } from '@slack/web-api';
 import * as z from 'zod';
 import { DEMAND } from '../../call/ask.js';
-import type { ChannelEntry } from '../../config/channels.js';
+import type { ChannelEntry } from '../../config/schema.js';
 import { messageOf } from '../../errors.js';
 import { dispatcherFor } from '../../http/dispatcher.js';
 import { fetch } from '../../http/fetch.js';

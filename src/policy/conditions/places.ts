@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { messageOf } from '../../errors.js';
+import { expandHome } from '../../system/home.js';
 import { Doubt, type Outcome, type Reading, remembered, type Site, spend } from './condition.js';
 import { followLinks, HAS_OTHER_FORMS, ignoresCase } from './links.js';
 import { isWindowsAlias, onItsDrive, WINDOWS_PATH } from './windows-paths.js';
@@ -18,10 +18,6 @@ interface Places {
   /** Other names that it may have. They count against it, and never for it. */
   aliases: string[];
   ignoresCase: boolean;
-}
-
-export function expandHome(text: string): string {
-  return /^~(?:$|[\\/])/.test(text) ? homedir() + text.slice(1) : text;
 }
 
 function isWindows(text: string, site: Site): boolean {

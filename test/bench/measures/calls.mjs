@@ -20,9 +20,10 @@ export async function compareCalls(title, drivers, rounds, base, calls = 10_000)
 }
 
 export async function stdio(rounds) {
-  const withPath = { ...(await ours()), sent: { path: path.join(scratch, 'work/notes.txt') } };
+  const reader = await ours({ tools: { echo: { read: 'path' } } });
+  const withPath = { ...reader, sent: { path: path.join(scratch, 'work/notes.txt') } };
   await withDrivers({ ...(await onStdio()), 'ours, judging a path': withPath }, (drivers) =>
-    compareCalls('stdio', drivers, rounds, 'plain SDK'),
+    compareCalls('stdio', drivers, rounds, ['pipe', 'plain SDK']),
   );
 }
 

@@ -5,7 +5,7 @@ import { CLI, ours, scratch } from '../contenders.mjs';
 import { inRounds, report, timed } from '../rounds.mjs';
 
 export async function hook(rounds) {
-  const { env } = await ours({ preset: 'coding', rules: [], mcpServers: {} });
+  const { env } = await ours();
   const cwd = path.join(scratch, 'project');
   mkdirSync(path.join(cwd, '.git'), { recursive: true });
   let uses = 0;

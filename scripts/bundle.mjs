@@ -1,0 +1,123 @@
+// Clients wait for the start, so the program is one script: V8 can keep the compiled code of a script, and a module in it
+// costs nothing until it is imported. Large libraries that few runs need are scripts of their own.
+import { isBuiltin } from 'node:module';
+import { build } from 'esbuild';
+
+/** By file, the packages in it. Those that share code share a file. */
+const LIBRARIES = {
+  model: ['ai', '@ai-sdk/anthropic', '@ai-sdk/openai-compatible'],
+  oauth: ['@modelcontextprotocol/client'],
+  validator: ['@modelcontextprotocol/server/validators/cf-worker'],
+  slack: ['@slack/socket-mode', '@slack/web-api'],
+  prompts: ['@clack/prompts'],
+  toml: ['toml-eslint-parser'],
+  metrics: ['prom-client'],
+  ...Object.fromEntries(['diff', 'jose', 'pg', 're2js', 'undici', 'uqr'].map((name) => [name, [name]])),
+};
+/** Dependencies that every start needs, and that load several times faster from the bundle. */
+const ON_THE_START_PATH = ['pino', 'zod'];
+
+const replacing = (filter, contents) => ({
+  name: `replace ${filter}`,
+  setup: ({ onLoad }) => onLoad({ filter }, () => ({ contents })),
+});
+
+// Bundled libraries pass zod around whole, which would bring in its messages in every language.
+const englishOnly = replacing(
+  /zod[\\/]v4[\\/]locales[\\/]index\.js$/,
+  'export { default as en } from "./en.js";',
+);
+
+// `atomically` removes its temporary files through this package, which would also kill the process at the first signal,
+// before the proxy has drained or a program that uses the library has had its say.
+const leaveSignalsAlone = replacing(
+  /when-exit[\\/]dist[\\/]node[\\/]index\.js$/,
+  'export default (cleanUp) => process.once("exit", cleanUp);',
+);
+
+/** Leads an import of a library to its file, from any file but that one. */
+const librariesApart = (own) => ({
+  name: 'libraries-apart',
+  setup({ onResolve, onLoad }) {
+    const fileOf = (name) => Object.keys(LIBRARIES).find((file) => LIBRARIES[file].includes(name));
+    onResolve({ filter: /./, namespace: 'library' }, ({ path }) => ({ path, external: true }));
+    onResolve({ filter: /^[^.]/ }, ({ path }) =>
+      fileOf(path) && fileOf(path) !== own ? { path, namespace: 'library' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'library' }, ({ path }) => ({
+      contents: `module.exports = require("./library-${fileOf(path)}.cjs")["${path}"]();`,
+    }));
+  },
+});
+
+/** Each module that imports one of Node's would otherwise make its own copy of that one's exports. */
+const builtInsOnce = {
+  name: 'built-ins-once',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/, namespace: 'file' }, ({ path, kind }) =>
+      kind === 'import-statement' && isBuiltin(path) ? { path, namespace: 'built-in' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'built-in' }, async ({ path }) => {
+      const names = Object.keys(await import(path)).filter(
+        (name) => /^\w+$/.test(name) && name !== 'default',
+      );
+      const named = names.map((name) => `export const ${name} = /* @__PURE__ */ (() => all.${name})();`);
+      return { contents: [`const all = require("${path}"); export default all;`, ...named].join('\n') };
+    });
+  },
+};
+
+/** A script whose exports load these modules when they are called. */
+const entryFor = (modules) => ({
+  resolveDir: '.',
+  contents: Object.entries(modules)
+    .map(([name, module]) => `exports["${name}"] = () => require("${module}");`)
+    .join('\n'),
+});
+
+/** Resolves to esbuild's account of the files that were written. */
+export async function bundleProgram({ dependencies }) {
+  const common = {
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    sourcemap: true,
+    metafile: true,
+    external: [...Object.keys(dependencies).filter((name) => !ON_THE_START_PATH.includes(name)), 'pg-native'],
+  };
+  const script = (file, modules, own) =>
+    build({
+      ...common,
+      stdin: entryFor(modules),
+      outfile: `dist/${file}.cjs`,
+      supported: { 'dynamic-import': false },
+      define: { 'import.meta.url': '__url' },
+      banner: { js: '"use strict";var __url=require("node:url").pathToFileURL(__filename).href;' },
+      plugins: [librariesApart(own), englishOnly, leaveSignalsAlone, ...(own ? [] : [builtInsOnce])],
+    });
+  const module = (file, source, more) =>
+    build({ ...common, entryPoints: [source], outfile: `dist/${file}.js`, ...more });
+  const requireBanner =
+    "import{createRequire}from'node:module';const require=createRequire(import.meta.url);";
+
+  const builds = await Promise.all([
+    script('program', {
+      command: './src/cli/main.ts',
+      library: './src/index.ts',
+      schema: './src/config/schema.ts',
+    }),
+    ...Object.entries(LIBRARIES).map(([file, names]) =>
+      script(`library-${file}`, Object.fromEntries(names.map((name) => [name, name])), file),
+    ),
+    module('sql-thread', 'src/effects/sql/sql-thread.js', { format: 'esm' }),
+    module('cli', 'src/cli/launch.ts', {
+      define: { 'import.meta.url': '__url' },
+      banner: { js: `${requireBanner}const __url=import.meta.url;` },
+    }),
+  ]);
+  return Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs));
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+// Clients wait for `run` and `hook`, so those start from the code that V8 compiled in earlier runs.
+import { readFileSync } from 'node:fs';
+import { Script } from 'node:vm';
+import { BUNDLE } from '../about.js';
+import { Cached } from '../config/cache.js';
+
+type Program = { command(): void };
+
+/** By then a start is over, and V8 has not yet dropped the code that only a start needs. */
+const KEEP_AFTER_MS = 1000;
+/** Ahead of the code: when the first was kept, and when this was. */
+const HEADER_BYTES = 16;
+
+function loadCompiled(command: string): Program {
+  const cached = new Cached(`code of ${command}`);
+  const found = cached.read();
+  const script = new Script(`(function(exports,require,__filename){${readFileSync(BUNDLE, 'latin1')}\n})`, {
+    filename: BUNDLE,
+    cachedData: found?.subarray(HEADER_BYTES),
+  });
+  const now = Date.now();
+  const [first, last] =
+    found && !script.cachedDataRejected ? [found.readDoubleLE(0), found.readDoubleLE(8)] : [now, now];
+  // Each run adds the functions that it was the first to need. Fewer and fewer do, so the pauses between saves double.
+  if (Math.abs(now - last) >= last - first) {
+    const keep = () => {
+      process.off('exit', keep);
+      const header = Buffer.from(Float64Array.of(first, now).buffer);
+      cached.write(Buffer.concat([header, script.createCachedData()]));
+    };
+    process.on('exit', keep);
+    setTimeout(keep, KEEP_AFTER_MS).unref();
+  }
+  const program = {};
+  script.runInThisContext()(program, require, BUNDLE);
+  return program as Program;
+}
+
+const [command = 'run'] = process.argv.slice(2);
+// Node applies source maps only to what it has loaded itself.
+const isAwaited = ['run', 'hook'].includes(command) && !process.sourceMapsEnabled;
+(isAwaited ? loadCompiled(command) : (require(BUNDLE) as Program)).command();

@@ -1,0 +1,58 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { BUNDLE } from '../about.js';
+import { stateFolder } from './state.js';
+
+const SEAL_BYTES = 32;
+const digestOf = (text: string) => createHash('sha256').update(text);
+
+/**
+ * A result that the next start can take over. It lies in the state folder, which no call may write. One that is
+ * damaged, someone else's, or made from other inputs or by another build counts as absent.
+ */
+export class Cached {
+  readonly #file: string;
+
+  constructor(
+    name: string,
+    private readonly inputs = '',
+  ) {
+    const id = digestOf(`${name} ${BUNDLE} ${process.execPath}`).digest('hex').slice(0, 16);
+    this.#file = path.join(stateFolder(), 'cache', id);
+  }
+
+  #sealOf(data: Uint8Array): Buffer {
+    const { ino, size, ctimeMs } = statSync(BUNDLE);
+    return digestOf(JSON.stringify([ino, size, ctimeMs, process.version, this.inputs]))
+      .update(data)
+      .digest();
+  }
+
+  read(): Buffer | undefined {
+    try {
+      const { uid, mode } = statSync(this.#file);
+      if (process.getuid && (uid !== process.getuid() || mode & 0o022)) return undefined;
+      const bytes = readFileSync(this.#file);
+      const data = bytes.subarray(SEAL_BYTES);
+      return this.#sealOf(data).equals(bytes.subarray(0, SEAL_BYTES)) ? data : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** A failure only costs the next start its time. */
+  write(data: Uint8Array): void {
+    const draft = `${this.#file}.${randomUUID()}`;
+    try {
+      if (!statSync(stateFolder(), { throwIfNoEntry: false })) return;
+      mkdirSync(path.dirname(draft), { recursive: true, mode: 0o700 });
+      try {
+        writeFileSync(draft, Buffer.concat([this.#sealOf(data), data]), { mode: 0o600 });
+        renameSync(draft, this.#file);
+      } finally {
+        rmSync(draft, { force: true });
+      }
+    } catch {}
+  }
+}
