@@ -25,10 +25,13 @@ export interface Ruled extends Verdict<Strategy> {
   effects(): Promise<Effect[]>;
 }
 
+/** A call, as the rules and the checks judge it. */
+export type Checked = Subject & Required<Pick<Subject, 'site' | 'memo'>> & Pick<Call, 'pinChange'>;
+
 /** The part of a stage that takes part in a decision. */
 export interface Check {
   /** What it has to say beside the rules. That can only tighten, and it changes nothing. */
-  findings?(call: Call & Required<Pick<Subject, 'memo'>>): Promise<Finding<never>[]>;
+  findings?(call: Checked): Promise<Finding<never>[]>;
   /** What the call's conversation has been through, for the rules. */
   pastOf?(call: Call): Past;
   /** Counts a call that the rules allow. Its findings turn the verdict into an ask. */

@@ -1,15 +1,16 @@
-import type { Call } from '../call/call.js';
+import { type Call, withArguments } from '../call/call.js';
 import type { Approval } from '../call/decision.js';
 import { type Effect, unjudged } from '../effects/effect.js';
 import type { JsonObject } from '../json/values.js';
-import { OverBudget } from '../policy/budget.js';
+import { type Memo, OverBudget } from '../policy/budget.js';
 import { evaluate } from '../policy/evaluate.js';
 import { decide, type Finding } from '../policy/verdict.js';
-import type { Context, Ruled } from './context.js';
+import type { Checked, Context, Ruled } from './context.js';
 
 export interface Ruling extends Ruled {
   /** The arguments that it is about, as an approver would edit them. */
   arguments: JsonObject;
+  memo: Memo;
   /** What would run, where the tool's schema makes something else of them. */
   parsed?: JsonObject;
 }
@@ -21,36 +22,42 @@ function unlessTooLarge(error: unknown): Effect[] {
   throw error;
 }
 
-async function rule(call: Call, { regime, stages }: Rules) {
+/** Judges the call as if it had this tool and these arguments. */
+async function rule(
+  call: Call,
+  tool: Call['tool'],
+  args: JsonObject,
+  { regime, stages }: Rules,
+): Promise<Ruling> {
   const policy = call.isResource ? regime.policy.forResources() : regime.policy;
-  const subject = { ...call, memo: new Map(), past: stages.find(({ pastOf }) => pastOf)?.pastOf?.(call) };
-  const findings: Finding<never>[] = [];
+  const { caller, site, pinChange } = call;
+  const past = stages.find(({ pastOf }) => pastOf)?.pastOf?.(call);
+  const subject: Checked = { tool, arguments: args, caller, site, pinChange, memo: new Map(), past };
+  const guards: Finding<never>[] = [];
   for (const stage of stages)
-    if (stage.findings && !call.isResource) findings.push(...(await stage.findings(subject)));
-  const verdict = await evaluate(policy, subject, findings);
-  return { ...verdict, effects: () => policy.effectsOf(subject).catch(unlessTooLarge) };
+    if (stage.findings && !call.isResource) guards.push(...(await stage.findings(subject)));
+  const { action, findings, trials } = await evaluate(policy, subject, guards);
+  const effects = () => policy.effectsOf(subject).catch(unlessTooLarge);
+  return { action, findings, trials, effects, memo: subject.memo, arguments: args };
 }
 
 /** What the rules and the stages say of a call. It changes nothing, so a dry run is this alone. */
 export async function rulingOn(call: Call, rules: Rules, args = call.arguments): Promise<Ruling> {
-  const parsed = await call.parse?.(args);
+  const parsed = call.parse && (await call.parse(args));
   const sent = parsed ? args : args === call.arguments ? call.sent : undefined;
   // The schema describes what is sent, and says nothing of what it is turned into.
-  const tool = parsed ? { ...call.tool, inputSchema: {} } : call.tool;
-  const ruling = {
-    ...(await rule({ ...call, tool, arguments: parsed ?? args }, rules)),
-    arguments: args,
-    parsed,
-  };
+  const ruling = parsed
+    ? { ...(await rule(call, { ...call.tool, inputSchema: {} }, parsed, rules)), arguments: args, parsed }
+    : await rule(call, call.tool, args, rules);
   if (!sent) return ruling;
   // What runs is judged. A rule against the call as it was sent holds too.
-  const { findings } = await rule({ ...call, arguments: sent }, rules);
+  const { findings } = await rule(call, call.tool, sent, rules);
   const isNew = ({ id }: Finding<unknown>) => !ruling.findings.some((other) => other.id === id);
   const against = findings.filter((finding) => finding.action !== 'allow' && finding.id !== 'default');
   return { ...ruling, ...decide(ruling.findings, against.filter(isNew)) };
 }
 
-const running = (call: Call, ruling: Ruling) => ({ ...call, arguments: ruling.parsed ?? ruling.arguments });
+const running = (call: Call, ruling: Ruling) => withArguments(call, ruling.parsed ?? ruling.arguments);
 
 /** Counts a call that someone allowed, and gives its approval. */
 export async function admittedOn(
@@ -60,14 +67,14 @@ export async function admittedOn(
   { stages }: Rules,
 ): Promise<Approval> {
   for (const stage of stages) await stage.admitApproved?.(running(call, ruling), ruling);
-  return { ...approval, origin: { ...approval.origin, effects: ruling.effects } };
+  return { ...approval, origin: { ...approval.origin, effects: ruling.effects, memo: ruling.memo } };
 }
 
 /** Counts an allowed call. Past a limit, the ruling is an ask. */
 export async function admitted(call: Call, ruling: Ruling, { stages }: Rules): Promise<Ruling> {
   if (ruling.action !== 'allow') return ruling;
   for (const stage of stages) {
-    const findings = await stage.admit?.(running(call, ruling), ruling);
+    const findings = stage.admit && (await stage.admit(running(call, ruling), ruling));
     if (findings?.length) return { ...ruling, ...decide(ruling.findings, findings) };
   }
   return ruling;

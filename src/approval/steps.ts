@@ -94,7 +94,8 @@ export async function allowedByRules(
   if (counted.action !== 'allow') return counted;
   if (earlier) return earlier;
   const requestId = mayHaveRequest(call, ruling) ? await context.inbox?.overtake(call) : undefined;
-  return { status: 'approved', origin: { verdict: verdictIn(ruling), effects: ruling.effects, requestId } };
+  const { effects, memo } = ruling;
+  return { status: 'approved', origin: { verdict: verdictIn(ruling), effects, memo, requestId } };
 }
 
 /** Runs a strategy's `doApprove()`, and trusts nothing about what comes back. */

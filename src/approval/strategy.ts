@@ -43,6 +43,8 @@ async function judgeAgain(call: Call, context: Context, answer: Decision, round:
     .catch((error) => failure(error, answer.origin?.requestId));
 }
 
+const isWhole = (call: ToolCall): call is Call => 'serverId' in call && 'site' in call;
+
 /** Decides whether a call may run. A subclass writes `doApprove()` and nothing else. */
 export abstract class ApprovalStrategy {
   /** @internal */
@@ -76,7 +78,10 @@ export abstract class ApprovalStrategy {
     try {
       const decision = await (INSIDE in call
         ? takeOver(call, this.#alone, decide)
-        : decide({ serverId: call.tool.server, site: THIS_MACHINE, ...call }, context));
+        : decide(
+            isWhole(call) ? call : { serverId: call.tool.server, site: THIS_MACHINE, ...call },
+            context,
+          ));
       if (decision.status !== 'approved' || !call.signal?.aborted) return decision;
       return denied('The caller has gone.', { by: THE_PROXY, requestId: decision.origin?.requestId });
     } catch (error) {

@@ -1,7 +1,7 @@
-import { CompiledQuery } from 'kysely';
 import { sha256 } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
 import type { AuditRow, Database, Tables } from '../store/tables.js';
+import { runWrittenOut } from '../store/written-out.js';
 import { shorten, visibleLine } from '../text/visible.js';
 import { detailText } from './detail.js';
 
@@ -75,10 +75,6 @@ function insertOf(count: number): string {
 
 type Head = Pick<Tables['audit_chain'], 'head_seq' | 'head_hash'>;
 
-/** Every call waits for these statements, so they are written out and not built each time. */
-const run = async <Row>(db: Database, text: string, values: unknown[] = []) =>
-  (await db.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
-
 function chained(head: Head, rows: Unchained[]): AuditRow[] {
   return rows.map((row) => {
     head.head_hash = hashOf(head.head_hash, ++head.head_seq, row);
@@ -91,12 +87,12 @@ async function emptyIntake(db: Database, head: Head): Promise<void> {
   const batches = await db.deleteFrom('audit_intake').returningAll().execute();
   const rows = batches.sort((a, b) => a.id - b.id).flatMap(({ batch }) => JSON.parse(batch) as Unchained[]);
   const json = JSON.stringify(chained(head, rows));
-  await run(db, 'insert into audit select * from json_populate_recordset(null::audit, $1)', [json]);
+  await runWrittenOut(db, 'insert into audit select * from json_populate_recordset(null::audit, $1)', [json]);
 }
 
 /** Must run inside a write. What waits in the intake came earlier, and so goes first. */
 export async function appendRows(db: Database, rows: Unchained[]): Promise<void> {
-  const [head] = await run<Head & { waiting: number | null }>(
+  const [head] = await runWrittenOut<Head & { waiting: number | null }>(
     db,
     'select head_seq, head_hash, (select max(id) from audit_intake) as waiting from audit_chain',
   );
@@ -106,9 +102,12 @@ export async function appendRows(db: Database, rows: Unchained[]): Promise<void>
     const batch = chained(head, rows.slice(start, start + ROWS_PER_INSERT));
     const values: unknown[] = [];
     for (const row of batch) for (const column of COLUMNS) values.push(row[column]);
-    await run(db, insertOf(batch.length), values);
+    await runWrittenOut(db, insertOf(batch.length), values);
   }
-  await run(db, 'update audit_chain set head_seq = $1, head_hash = $2', [head.head_seq, head.head_hash]);
+  await runWrittenOut(db, 'update audit_chain set head_seq = $1, head_hash = $2', [
+    head.head_seq,
+    head.head_hash,
+  ]);
 }
 
 export function appendEntry(db: Database, entry: NewEntry): Promise<void> {

@@ -1,5 +1,5 @@
-import { CompiledQuery } from 'kysely';
 import type { Store } from '../store/store.js';
+import { runWrittenOut } from '../store/written-out.js';
 import { appendRows, type Unchained } from './chain.js';
 
 // One chain has one writer at a time. So that replicas do not queue for it, they store their rows beside it first.
@@ -30,8 +30,9 @@ export class Intake {
     // While the chain takes no rows, no call may run.
     if (this.#isStuck) await this.store.write((db) => appendRows(db, []));
     this.#isStuck = false;
-    const insert = CompiledQuery.raw('insert into audit_intake (batch) values ($1)', [JSON.stringify(rows)]);
-    await this.store.read((db) => db.executeQuery(insert));
+    await this.store.read((db) =>
+      runWrittenOut(db, 'insert into audit_intake (batch) values ($1)', [JSON.stringify(rows)]),
+    );
     this.#hasUnlinked = true;
     this.#timer ??= setTimeout(() => this.link(), LINK_AFTER_MS).unref();
   }

@@ -50,3 +50,7 @@ export interface Call extends ToolCall {
 
 /** @internal */
 export const THIS_MACHINE: Site = { local: true };
+
+/** @internal */
+export const withArguments = (call: Call, args: JsonObject): Call =>
+  args === call.arguments ? call : { ...call, arguments: args };

@@ -2,6 +2,7 @@ import type { FileStamp } from '../card/file-state.js';
 import type { Effect } from '../effects/effect.js';
 import { messageOf } from '../errors.js';
 import { isObject, type JsonObject } from '../json/values.js';
+import type { Memo } from '../policy/budget.js';
 import { labelsOf, type Verdict } from '../policy/verdict.js';
 import type { Ask } from './ask.js';
 import type { DeferredDialog } from './dialog.js';
@@ -13,6 +14,8 @@ export interface Origin {
   verdict?: Verdict<unknown>;
   /** For an approval: what the call does, as it will run. */
   effects?(): Promise<Effect[]>;
+  /** With it, what the rules have found out about those effects. */
+  memo?: Memo;
   requestId?: string;
   /** What the model should do next, where the usual advice does not fit. */
   next?: string;

@@ -1,7 +1,6 @@
 import { messageOf } from '../errors.js';
 import type { Channel } from '../requests/channel.js';
 import type { Store } from '../store/store.js';
-import { notifyDesktop } from '../system/notify.js';
 import { shorten, visibleLine } from '../text/visible.js';
 import { clock } from '../time.js';
 import { labelOf } from '../tools/tool.js';
@@ -33,6 +32,7 @@ export function desktop(setting: ChannelSetting): Channel {
       try {
         if (Math.abs(time - (await mark(store, time))) < QUIET_MS) return 'unseen';
         const text = shorten(visibleLine(`${caller} wants to call ${labelOf(payload.tool)}`), 200);
+        const { notifyDesktop } = await import('../system/notify.js');
         notifyDesktop(text, (error) => log.debug(`No desktop notification: ${error.message}`));
         await openInboxIfUnwatched(setting.config.inbox, store);
       } catch (error) {

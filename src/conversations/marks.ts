@@ -15,31 +15,32 @@ const MAX_IN_A_RESULT = 5000;
 const PART = 100_000;
 const OVERLAP = 2500;
 
-async function* partsOf(value: unknown): AsyncGenerator<string> {
+async function somePart(value: unknown, test: (part: string) => boolean): Promise<boolean> {
   let read = 0;
   for (const text of textsOf(value)) {
     for (let at = 0; at < text.length; at += PART) {
-      yield text.slice(at, at + PART + OVERLAP);
+      if (test(text.slice(at, at + PART + OVERLAP))) return true;
       read += Math.min(PART, text.length - at) + 50;
       if (read > PART) read = await setImmediate(0);
     }
   }
-}
-
-export async function holdsSecret(result: unknown): Promise<boolean> {
-  for await (const part of partsOf(result))
-    if (/-----BEGIN [A-Z ]{0,30}PRIVATE KEY/.test(part) || shapedSecrets(part).length > 0) return true;
   return false;
 }
+
+export const holdsSecret = (result: unknown) =>
+  somePart(
+    result,
+    (part) => /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/.test(part) || shapedSecrets(part).length > 0,
+  );
 
 /** The destinations that a value mentions, and their hosts. */
 export async function mentionedIn(value: unknown): Promise<string[]> {
   const found = new Set<string>();
-  for await (const part of partsOf(value)) {
+  await somePart(value, (part) => {
     for (const destination of mentionsIn(part))
       found.add(destination).add(hostOf(destination) ?? destination);
-    if (found.size > MAX_IN_A_RESULT) break;
-  }
+    return found.size > MAX_IN_A_RESULT;
+  });
   return [...found].slice(0, MAX_IN_A_RESULT);
 }
 

@@ -6,10 +6,8 @@ import { textsIn } from '../policy/texts.js';
 const MAX_JSON_LENGTH = 4 * 1024 * 1024;
 
 /** All the text that a result or an error shows the model. */
-export function* textsOf(result: unknown): Generator<string> {
-  if (result instanceof Error) yield messageOf(result);
-  yield* textsIn(result instanceof Error ? { ...result } : result);
-}
+export const textsOf = (result: unknown) =>
+  textsIn(result instanceof Error ? [messageOf(result), { ...result }] : result);
 
 function jsonIn(text: unknown): unknown {
   if (typeof text !== 'string' || text.length > MAX_JSON_LENGTH || !/^\s*[[{]/.test(text)) return undefined;

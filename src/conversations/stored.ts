@@ -2,6 +2,7 @@ import { appendEntry } from '../audit/chain.js';
 import { digest } from '../json/digest.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
+import { runWrittenOut } from '../store/written-out.js';
 import { shorten, visibleLine } from '../text/visible.js';
 import { clock } from '../time.js';
 import { type Fact, type Facts, LABEL, MAX_DIGESTS, type Party } from './facts.js';
@@ -29,11 +30,31 @@ const idOf = (party: Party) => digest([clientOf(party), party.conversation ?? ''
  * The conversations that a call may belong to. A wrapped server is not told the client's conversation, so its calls
  * may be of any that is active, and the client's own calls may follow any of theirs.
  */
-function candidates(db: Database, party: Party) {
+function candidates(party: Party): { sql: string; values: unknown[] } {
   const now = clock.now();
-  const live = db.selectFrom('conversations').select('id').where('expires_at', '>', now);
-  if (party.conversation) return live.where('id', 'in', [idOf(party), idOf({ caller: party.caller })]);
-  return live.where('client', '=', clientOf(party)).where('last_at', '>', now - QUIET_MS - TOUCH_EVERY_MS);
+  const live = 'select id from conversations where expires_at > $1';
+  return party.conversation
+    ? { sql: `${live} and id in ($2, $3)`, values: [now, idOf(party), idOf({ caller: party.caller })] }
+    : {
+        sql: `${live} and client = $2 and last_at > $3`,
+        values: [now, clientOf(party), now - QUIET_MS - TOUCH_EVERY_MS],
+      };
+}
+
+async function oldestFacts(db: Database, party: Party, names: string[]): Promise<Fact[]> {
+  const { sql, values } = candidates(party);
+  const places = names.map((_, index) => `$${values.length + index + 1}`);
+  const rows = await runWrittenOut<Fact>(
+    db,
+    `select name, source, time from conversation_facts where conversation in (${sql}) and name in (${places}) order by time desc`,
+    [...values, ...names],
+  );
+  return [...new Map(rows.map((row) => [row.name, row])).values()];
+}
+
+async function readersOf(db: Database, party: Party): Promise<{ id: string }[]> {
+  const { sql, values } = candidates(party);
+  return runWrittenOut(db, sql, values);
 }
 
 async function drop(db: Database, ids: string[]): Promise<void> {
@@ -85,20 +106,21 @@ async function insert(db: Database, conversation: string, names: string[], sourc
 /** Conversations in the store, which hooks and all wrapped servers of a client share. */
 export class StoredFacts implements Facts {
   readonly #touched = new Map<string, number>();
+  readonly #aboutToFind = new Map<string, Promise<Fact[]>>();
 
   constructor(private readonly store: Store) {}
 
-  async find(party: Party, names: string[]): Promise<Fact[]> {
-    const rows = await this.store.read((db) =>
-      db
-        .selectFrom('conversation_facts')
-        .select(['name', 'source', 'time'])
-        .where('conversation', 'in', candidates(db, party))
-        .where('name', 'in', names)
-        .orderBy('time', 'desc')
-        .execute(),
-    );
-    return [...new Map(rows.map((row) => [row.name, row])).values()];
+  /** Calls that come together ask the same, and share a query that has not begun yet. */
+  find(party: Party, names: string[]): Promise<Fact[]> {
+    const key = JSON.stringify([party.caller, party.conversation, names]);
+    const finding =
+      this.#aboutToFind.get(key) ??
+      new Promise((resolve) => process.nextTick(resolve)).then(() => {
+        this.#aboutToFind.delete(key);
+        return this.store.read((db) => oldestFacts(db, party, names));
+      });
+    this.#aboutToFind.set(key, finding);
+    return finding;
   }
 
   async add(party: Party, names: string[], source: string): Promise<void> {
@@ -120,8 +142,7 @@ export class StoredFacts implements Facts {
           .where('id', '=', id)
           .execute();
       // Each conversation that may have read it keeps the label for its own lifetime.
-      const readers =
-        labels.length === 0 || party.conversation ? [{ id }] : await candidates(db, party).execute();
+      const readers = labels.length === 0 || party.conversation ? [{ id }] : await readersOf(db, party);
       for (const reader of readers) await insert(db, reader.id, labels, words);
     });
     if (this.#touched.size > 1000) this.#touched.clear();

@@ -40,11 +40,16 @@ export function targetArguments(description: ToolDescription): string[] {
   return names.flatMap((key) => listed(description[key])).map((name) => name.split('.')[0] ?? name);
 }
 
+function ownDescriptionsOf(tool: ToolDefinition, own: Descriptions): ToolDescription[] {
+  const given: ToolDescription[] = [];
+  for (const [pattern, description] of Object.entries(own))
+    if (patternMatches(pattern, tool)) given.push(description);
+  return given;
+}
+
 /** The user's own descriptions of a tool replace the product's. There are none for a tool that is not described. */
 export function descriptionsOf(tool: ToolDefinition, site: Site, own: Descriptions): KnownTool[] {
-  const given = Object.entries(own).flatMap(([pattern, description]) =>
-    patternMatches(pattern, tool) ? description : [],
-  );
+  const given = ownDescriptionsOf(tool, own);
   return given.length > 0 ? given : asList(knownTool(tool, site)?.tool);
 }
 
@@ -170,13 +175,14 @@ export async function effectsOf(call: Described, own: Descriptions): Promise<Eff
   if (descriptions.length === 0)
     reader.other(call.arguments, { what: 'a tool that is not described', isUndescribed: true });
   for (const description of descriptions) await reader.apply(description);
-  const isOwn = Object.keys(own).some((pattern) => patternMatches(pattern, call.tool));
+  const isOwn = ownDescriptionsOf(call.tool, own).length > 0;
   for (const name of descriptions.length > 0 ? strayArguments(call, descriptions, isOwn) : [])
     reader.other(call.arguments[name], { what: `the unknown argument "${name.slice(0, 60)}"` });
   return withoutRepeats(reader.effects, call);
 }
 
 function withoutRepeats(effects: Effect[], call: Described): Effect[] {
+  if (effects.length < 2) return effects;
   const keyOf = ({ command, source, ...rest }: Effect) => {
     spend(call, 20 + (command?.length ?? 0) + (source?.length ?? 0) / 16);
     return JSON.stringify([rest, command, source]);

@@ -74,7 +74,7 @@ export class Gate {
     const origin = { requestId: call.resumes, ...decision.origin };
     const outcome =
       decision.status === 'approved'
-        ? await this.#permit({ ...decision, origin, call, runs: decision.arguments ?? call.arguments })
+        ? await this.#permit(call, decision.arguments, origin)
         : await this.#refuse(call, { ...decision, origin });
     this.parts.onDecision?.(call, outcome);
     return outcome;
@@ -83,23 +83,28 @@ export class Gate {
   async report(permit: Permit, result: Result): Promise<void> {
     this.parts.recorder?.finished(permit.call, result.outcome, result.ms);
     // Each stage hears of it, whatever another makes of it.
-    await Promise.all(this.#stages.map((stage) => stage.afterRun?.(permit, result)));
+    const hearing = this.#stages.map((stage) => stage.afterRun?.(permit, result));
+    await Promise.all(hearing.filter(Boolean));
   }
 
-  async #permit(given: Permit): Promise<Permit | Refusal> {
-    const { call, origin } = given;
-    let permit = given;
+  async #permit(call: Call, edited: JsonObject | undefined, origin: Origin): Promise<Permit | Refusal> {
+    const permit: Permit = {
+      status: 'approved',
+      arguments: edited,
+      origin,
+      call,
+      runs: edited ?? call.arguments,
+    };
     try {
       for (const stage of this.#stages)
-        if (stage.beforeRun)
-          permit = { ...permit, origin: { ...permit.origin, ...(await stage.beforeRun(permit)) } };
+        if (stage.beforeRun) Object.assign(origin, await stage.beforeRun(permit));
       await this.parts.recorder?.decided(call, permit);
       return permit;
     } catch (error) {
       await this.#giveBack(call);
       return denied(`The audit record could not be written (${messageOf(error)}).`, {
         by: THE_PROXY,
-        requestId: origin?.requestId,
+        requestId: origin.requestId,
         next: 'Tell the user, and try again once it is mended.',
       });
     }

@@ -17,3 +17,9 @@ export function spend({ memo }: { memo: Memo }, points: number): void {
   memo.set(SPENT, spent);
   if (spent > POINTS_FOR_A_CALL) throw new OverBudget();
 }
+
+/** For more work on a call that has been judged. */
+export function withNewBudget(memo: Memo = new Map()): Memo {
+  memo.delete(SPENT);
+  return memo;
+}

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { JsonObject } from '../json/values.js';
+import { asList, type JsonObject } from '../json/values.js';
+import { lazy } from '../lazy.js';
 import { Doubt, type Memo, type Site } from './conditions/condition.js';
 import { placesOf } from './conditions/places.js';
 import { textsIn } from './texts.js';
@@ -56,9 +57,9 @@ function resolved(file: string, site: Site, memo: Memo = new Map()): string[] {
 }
 
 /** Matches the path in any text, under its real name too, and with the home folder spelled in any usual way. */
-function mentionOf(file: string): string {
+function mentionOf(file: string, names = resolved(file, { local: true })): string {
   const home = homedir().replaceAll('\\', '/');
-  const spellings = [...new Set(resolved(file, { local: true }))].map((name) => {
+  const spellings = [...new Set(names)].map((name) => {
     const inHome = home.length > 1 && name.startsWith(`${home}/`);
     const start = inHome ? `(?:${quote(home)}|~|\\$\\{?HOME\\}?"?|%USERPROFILE%)` : '';
     return start + quote(inHome ? name.slice(home.length) : name);
@@ -76,20 +77,31 @@ function runsAnswering(program: RegExp, text: string): boolean {
 export function builtInRules(
   own: OwnPlaces,
 ): (args: JsonObject, site: Site, memo?: Memo) => Promise<Finding<never>[]> {
-  const configFiles = [
-    path.join(own.stateFolder, 'proxy.config.json'),
-    ...(own.configFile ? [own.configFile] : []),
-  ];
-  const config = new RegExp(`(?:${configFiles.map(mentionOf).join('|')})(?![\\\\/])`, 'gi');
-  const state = new RegExp(mentionOf(own.stateFolder), 'i');
+  const files = [own.stateFolder, path.join(own.stateFolder, 'proxy.config.json'), ...asList(own.configFile)];
+  const places = [...new Set(files)].map((file) => ({ file, names: resolved(file, { local: true }) }));
+  const [folder = '', ...configFiles] = places.map(({ file, names }) => mentionOf(file, names));
+  const config = new RegExp(`(?:${configFiles.join('|')})(?![\\\\/])`, 'gi');
+  const state = new RegExp(folder, 'i');
+  // Those two are slow to compile and to run, and match only a text that has one of these names.
+  const lastNames = new Set(
+    places.flatMap(({ file, names }) => [file, ...names]).map((name) => path.basename(name).toUpperCase()),
+  );
+  const mayMention = (text: string) => {
+    const upper = text.toUpperCase();
+    for (const name of lastNames) if (upper.includes(name)) return true;
+    return false;
+  };
   const addresses = [
     own.inboxPort &&
       `(?:localhost\\.?|127(?:\\.\\d{1,3}){1,3}|0\\.0\\.0\\.0|\\[[\\da-f:.]{2,45}\\]|//0|2130706433|0x7f[\\da-f.x]{0,20}):0{0,8}${own.inboxPort}(?!\\d)`,
     own.inboxUrl && quote(own.inboxUrl.replace(/^\w+:\/\/|\/$/g, '')),
   ];
   const inbox = new RegExp(addresses.filter(Boolean).join('|') || '(?!)', 'i');
-  const names = [String.raw`mcp-approval-proxy[^\s;&|]{0,80}`, own.script && mentionOf(own.script)];
-  const program = new RegExp(`(?:${names.filter(Boolean).join('|')})${WORDS}`, 'gi');
+  const mayNameInbox = (text: string) => own.inboxUrl !== undefined || text.includes(String(own.inboxPort));
+  const program = lazy(() => {
+    const names = [String.raw`mcp-approval-proxy[^\s;&|]{0,80}`, own.script && mentionOf(own.script)];
+    return new RegExp(`(?:${names.filter(Boolean).join('|')})${WORDS}`, 'gi');
+  });
 
   return async (args, site, memo) => {
     let asks = false;
@@ -104,16 +116,19 @@ export function builtInRules(
       }
       const isPath =
         site.local && !text.includes('\n') && (site.baseDir || /^(?:[/~]|file:|[a-z]:[\\/])/i.test(text));
-      for (const spelling of new Set([text, ...(isPath && budget-- > 0 ? resolved(text, site, memo) : [])])) {
+      for (const spelling of isPath && budget-- > 0
+        ? new Set([text, ...resolved(text, site, memo)])
+        : [text]) {
+        if (!mayMention(spelling)) continue;
         const rest = spelling.replace(config, ' ');
         if (state.test(rest)) return [DENIED];
         asks ||= rest.length !== spelling.length;
       }
       if (MAY_BE_PROGRAM_NAME.test(text)) {
-        if (runsAnswering(program, text)) return [DENIED];
+        if (runsAnswering(program(), text)) return [DENIED];
         mayAnswer ||= runsAnswering(MAYBE_PROGRAM, text);
       }
-      asks ||= inbox.test(text);
+      asks ||= mayNameInbox(text) && inbox.test(text);
     }
     return asks ? [GOES_TO_PERSON] : mayAnswer ? [MAY_ANSWER] : [];
   };

@@ -1,4 +1,4 @@
-import { type Effect, type EffectKind, takesPath } from '../effects/effect.js';
+import { type Effect, takesPath } from '../effects/effect.js';
 import { messageOf } from '../errors.js';
 import { spend } from './budget.js';
 import { allOf, anyOf, Doubt, type Outcome, type Reading, remembered } from './conditions/condition.js';
@@ -13,8 +13,12 @@ interface Clause {
   needsTarget: boolean;
 }
 
-/** With `certain`, whether the rule covers the effect. Without, whether the effect is enough for it. */
-export type Does = (effect: Effect, reading: Reading) => Promise<Outcome>;
+export interface Does {
+  /** Whether `judge` could say anything but false. Most rules are about other kinds of effect, and this is quick. */
+  concerns(effect: Effect, certain: boolean): boolean;
+  /** With `certain`, whether the rule covers the effect. Without, whether the effect is enough for it. */
+  judge(effect: Effect, reading: Reading): Promise<Outcome>;
+}
 
 const TOO_MANY_FILES = new Doubt(
   'it reaches too many files to check, or names with blanks; name a smaller folder, or use -print0',
@@ -67,6 +71,16 @@ async function judgeReach(
   return certain ? allOf(outcomes) : anyOf(outcomes);
 }
 
+function concerns({ kinds }: Clause, effect: Effect, certain: boolean): boolean {
+  if (kinds.includes(effect.kind)) return true;
+  return !certain && (hidesAll(effect) || mayMention(kinds, effect));
+}
+
+const hidesAll = ({ kind, doubt }: Effect) => kind === 'other' && Boolean(doubt);
+
+const mayMention = (kinds: string[], { kind, mentions = [] }: Effect) =>
+  mentions.length > 0 && (kinds.includes('read') || (kind === 'other' && kinds.includes('write')));
+
 async function judgeClause(
   { kinds, entry, needsTarget }: Clause,
   effect: Effect,
@@ -92,11 +106,9 @@ async function judgeClause(
     if (needsTarget && outcome !== true && takesPath(kind))
       outcomes.push(await judgeReach(effect, entry, reading, judge));
   }
-  const mayAlsoBe: EffectKind[] = kind === 'other' ? ['read', 'write'] : ['read'];
   // Most words are no path at all, so one that cannot be read as a path is passed over.
-  if (mayAlsoBe.some((other) => kinds.includes(other)))
-    outcomes.push(mentions.some((file) => judge(file) === true));
-  if (kind === 'other' && doubt) outcomes.push(new Doubt(doubt));
+  if (mayMention(kinds, effect)) outcomes.push(mentions.some((file) => judge(file) === true));
+  if (doubt && hidesAll(effect)) outcomes.push(new Doubt(doubt));
   return anyOf(outcomes);
 }
 
@@ -115,9 +127,12 @@ export async function compileDoes(
       needsTarget: conditionsIn(entry).some(({ split }) => !split),
     });
   }
-  return async (effect, reading) => {
-    const outcomes: Outcome[] = [];
-    for (const clause of clauses) outcomes.push(await judgeClause(clause, effect, reading));
-    return anyOf(outcomes);
+  return {
+    concerns: (effect, certain) => clauses.some((clause) => concerns(clause, effect, certain)),
+    async judge(effect, reading) {
+      const outcomes: Outcome[] = [];
+      for (const clause of clauses) outcomes.push(await judgeClause(clause, effect, reading));
+      return anyOf(outcomes);
+    },
   };
 }

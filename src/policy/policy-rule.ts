@@ -10,7 +10,7 @@ import { compileDoes, type Does } from './does.js';
 import type { Past } from './past.js';
 import { patternMatches, wildcardMatches } from './patterns.js';
 import { type Action, actionOf, type Conditions, type RuleOf } from './rule.js';
-import { compileWhen, type When } from './when.js';
+import { compileWhen, type When, type WhenResult } from './when.js';
 
 /** A call, as one rule is tried on it. */
 export interface Tried {
@@ -47,6 +47,9 @@ function hintsOf({ annotations = {} }: ToolDefinition): JsonObject {
   return { ...annotations, ...hints };
 }
 
+const NO_SUCH_EFFECT = 'the call has no such effect';
+const HOLDS: WhenResult = { matched: true };
+
 const usesKnown = (entry?: true | Conditions): boolean =>
   typeof entry === 'object' && (entry.known !== undefined || usesKnown(entry.not));
 
@@ -60,6 +63,8 @@ export class PolicyRule<Via> {
   ready: boolean;
   /** Whether it is only for some callers or hints. Rules differ in shape, which makes reading their keys slow. */
   readonly #selective: boolean;
+  /** Whether `does` is all that it asks of the arguments. */
+  readonly isOnEffectsAlone: boolean;
   #id?: string;
   #when?: When;
   #does?: Does;
@@ -73,6 +78,7 @@ export class PolicyRule<Via> {
     this.patterns = asList(rule[this.action]);
     this.ready = !rule.when && !rule.does;
     this.#selective = rule.callers !== undefined || rule.annotations !== undefined;
+    this.isOnEffectsAlone = Boolean(rule.does && !rule.when && !rule.only && !rule.as);
     this.readsPast = Boolean(rule.after) || Object.values(rule.does ?? {}).some(usesKnown);
     const more = this.patterns.length > 3 ? ', …' : '';
     const effects = rule.does ? ` to ${Object.keys(rule.does).join('|')}` : '';
@@ -118,25 +124,37 @@ export class PolicyRule<Via> {
   }
 
   /** An allow rule with `does` only says which effects it covers. Whether it matches depends on the others too. */
-  async try(call: Tried): Promise<Trial<Via>> {
+  try(call: Tried): Promise<Trial<Via>> {
     const { after } = this.rule;
-    if (!after) return this.#try(call);
-    // Where nothing follows conversations, any may have the label.
-    const isAfter = async () =>
-      (await call.past?.labels())?.some((label) => asList<string>(after).includes(label)) ?? true;
-    const notYet = {
-      rule: this,
-      matched: false,
-      note: `the conversation is not ${asList(after).join(' or ')}`,
-    };
-    // The store is asked only about a call that the rule could match.
-    const trial = await this.#try(call);
-    return !trial.matched || (await isAfter()) ? trial : notYet;
+    return after ? this.#tryAfter(asList(after), call) : this.#try(call);
   }
 
-  async #isKnown(effect: Effect, { past, arguments: args, ...call }: Tried): Promise<boolean | undefined> {
-    if (!this.readsPast || !past || (effect.kind !== 'send' && effect.kind !== 'fetch')) return effect.known;
-    return past.knows(effect, args, projectOf(call)?.remotes);
+  /** How a rule on effects alone comes out, if none of these is its concern. */
+  passOver(effects: Effect[]): Trial<Via> | undefined {
+    const certain = this.action === 'allow';
+    if (effects.some((effect) => this.#does?.concerns(effect, certain) !== false)) return undefined;
+    return certain
+      ? { rule: this, matched: true, effects: [] }
+      : { rule: this, matched: false, note: NO_SUCH_EFFECT };
+  }
+
+  async #tryAfter(wanted: string[], call: Tried): Promise<Trial<Via>> {
+    const trial = await this.#try(call);
+    // The store is asked only about a call that the rule could match. Where nothing follows conversations, any may have the label.
+    if (!trial.matched || !call.past) return trial;
+    const isAfter = (await call.past.labels()).some((label) => wanted.includes(label));
+    return isAfter
+      ? trial
+      : { rule: this, matched: false, note: `the conversation is not ${wanted.join(' or ')}` };
+  }
+
+  async #judge(does: Does, effect: Effect, call: Tried): Promise<Outcome> {
+    const { site, memo, past } = call;
+    const asksPast = past && this.readsPast && (effect.kind === 'send' || effect.kind === 'fetch');
+    const isKnown = asksPast
+      ? await past.knows(effect, call.arguments, projectOf(call)?.remotes)
+      : effect.known;
+    return await does.judge(effect, { site, memo, certain: this.action === 'allow', isKnown });
   }
 
   async #try(call: Tried): Promise<Trial<Via>> {
@@ -145,18 +163,20 @@ export class PolicyRule<Via> {
     const stray = only && Object.keys(call.arguments).find((name) => !only.includes(name));
     if (stray !== undefined) return { rule: this, matched: false, note: `it has no room for "${stray}"` };
     const reading = { site: call.site, memo: call.memo, certain: this.action === 'allow' };
-    const { matched, note } = (await this.#when?.(call.arguments, call.tool.inputSchema, reading)) ?? {
-      matched: true,
-    };
+    const { matched, note } = this.#when
+      ? await this.#when(call.arguments, call.tool.inputSchema, reading)
+      : HOLDS;
     if (!matched || !this.#does) return { rule: this, matched, note };
     const effects = await call.effects(this.rule.as);
     const outcomes: Outcome[] = [];
     for (const effect of effects)
-      outcomes.push(await this.#does(effect, { ...reading, isKnown: await this.#isKnown(effect, call) }));
+      outcomes.push(
+        this.#does.concerns(effect, reading.certain) && (await this.#judge(this.#does, effect, call)),
+      );
     const met = effects.filter((_, index) => outcomes[index] === true);
     if (reading.certain || met.length > 0) return { rule: this, matched: true, note, effects: met };
     const doubt = outcomes.find((outcome) => outcome instanceof Doubt);
-    if (!doubt) return { rule: this, matched: false, note: 'the call has no such effect' };
+    if (!doubt) return { rule: this, matched: false, note: NO_SUCH_EFFECT };
     const doubted = effects.filter((_, index) => outcomes[index] instanceof Doubt);
     return {
       rule: this,

@@ -53,18 +53,20 @@ export function findingsIn<Via>(trials: Trial<Via>[]): Finding<Via>[] {
 async function addedUp<Via>(trials: Trial<Via>[], call: Tried): Promise<Trial<Via>[]> {
   const isCovering = ({ rule, effects }: Trial<Via>) => rule.action === 'allow' && effects;
   if (!trials.some(isCovering)) return trials;
-  const covered = new Set(trials.filter(isCovering).flatMap(({ effects }) => effects));
+  const covered = new Set<Effect>();
+  for (const trial of trials) for (const effect of isCovering(trial) || []) covered.add(effect);
   const added: Trial<Via>[] = [];
+  let usual: Effect[] | undefined;
   for (const trial of trials) {
-    const all = isCovering(trial) ? await call.effects(trial.rule.rule.as) : [];
-    const helps = all.length === 0 || Boolean(trial.effects?.length);
-    if (helps && all.every((effect) => covered.has(effect))) added.push(trial);
-    else
-      added.push({
-        ...trial,
-        matched: false,
-        note: helps ? 'another effect is not covered' : 'it covers no effect of the call',
-      });
+    const { rule, effects } = trial;
+    const { as } = rule.rule;
+    if (isCovering(trial) && !as) usual ??= await call.effects();
+    const all = (isCovering(trial) && (as ? await call.effects(as) : usual)) || [];
+    const helps = all.length === 0 || Boolean(effects?.length);
+    const note = helps ? 'another effect is not covered' : 'it covers no effect of the call';
+    added.push(
+      helps && all.every((effect) => covered.has(effect)) ? trial : { rule, matched: false, note, effects },
+    );
   }
   return added;
 }
@@ -162,7 +164,15 @@ export class Policy<Via> {
     };
     try {
       const trials: Trial<Via>[] = [];
-      for (const rule of rules) trials.push(excluded(rule) ?? (await rule.try(call)));
+      let effects: Effect[] | undefined;
+      for (const rule of rules) {
+        let trial: Trial<Via> | undefined = excluded(rule);
+        if (!trial && rule.isOnEffectsAlone) {
+          effects ??= await call.effects();
+          trial = rule.passOver(effects);
+        }
+        trials.push(trial ?? (await rule.try(call)));
+      }
       return await addedUp(trials, call);
     } catch (error) {
       if (!(error instanceof OverBudget)) throw error;

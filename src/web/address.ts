@@ -1,11 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { InboxSettings } from '../config/load.js';
 import { codeOf } from '../errors.js';
-import { fetch } from '../http/fetch.js';
 import { asObject } from '../json/values.js';
 import { issueHandle } from '../store/handles.js';
 import type { Store } from '../store/store.js';
-import { openInBrowser } from '../system/browser.js';
 import { ownerKey, proof, sameSecret } from './key.js';
 
 export const TICKET_BINDING = 'inbox ticket';
@@ -26,6 +24,7 @@ export type Holder = { kind: 'nobody' | 'stranger' } | { kind: 'inbox'; tabs: nu
 export async function findHolder(settings: InboxSettings): Promise<Holder> {
   const nonce = randomBytes(16).toString('hex');
   const expected = proof(ownerKey(), 'server', settings.port, nonce);
+  const { fetch } = await import('../http/fetch.js');
   try {
     const response = await fetch(`${localUrlOf(settings)}/api/hello?nonce=${nonce}`, {
       redirect: 'manual',
@@ -44,6 +43,7 @@ export async function findHolder(settings: InboxSettings): Promise<Holder> {
 /** Other programs can read a command line, so the browser is given a ticket that is good once, and not the key. */
 export async function openInbox(settings: InboxSettings, store: Store): Promise<void> {
   const ticket = await issueHandle(store, TICKET_BINDING, true, TICKET_SECONDS);
+  const { openInBrowser } = await import('../system/browser.js');
   await openInBrowser(new URL(`${localUrlOf(settings)}/#ticket=${ticket}`));
 }
 

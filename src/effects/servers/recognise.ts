@@ -35,6 +35,7 @@ const SIGNS = {
 export type ServerKind = keyof typeof SIGNS;
 
 const ENTRIES = Object.entries(SIGNS) as [ServerKind, Signs][];
+const NAMES_ANY = new RegExp(ENTRIES.flatMap(([, { started }]) => started ?? []).join('|'), 'i');
 /** Words that come before the server's own, and start it on this machine. */
 const LAUNCHER =
   /(?:^|\/)(?:node|npx|npm|pnpm|pnpx|yarn|bun|bunx|uv|uvx|pipx|python[\d.]*|cmd)(?:\.exe|\.cmd)?$|^(?:-.*|\/c|dlx|exec|x|tool|run)$/;
@@ -51,9 +52,11 @@ export function kindByLaunch(launch: string[]): ServerKind | null {
   const words = launch.map((word) => word.replaceAll('\\', '/'));
   const program = words.find((word) => !LAUNCHER.test(word)) ?? '';
   const addresses = /(?:^|\/)(?:docker|podman)(?:\.exe)?$/.test(program) ? words : words.slice(0, 1);
+  const mayBeKnown = NAMES_ANY.test(program);
   const found = ENTRIES.find(
     ([, { started, remote }]) =>
-      (started && isStartedBy(program, started)) || addresses.some((word) => remote?.test(word)),
+      (mayBeKnown && started && isStartedBy(program, started)) ||
+      addresses.some((word) => remote?.test(word)),
   );
   return found?.[0] ?? null;
 }

@@ -5,6 +5,7 @@ import { type Facts, LABEL } from '../../conversations/facts.js';
 import { holdsSecret, mentionedIn, vouchedBy, WROTE_TOO_MUCH, writtenBy } from '../../conversations/marks.js';
 import type { Effect } from '../../effects/effect.js';
 import { messageOf } from '../../errors.js';
+import { withNewBudget } from '../../policy/budget.js';
 import { projectOf } from '../../policy/conditions/in-project.js';
 import type { Policy } from '../../policy/policy.js';
 import { readsSecret } from '../../policy/presets/secrets.js';
@@ -25,11 +26,10 @@ function sourceOf({ tool }: Call, effects: Effect[]): string {
 
 /** Follows what each conversation reads, for the rules with `after` or `known`. */
 export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
-  async function read(permit: Permit) {
-    const { call, runs } = permit;
-    const subject = { ...call, arguments: runs, memo: new Map() };
+  async function read({ call, runs, origin }: Permit) {
+    const subject = { tool: call.tool, arguments: runs, site: call.site, memo: withNewBudget(origin?.memo) };
     const applying = call.isResource ? policy.forResources() : policy;
-    const effects = await (permit.origin?.effects?.() ?? applying.effectsOf(subject)).catch((): Effect[] => [
+    const effects = await (origin?.effects?.() ?? applying.effectsOf(subject)).catch((): Effect[] => [
       { kind: 'fetch' },
     ]);
     const { descriptionsOf } = await import('../../effects/describe.js');
@@ -42,21 +42,22 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
     const isSecret =
       descriptions.some(({ returns }) => returns === 'secret') || (await readsSecret(effects, subject));
     const labels = [...(isUntrusted ? [UNTRUSTED] : []), ...(isSecret ? [SECRET] : [])];
-    return { effects, descriptions, isUntrusted, labels, source: sourceOf(call, effects) };
+    return { effects, descriptions, arguments: runs, isUntrusted, labels };
   }
+  const note = (call: Call, names: string[], effects: Effect[]) =>
+    facts.add(call, names, names.length > 0 ? sourceOf(call, effects) : '');
   const readings = new WeakMap<Permit, Awaited<ReturnType<typeof read>>>();
 
   async function noteResult(permit: Permit, value: unknown): Promise<void> {
-    const { call, runs } = permit;
+    const { call } = permit;
     const reading = readings.get(permit) ?? (await read(permit));
-    const { labels, isUntrusted, source } = reading;
-    const found = await vouchedBy(value, { ...reading, arguments: runs });
+    const { effects, labels, isUntrusted } = reading;
+    const found = await vouchedBy(value, reading);
     const labelledAt =
       found.length > 0
         ? (await new Conversation(facts, call).labelFacts()).map(({ time }) => time).sort()[0]
         : undefined;
-    const vouched =
-      labelledAt === undefined ? found : await vouchedBy(value, { ...reading, arguments: runs, labelledAt });
+    const vouched = labelledAt === undefined ? found : await vouchedBy(value, { ...reading, labelledAt });
     const own =
       labelledAt === undefined || vouched.length === 0
         ? []
@@ -70,7 +71,7 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
         .map(factOf('known')),
       ...(isUntrusted ? (await mentionedIn(value)).map(factOf('seen')) : []),
     ];
-    await facts.add(call, [...new Set(names)], source);
+    await note(call, [...new Set(names)], effects);
   }
 
   return {
@@ -87,7 +88,7 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
       const { call, runs, origin } = permit;
       const reading = await read(permit);
       readings.set(permit, reading);
-      const { effects, labels, source } = reading;
+      const { effects, labels } = reading;
       const byPerson = origin?.answered && origin.answered.demand > DEMAND.nobody && !origin.answered.byGrant;
       const approved =
         byPerson && !origin.isUnconfirmed ? effects.flatMap((effect) => destinationsOf(effect, runs)) : [];
@@ -97,7 +98,7 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
       const isLabelled = stores && (await new Conversation(facts, call).labels()).length > 0;
       // Where one destination could not be read, it is not clear what the person took the others for.
       const known = approved.every((one) => one !== undefined) ? approved.map(factOf('known')) : [];
-      await facts.add(call, [...labels, ...known, ...(isLabelled ? await writtenBy(runs) : [])], source);
+      await note(call, [...labels, ...known, ...(isLabelled ? await writtenBy(runs) : [])], effects);
     },
     afterRun: (permit, { value }) =>
       noteResult(permit, value).catch((error) => {
@@ -105,6 +106,6 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
           `The call ran, but its result is withheld, as it could not be noted: ${messageOf(error)}`,
         );
       }),
-    afterRefusal: (call) => facts.add(call, [], ''),
+    afterRefusal: (call) => note(call, [], []),
   };
 }

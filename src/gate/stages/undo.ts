@@ -1,10 +1,10 @@
-import type { Call } from '../../call/call.js';
+import { type Call, withArguments } from '../../call/call.js';
 import { messageOf } from '../../errors.js';
 import type { Log } from '../../log.js';
 import type { Policy } from '../../policy/policy.js';
 import type { ToolDefinition } from '../../tools/tool.js';
 import { changeIdOf, Shelf } from '../../undo/shelf.js';
-import type { Stage } from '../gate.js';
+import type { Permit, Stage } from '../gate.js';
 
 const keeping = () => import('../../undo/keep.js');
 const failed = (error: unknown) => `This cannot be undone: no copy could be kept (${messageOf(error)}).`;
@@ -26,9 +26,10 @@ export function undo(policy: Policy<unknown>, log: Log): Stage {
     return writers.get(tool) === true;
   }
 
-  async function keep(call: Call): Promise<string | undefined> {
+  async function keep({ call, runs }: Permit): Promise<string | undefined> {
     if (!(await mayWrite(call))) return undefined;
-    return (await keeping()).keepBefore(shelf, call, await policy.effectsOf(call));
+    const running = withArguments(call, runs);
+    return (await keeping()).keepBefore(shelf, running, await policy.effectsOf(running));
   }
 
   return {
@@ -36,10 +37,16 @@ export function undo(policy: Policy<unknown>, log: Log): Stage {
       const foresee = async () => (await keeping()).foresee(call, await policy.effectsOf(call));
       return { noUndo: await foresee().catch(failed) };
     },
-    beforeRun: async ({ call, runs }) => ({ noUndo: await keep({ ...call, arguments: runs }).catch(failed) }),
+    beforeRun: async (permit) =>
+      writers.get(permit.call.tool) === false ? undefined : { noUndo: await keep(permit).catch(failed) },
     async afterRun({ call }, { outcome }) {
       // After any other outcome the tool may still be at work.
-      if ((outcome !== 'ok' && outcome !== 'error') || !(await mayWrite(call))) return;
+      if (
+        (outcome !== 'ok' && outcome !== 'error') ||
+        writers.get(call.tool) === false ||
+        !(await mayWrite(call))
+      )
+        return;
       await (await keeping())
         .noteAfter(shelf, call)
         .catch((error) => log.warn(`What a call changed could not be noted: ${messageOf(error)}`));

@@ -34,24 +34,30 @@ function heldProgress(exchange: Exchange) {
 async function callFor(
   { client, runtime }: Calling,
   { entry, args, resumes }: Target,
-  { signal, params }: Exchange,
+  exchange: Exchange,
   continuation: Continuation,
 ): Promise<Call | { fault: string }> {
   const { tool, source } = entry;
-  const call = await localCall(tool, args, { caller: client.caller, signal });
-  if ('fault' in call) return call;
+  const { signal, params } = exchange;
+  const own = await localCall(tool, args, { caller: client.caller, signal });
+  if ('fault' in own) return own;
   const { paused } = continuation;
+  // Written out, as this is on the way of every call, and spreading is slow.
   return {
-    ...call,
-    ...(paused && {
-      id: paused.callId,
-      continues: { status: 'approved', arguments: paused.edited, origin: CONTINUED },
-    }),
-    ...(source && {
-      serverId: serverIdOf(entry),
-      site: siteFor(source.upstream.spec, client, runtime.config.written.preset !== undefined),
-      pinChange: () => source.changeOf(tool.name),
-    }),
+    id: paused?.callId ?? own.id,
+    tool,
+    arguments: own.arguments,
+    sent: own.sent,
+    parse: own.parse,
+    caller: client.caller,
+    signal,
+    continues: paused && { status: 'approved', arguments: paused.edited, origin: CONTINUED },
+    serverId: source ? serverIdOf(entry) : own.serverId,
+    site: source
+      ? siteFor(source.upstream.spec, client, runtime.config.written.preset !== undefined)
+      : own.site,
+    pinChange: source && (() => source.changeOf(tool.name)),
+    progress: heldProgress(exchange),
     resumes,
     canResume: runtime.canResume,
     isRemote: client.authenticated,
@@ -87,9 +93,9 @@ async function execute(calling: Calling, exchange: Exchange): Promise<JsonObject
   if ('fault' in call) return errorResult(`Nothing ran. ${call.fault}`);
 
   const { tool, source } = target.entry;
-  const progress = heldProgress(exchange);
-  const context = { ...call, exchange: { exchange, params: continuation.forwarded() } };
-  const running = () => catalog.registry.run(tool, { ...call, progress }, context);
+  const { caller, signal } = call;
+  const context = { caller, signal, exchange: { exchange, params: continuation.forwarded() } };
+  const running = () => catalog.registry.run(tool, call, context);
   const passage = await runtime.telemetry.around(call, exchange.params, running);
   if (passage.status === 'deferred') return continuation.defer(passage);
   const result = resultOf(tool, passage);

@@ -16,6 +16,11 @@ export function foldersIn({ roots }: JsonObject): string[] {
   });
 }
 
+const theOneOf = (folders: string[]) =>
+  folders.length === 1 || new Set(folders.map((folder) => folder && realPath(folder))).size === 1
+    ? folders[0]
+    : undefined;
+
 /**
  * Where a server's calls run, given all the roots that its client has named. The filesystem server takes those in place
  * of its own folders, so what a relative path means to it is sure only while all of them are one.
@@ -28,8 +33,7 @@ export function siteFor(
 ): Site {
   // A caller from elsewhere does not choose which of this machine's folders is the project.
   const project = (site.local && !authenticated && roots.find(Boolean)) || site.project;
-  const candidates = hasPreset && folders ? [...folders, ...roots] : [];
-  const isSure = new Set(candidates.map((folder) => folder && realPath(folder))).size === 1;
-  const baseDir = site.baseDir ?? (isSure ? candidates[0] : undefined);
+  const baseDir = site.baseDir ?? (hasPreset && folders ? theOneOf([...folders, ...roots]) : undefined);
+  if (project === site.project && baseDir === site.baseDir) return site;
   return { ...site, ...(project && { project }), ...(baseDir && { baseDir }) };
 }

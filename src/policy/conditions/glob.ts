@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { anyOf, type Condition, Doubt, type Outcome, type Reading, spend } from './condition.js';
+import { anyOf, type Condition, Doubt, type Outcome, type Reading, remembered, spend } from './condition.js';
 import { clueOf, requiredTextOf, withForwardSlashes, withNamesEscaped } from './glob-spelling.js';
 import { judgePath, placesOf, possibleNames, ruleFolder } from './places.js';
 
@@ -63,7 +63,9 @@ export function glob(patterns: string[], configFolder: string): Condition {
     test(item, reading) {
       const places = placesOf(item, reading);
       if (places instanceof Doubt) return places;
-      const names = [...new Set(possibleNames(places))].join('\n').normalize().toLowerCase();
+      const names = remembered(reading, `names:${item}`, () =>
+        [...new Set(possibleNames(places))].join('\n').normalize().toLowerCase(),
+      );
       spend(reading, (globs.length * names.length) / 256);
       const outcomes: Outcome[] = [];
       for (const one of globs) {

@@ -15,7 +15,11 @@ export async function readsSecret(
   try {
     for (const test of await tests)
       for (const effect of effects)
-        if ((await test(effect, { site, memo, certain: false })) === true) return true;
+        if (
+          test.concerns(effect, false) &&
+          (await test.judge(effect, { site, memo, certain: false })) === true
+        )
+          return true;
     return false;
   } catch (error) {
     if (error instanceof OverBudget) return true;

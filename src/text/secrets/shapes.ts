@@ -1,4 +1,5 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { lazy } from '../../lazy.js';
 import type { Span } from './values.js';
 
 /** The part of secretlint's interface that its scanners use. Its own runner is asynchronous, and a log line cannot wait. */
@@ -40,9 +41,9 @@ const context = {
   createTranslator: () => () => {},
   report: ({ range }: { range: Span }) => void reported.push(range),
 };
-const scanners = (rules as Rule[])
-  .filter(({ meta }) => !LEFT_OUT.test(meta.id))
-  .map((rule) => rule.create(context, {}));
+const scanners = lazy(() =>
+  (rules as Rule[]).filter(({ meta }) => !LEFT_OUT.test(meta.id)).map((rule) => rule.create(context, {})),
+);
 
 /** Tokens that are known by their look alone. */
 export function shapedSecrets(text: string): Span[] {
@@ -50,7 +51,7 @@ export function shapedSecrets(text: string): Span[] {
   if (!/[\w+-]{15}/.test(text)) return [];
   reported = [];
   if (/[A-Za-z\d]{16}|\d[\w-]{0,30}[A-Z]/.test(text))
-    for (const scanner of scanners) scanner.file({ content: text });
+    for (const scanner of scanners()) scanner.file({ content: text });
   const tokens = reported.filter((span) => /^[\w+/.:-]+=*$/.test(text.slice(...span)));
   for (const { 0: token, index } of text.matchAll(TOKEN)) tokens.push([index, index + token.length]);
   return tokens;
