@@ -1,4 +1,4 @@
-import type { Program } from './program.js';
+import { anyWords } from './common.js';
 
 const COMMAND = /^[a-z][a-z:_-]*$/i;
 /** What follows one of these is its subject, and no further command. */
@@ -21,15 +21,10 @@ function wordsToCommand(words: string[]): number | undefined {
 }
 
 /** A team's own program. What is remembered of it runs up to its command, or else is all of it. */
-export const UNKNOWN_PROGRAM: Program = {
-  syntax: 'none',
-  operands: 'text',
-  more(use) {
-    const [name = ''] = use.name;
-    const isScript = /[\\/]/.test(name);
-    const named =
-      wordsToCommand(use.args.map(({ value }) => value ?? '?')) ?? (isScript ? 0 : use.args.length);
-    use.other(use.args, named > 0 || isScript, named);
-    use.unknownCode(isScript ? name : undefined);
-  },
-};
+export const UNKNOWN_PROGRAM = anyWords((use) => {
+  const [name = ''] = use.name;
+  const isScript = /[\\/]/.test(name);
+  const named = wordsToCommand(use.args.map(({ value }) => value ?? '?')) ?? (isScript ? 0 : use.args.length);
+  use.other(use.args, named > 0 || isScript, named);
+  use.unknownCode(isScript ? name : undefined);
+});

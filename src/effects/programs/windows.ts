@@ -1,7 +1,7 @@
 import type { Arg } from '../shell/arg.js';
+import { anyWords, NO_EFFECT, printsEnvironment } from './common.js';
 import { orHere, SYSTEM, textOf, under, whole } from './posix/common.js';
 import { land } from './posix/copies.js';
-import { printEnvironment } from './posix/shell-commands.js';
 import type { Program, Programs } from './program.js';
 import type { Use } from './use.js';
 
@@ -36,12 +36,12 @@ function command(
     for (const [place, arg] of [...named].sort(([a], [b]) => a - b)) operands.splice(place, 0, arg);
     describe(use, operands, (names) => names.split(' ').some((name) => given.has(name)));
   };
-  return { syntax: 'none', operands: 'text', more };
+  return anyWords(more);
 }
 
 /** These commands expand patterns themselves, take paths from a pipe, and know drives such as `env:`. */
 function paths(use: Use, args: Arg[]): Arg[] {
-  if (args.some(({ start }) => /^env:/i.test(start))) printEnvironment(use);
+  if (args.some(({ start }) => /^env:/i.test(start))) printsEnvironment(use);
   const isPlain = (arg: Arg) => !/[*?[+]|^[^/]{2,}:|^~|^[\\/]{2}/.test(textOf(arg) ?? '*');
   if (args.length === 0 || !args.every(isPlain) || use.around.input)
     use.doubt('name its files with literal words, and pipe nothing into it');
@@ -67,7 +67,6 @@ const transfer =
   };
 
 const TRANSFER = { switches: '-force -recurse /y', places: { path: 0, destination: 1 } };
-const NO_EFFECT: Program = { syntax: 'none', operands: 'text' };
 
 export const WINDOWS_COMMANDS: Programs = {
   'echo write-output write-host get-location pwd get-date start-sleep out-null out-string cls whoami hostname ver':

@@ -1,6 +1,7 @@
 import { STATE_CHANGES } from '../shell/state-changes.js';
 import { wrappedBy } from '../shell/wrappers.js';
-import type { Program, Programs } from './program.js';
+import { anyWords, INLINE, printsEnvironment } from './common.js';
+import type { Programs } from './program.js';
 import type { Use } from './use.js';
 
 /** Describes what a wrapper runs. The words before that are the wrapper's own. */
@@ -19,8 +20,6 @@ function follow(use: Use): void {
   else use.output = nested.run(inner);
 }
 
-const wrapper = (more: Program['more']): Program => ({ syntax: 'none', operands: 'text', more });
-
 function runShell(use: Use): void {
   const at = use.args.findIndex(({ value }) => !/^-[celuxv]+$/.test(value ?? ''));
   if (use.args.slice(0, Math.max(at, 0)).some(({ value }) => value?.includes('c'))) follow(use);
@@ -31,15 +30,14 @@ function runShell(use: Use): void {
 
 export const WRAPPERS: Programs = {
   'builtin caffeinate command exec ionice nice noglob nohup setsid stdbuf taskset time timeout':
-    wrapper(follow),
-  'sudo doas chroot': wrapper((use) => {
+    anyWords(follow),
+  'sudo doas chroot': anyWords((use) => {
     use.add({ kind: 'system', prefix: undefined });
     follow(use);
   }),
-  'sh bash dash zsh ash': wrapper(runShell),
-  'source .': wrapper((use) => use.script(use.args[0])),
-  'eval su watch parallel script ksh mksh fish csh tcsh cmd powershell pwsh wsl busybox flock strace':
-    wrapper((use) => use.inlineCode()),
+  'sh bash dash zsh ash': anyWords(runShell),
+  'source .': anyWords((use) => use.script(use.args[0])),
+  'eval su watch parallel script ksh mksh fish csh tcsh cmd powershell pwsh wsl busybox flock strace': INLINE,
   env: {
     syntax: 'leading',
     flags: '-0 -i --ignore-environment',
@@ -54,7 +52,7 @@ export const WRAPPERS: Programs = {
         if (splits) use.doubt('give its variables literal values');
         use.around.set(name, value?.slice(name.length + 1));
       }
-      if (at < 0) use.add({ kind: 'read', command: ['printenv'], what: 'the environment' });
+      if (at < 0) printsEnvironment(use);
       else use.output = use.nested.run(use.operands.slice(at));
     },
   },

@@ -1,5 +1,6 @@
 import { isDisposable } from '../../project.js';
 import { type Arg, literal } from '../../shell/arg.js';
+import { anyWords } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { HERE, textOf, under } from './common.js';
@@ -102,7 +103,7 @@ function compressor(suffix: string, always?: '-d' | '-c'): Program {
 }
 
 export const ARCHIVES: Programs = {
-  'tar gtar bsdtar': { syntax: 'none', operands: 'text', more: spellOutTar },
+  'tar gtar bsdtar': anyWords(spellOutTar),
   zip: {
     syntax: 'whole',
     flags: '-0 -1 -9 -j -q -qr -r -r9 -rq -x -X -y',

@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { literal, STAND_IN } from '../../shell/arg.js';
+import { anyWords } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { listsFolders, SYSTEM, textOf, under } from './common.js';
@@ -74,8 +75,8 @@ export const FILES: Programs = {
     text: '--relative-to --relative-base',
     operands: 'read',
   },
-  basename: { syntax: 'none', operands: 'text', more: printsPart(path.posix.basename) },
-  dirname: { syntax: 'none', operands: 'text', more: printsPart(path.posix.dirname) },
+  basename: anyWords(printsPart(path.posix.basename)),
+  dirname: anyWords(printsPart(path.posix.dirname)),
   mkdir: { flags: '-p -v --parents --verbose', text: '-m --mode', operands: 'write' },
   mkfifo: { text: '-m --mode', operands: 'write' },
   touch: {

@@ -1,5 +1,6 @@
 import type { Reach } from '../../effect.js';
 import { type Arg, literal, mayBeOption, UNKNOWN_ARG } from '../../shell/arg.js';
+import { anyWords } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { orHere, plainGlobs, textOf } from './common.js';
@@ -113,7 +114,7 @@ function xargs(use: Use): void {
 }
 
 export const FINDERS: Programs = {
-  'find gfind': { syntax: 'none', operands: 'text', more: find },
+  'find gfind': anyWords(find),
   xargs: {
     syntax: 'leading',
     flags: '-0 -r -t -x --no-run-if-empty --null --verbose',

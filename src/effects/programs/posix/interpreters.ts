@@ -1,11 +1,12 @@
+import { anyWords, printsEnvironment } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { textOf } from './common.js';
-import { printEnvironment } from './shell-commands.js';
 
 const asksForHelp = ({ args }: Use) => args.length === 1 && /^--(?:help|version)$/.test(args[0]?.value ?? '');
 
-const anyWords = (more: (use: Use) => void): Program => ({
+/** Any of its words may be a path. With only `--help` or `--version` it does nothing more. */
+const unlessHelp = (more: (use: Use) => void): Program => ({
   syntax: 'none',
   operands: 'mention',
   more(use) {
@@ -37,23 +38,23 @@ function tmux(use: Use): void {
 
 /** Programs that run text, or whatever a person types into them, and those that hand out secrets. */
 export const INTERPRETERS: Programs = {
-  'perl ruby php lua luajit tclsh Rscript osascript expect': anyWords((use) =>
+  'perl ruby php lua luajit tclsh Rscript osascript expect': unlessHelp((use) =>
     use.script(use.args[0]?.start.startsWith('-') ? undefined : use.args[0]),
   ),
   [`sqlite3 duckdb psql mysql mariadb mongo mongosh redis-cli irb R dc m4 gdb lldb ed ex vi vim nvim view nano emacs screen
     zellij entr watchexec hyperfine ltrace dtrace nsenter unshare setpriv runuser sg chrt xvfb-run sandbox-exec
-    claude codex gemini aider opencode`]: anyWords((use) => use.inlineCode()),
-  tmux: { syntax: 'none', operands: 'text', more: tmux },
-  'open xdg-open': anyWords((use) => use.doubt('what it opens may run or send anything')),
-  'patch split csplit cpio pax 7z ditto rename envsubst': anyWords((use) =>
+    claude codex gemini aider opencode`]: unlessHelp((use) => use.inlineCode()),
+  tmux: anyWords(tmux),
+  'open xdg-open': unlessHelp((use) => use.doubt('what it opens may run or send anything')),
+  'patch split csplit cpio pax 7z ditto rename envsubst': unlessHelp((use) =>
     use.doubt('the files or variables that it touches are not named in the line'),
   ),
   'security secret-tool pass gopass op bw vault sops gpg age ssh-add ssh-keygen keyctl pbpaste xclip xsel wl-paste history':
-    anyWords((use) => {
-      printEnvironment(use);
+    unlessHelp((use) => {
+      printsEnvironment(use);
       use.other([], false);
     }),
-  openssl: anyWords((use) => {
+  openssl: unlessHelp((use) => {
     const line = use.args.map((arg) => textOf(arg) ?? '?').join(' ');
     if (!/^(?:version|rand(?: -hex| -base64)? \d+)$/.test(line))
       use.doubt('it can read keys, connect, and load code');

@@ -1,8 +1,8 @@
 import { type Arg, STAND_IN } from '../../shell/arg.js';
+import { anyWords, NO_EFFECT, printsEnvironment } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { SYSTEM, textOf } from './common.js';
-import { printEnvironment } from './shell-commands.js';
 
 const looks = (use: Use) => use.add({ kind: 'read' });
 const changes = (use: Use) => use.add({ kind: 'system', prefix: undefined });
@@ -39,7 +39,7 @@ function ps(use: Use): void {
   const mayHoldE = ({ value }: Arg) => value === undefined || /e/i.test(value);
   const namesColumn = use.values('-o -O --format').some(({ value }) => /env/i.test(value ?? 'env'));
   if (use.has('-E') || namesColumn || use.operands.some(mayHoldE) || (use.has('-e') && isBsdStyle))
-    printEnvironment(use);
+    printsEnvironment(use);
   else looks(use);
 }
 
@@ -51,7 +51,7 @@ export const MACHINE: Programs = {
     operands: 'text',
     more: date,
   },
-  'seq expr yes cal factor numfmt': { syntax: 'none', operands: 'text' },
+  'seq expr yes cal factor numfmt': NO_EFFECT,
   'clear sync tty': {},
   bc: { flags: '-l -q', operands: 'read' },
   uuidgen: {
@@ -98,18 +98,14 @@ export const MACHINE: Programs = {
     swapon swapoff modprobe iptables nft ufw pfctl route ifconfig ip networksetup defaults scutil csrutil spctl at batch
     systemd-run useradd userdel usermod groupadd passwd chsh visudo pkexec apt-get aptitude dnf yum rpm zypper pacman apk
     snap flatpak port softwareupdate update-alternatives`]: SYSTEM,
-  dd: {
-    syntax: 'none',
-    operands: 'text',
-    more(use) {
-      for (const arg of use.args) {
-        const [, key, rest = ''] = /^(\w+)=(.*)$/s.exec(arg.start) ?? [];
-        // bash expands a tilde after the equals sign, and other shells do not.
-        const file =
-          arg.value === undefined || rest.startsWith('~') ? { start: rest } : { value: rest, start: rest };
-        if (key === undefined || arg.splits) use.doubt('give it literal words');
-        else if (key === 'if' || key === 'of') use.path(key === 'if' ? 'read' : 'write', file);
-      }
-    },
-  },
+  dd: anyWords((use) => {
+    for (const arg of use.args) {
+      const [, key, rest = ''] = /^(\w+)=(.*)$/s.exec(arg.start) ?? [];
+      // bash expands a tilde after the equals sign, and other shells do not.
+      const file =
+        arg.value === undefined || rest.startsWith('~') ? { start: rest } : { value: rest, start: rest };
+      if (key === undefined || arg.splits) use.doubt('give it literal words');
+      else if (key === 'if' || key === 'of') use.path(key === 'if' ? 'read' : 'write', file);
+    }
+  }),
 };

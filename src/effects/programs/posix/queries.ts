@@ -1,8 +1,8 @@
 import type { Arg } from '../../shell/arg.js';
+import { anyWords, printsEnvironment } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { textOf, withHelp } from './common.js';
-import { printEnvironment } from './shell-commands.js';
 
 /** A name that is neither a field nor the start of a string. */
 const calls = (names: string) => new RegExp(`(?<![\\w."])(?:${names})\\b`);
@@ -10,7 +10,7 @@ const calls = (names: string) => new RegExp(`(?<![\\w."])(?:${names})\\b`);
 function checkFilter(use: Use, filter: Arg | undefined, loads: RegExp): void {
   const text = filter ? textOf(filter) : '';
   if (text === undefined || loads.test(text)) use.doubt('give it a literal filter that loads no file');
-  else if (calls('env|ENV|strenv|envsubst').test(text)) printEnvironment(use);
+  else if (calls('env|ENV|strenv|envsubst').test(text)) printsEnvironment(use);
 }
 
 const JQ_FLAGS = `-a -c -C -e -j -M -n -r -R -S --ascii-output --color-output --compact-output --exit-status --join-output
@@ -68,4 +68,4 @@ const YQ: Program = {
   },
 };
 
-export const QUERIES: Programs = { jq: { syntax: 'none', operands: 'text', more: jq }, yq: YQ };
+export const QUERIES: Programs = { jq: anyWords(jq), yq: YQ };

@@ -1,10 +1,10 @@
 import { type Arg, literal } from '../../shell/arg.js';
+import { printsEnvironment } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { readAwkScript } from './awk-script.js';
 import { textOf } from './common.js';
 import { filesOfSedScript, type NamedFiles } from './sed-script.js';
-import { printEnvironment } from './shell-commands.js';
 
 const UNREAD = 'its script runs a command, or is not plain enough to read; write it more simply';
 
@@ -60,7 +60,7 @@ function awk(use: Use): void {
   const text = textOf(use.operands[0]);
   const script = text === undefined ? undefined : readAwkScript(text);
   touch(use, script);
-  if (script?.readsEnvironment) printEnvironment(use);
+  if (script?.readsEnvironment) printsEnvironment(use);
   // To gawk these names are network connections.
   if ([text, ...files.map(({ value }) => value)].some((word) => /\/inet[46]?\//.test(word ?? '')))
     use.doubt('it may open a connection; name plain files');

@@ -1,19 +1,18 @@
 import { homeOf } from '../../paths.js';
 import { literal } from '../../shell/arg.js';
+import { anyWords, printsEnvironment } from '../common.js';
 import { readOptions } from '../options.js';
-import { printEnvironment } from '../posix/shell-commands.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { formatter } from './formatter.js';
 import {
-  anyWords,
   both,
+  CHANGES_TOOLS,
   check,
   installer,
   oneOf,
   report,
   runFile,
-  SYSTEM,
   suite,
   type Tool,
   takes,
@@ -79,7 +78,7 @@ const go = suite(GO, {
   'fmt fix': goFormatter({ ...GO, flags: '-x', checks: '-n' }),
   run: anyWords(goRun),
   get: installer(both(GO, { flags: '-u -t -v -x -d -tool' })),
-  install: SYSTEM,
+  install: CHANGES_TOOLS,
   'version doc help': report(both(GO, { flags: '-m -all -src -short -u -c -cmd' })),
   env: report({
     ...GO,
@@ -88,7 +87,7 @@ const go = suite(GO, {
     more(use) {
       // The address of a proxy may hold a password.
       if (use.operands.length === 0 || use.operands.some(({ value }) => /PROXY|AUTH/.test(value ?? 'AUTH')))
-        printEnvironment(use);
+        printsEnvironment(use);
       // Go's own settings may move it, but it stays a folder outside the project.
       const home = homeOf(use.around.scene.site);
       if (home && use.args.map(({ value }) => value).join() === 'GOMODCACHE')

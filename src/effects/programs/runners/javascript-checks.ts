@@ -1,17 +1,7 @@
+import { ASKS_EACH_TIME } from '../common.js';
 import type { Programs } from '../program.js';
 import { formatter } from './formatter.js';
-import {
-  ASKS_EACH_TIME,
-  check,
-  closed,
-  oneOf,
-  orElse,
-  report,
-  SYSTEM,
-  suite,
-  type Tool,
-  tool,
-} from './tool.js';
+import { CHANGES_TOOLS, check, closed, oneOf, orElse, report, suite, type Tool, tool } from './tool.js';
 
 const SCRIPT_ENDINGS = 'js jsx mjs cjs ts tsx mts cts vue svelte astro';
 export const WEB_ENDINGS = `${SCRIPT_ENDINGS} json jsonc json5 css scss less html md mdx yml yaml graphql`;
@@ -82,7 +72,7 @@ const playwright = suite(
       // It empties the folder first.
       code: '--output',
     }),
-    'install install-deps uninstall': SYSTEM,
+    'install install-deps uninstall': CHANGES_TOOLS,
   },
   orElse(ASKS_EACH_TIME),
 );

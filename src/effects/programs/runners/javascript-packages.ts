@@ -1,6 +1,6 @@
 import { type Arg, literal } from '../../shell/arg.js';
 import { lookUp } from '../../tables.js';
-import { printEnvironment } from '../posix/shell-commands.js';
+import { ASKS_EACH_TIME, anyWords, INLINE, printsEnvironment } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { BUN_BUILD, BUN_RUNTIME, BUN_TEST } from './javascript.js';
@@ -8,18 +8,16 @@ import { JAVASCRIPT_CHECKS } from './javascript-checks.js';
 import { isMissing } from './manifests.js';
 import { everyPackage, hasScript, judgeScripts, packagesOf, runScript } from './scripts.js';
 import {
-  ASKS_EACH_TIME,
-  anyWords,
   both,
+  CHANGES_TOOLS,
   check,
-  INLINE,
   installer,
   oneOf,
+  orElse,
   publisher,
   report,
   runFile,
   runProgram,
-  SYSTEM,
   suite,
   type Tool,
   tool,
@@ -99,31 +97,23 @@ const packageRunner = (shared: Tool, usesInstalled: boolean) =>
   );
 
 /** npm reads its own options after the package's name too, up to `--`. */
-const npmExec: Program = {
-  syntax: 'none',
-  operands: 'text',
-  more(use) {
-    const end = use.args.findIndex(({ value }) => value === '--');
-    const own = end < 0 ? use.args : use.args.slice(0, end);
-    const name = own.findIndex(({ start }) => !start.startsWith('-'));
-    if (name >= 0 && own.slice(name).some(({ start }) => start.startsWith('-')))
-      use.doubt('put "--" before the program that it runs');
-    use.nested.continueAs(npx, use.args);
-  },
-};
+const npmExec = anyWords((use) => {
+  const end = use.args.findIndex(({ value }) => value === '--');
+  const own = end < 0 ? use.args : use.args.slice(0, end);
+  const name = own.findIndex(({ start }) => !start.startsWith('-'));
+  if (name >= 0 && own.slice(name).some(({ start }) => start.startsWith('-')))
+    use.doubt('put "--" before the program that it runs');
+  use.nested.continueAs(npx, use.args);
+});
 // `--prefix` stays unknown, since it does not move the program to that folder.
 const npx = packageRunner(SHARED, true);
 
-const SETTINGS: Program = {
-  syntax: 'none',
-  operands: 'text',
-  more(use) {
-    const words = [...use.name.slice(1), ...use.args.map(({ value }) => value)].join(' ');
-    if (/^(?:config )?get (?:registry|prefix|cache|store-dir)$/.test(words)) use.here('read');
-    else if (/^(?:config |c )?(?:get|list|ls)\b|^token/.test(words)) printEnvironment(use);
-    else use.nested.continueAs(SYSTEM, use.args);
-  },
-};
+const SETTINGS = anyWords((use) => {
+  const words = [...use.name.slice(1), ...use.args.map(({ value }) => value)].join(' ');
+  if (/^(?:config )?get (?:registry|prefix|cache|store-dir)$/.test(words)) use.here('read');
+  else if (/^(?:config |c )?(?:get|list|ls)\b|^token/.test(words)) printsEnvironment(use);
+  else use.nested.continueAs(CHANGES_TOOLS, use.args);
+});
 
 /** The commands that all four managers have. */
 const commandsOf = (shared: Tool): Programs => ({
@@ -158,14 +148,14 @@ const commandsOf = (shared: Tool): Programs => ({
   ),
   'unpublish deprecate dist-tag owner access team star': publisher(REGISTRY, shared),
   'config c get set token': SETTINGS,
-  'link ln unlink global login logout adduser setup self-update env cache store plugin': SYSTEM,
+  'link ln unlink global login logout adduser setup self-update env cache store plugin': CHANGES_TOOLS,
   'explore edit': INLINE,
   'version pkg init create npm patch workspaces recursive multi m': ASKS_EACH_TIME,
 });
 
 function runNpmScript(use: Use, [script, ...rest]: Arg[]): void {
   // npm has a script of its own by this name.
-  if (script?.value === 'env') printEnvironment(use);
+  if (script?.value === 'env') printsEnvironment(use);
   if (script) runScript(use, script, rest);
   else use.here('read');
 }
@@ -187,7 +177,7 @@ const npm = suite(
     'exec x': npmExec,
   },
   // npm takes any abbreviation of a command, and many misspellings.
-  (use) => use.nested.continueAs(ASKS_EACH_TIME, use.args),
+  orElse(ASKS_EACH_TIME),
 );
 
 /** pnpm, Yarn and Bun run a script by a name, or else a file or a program. */
@@ -258,10 +248,10 @@ export const JAVASCRIPT_PACKAGES: Programs = {
     x: packageRunner(BUN_RUNTIME, true),
     pm: suite({}, { 'ls bin hash': report({ flags: '--all -g' }) }),
     'exec repl': INLINE,
-    upgrade: SYSTEM,
+    upgrade: CHANGES_TOOLS,
   }),
   bunx: packageRunner(BUN_RUNTIME, true),
-  corepack: suite({}, { 'enable disable install prepare use up': SYSTEM }, (use) =>
+  corepack: suite({}, { 'enable disable install prepare use up': CHANGES_TOOLS }, (use) =>
     runProgram(use, use.args),
   ),
 };

@@ -1,4 +1,5 @@
 import { literal } from '../../shell/arg.js';
+import { ASKS_EACH_TIME, anyWords, INLINE } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { formatter } from './formatter.js';
@@ -6,12 +7,10 @@ import { WEB_ENDINGS } from './javascript-checks.js';
 import { workspacesAround } from './manifests.js';
 import { packagesOf, runScript } from './scripts.js';
 import {
-  ASKS_EACH_TIME,
-  anyWords,
   both,
+  CHANGES_TOOLS,
   check,
   closed,
-  INLINE,
   installer,
   oneOf,
   orElse,
@@ -19,7 +18,6 @@ import {
   report,
   runFile,
   runProgram,
-  SYSTEM,
   suite,
   type Tool,
   takes,
@@ -113,7 +111,7 @@ const deno = suite(
     }),
     'add install i remove': installer(both(DENO, { flags: '-D --dev', global: '-g --global' })),
     'eval repl x jupyter': INLINE,
-    'upgrade uninstall': SYSTEM,
+    'upgrade uninstall': CHANGES_TOOLS,
     publish: publisher('the JSR registry'),
   },
   orElse(ASKS_EACH_TIME),
@@ -147,7 +145,7 @@ export const JAVASCRIPT: Programs = {
   deno,
   turbo: suite(
     TURBO,
-    { 'run watch': turboRun, ls: report(TURBO), 'login logout link unlink': SYSTEM },
+    { 'run watch': turboRun, ls: report(TURBO), 'login logout link unlink': CHANGES_TOOLS },
     (use) => use.nested.continueAs(turboRun, use.args, ['run']),
   ),
   'npm-run-all run-s run-p': tool({
@@ -160,20 +158,12 @@ export const JAVASCRIPT: Programs = {
         else use.doubt('it names scripts by a pattern or with arguments; name each one');
     },
   }),
-  'cross-env': {
-    syntax: 'none',
-    operands: 'text',
-    more: (use) => runProgram(use, [literal('env'), ...use.args]),
-  },
-  rimraf: {
-    syntax: 'none',
-    operands: 'text',
-    more(use) {
-      if (use.args.some(({ value }) => /[*?{[]|^-/.test(value ?? '')))
-        use.doubt('name its files with literal words');
-      else use.nested.run([literal('rm'), literal('-rf'), literal('--'), ...use.args]);
-    },
-  },
+  'cross-env': anyWords((use) => runProgram(use, [literal('env'), ...use.args])),
+  rimraf: anyWords((use) => {
+    if (use.args.some(({ value }) => /[*?{[]|^-/.test(value ?? '')))
+      use.doubt('name its files with literal words');
+    else use.nested.run([literal('rm'), literal('-rf'), literal('--'), ...use.args]);
+  }),
   husky: anyWords((use) => use.other(closed(use.args))),
   'concurrently nodemon zx shx cross-env-shell dotenv': INLINE,
 };

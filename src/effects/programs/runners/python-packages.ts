@@ -1,17 +1,17 @@
 import { literal } from '../../shell/arg.js';
-import { printEnvironment } from '../posix/shell-commands.js';
-import type { Program, Programs } from '../program.js';
+import { anyWords, INLINE, printsEnvironment } from '../common.js';
+import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import {
   both,
+  CHANGES_TOOLS,
   check,
-  INLINE,
   installer,
+  orElse,
   publisher,
   report,
   runFile,
   runProgram,
-  SYSTEM,
   suite,
   type Tool,
   tool,
@@ -32,15 +32,11 @@ const INSTALLS: Tool = {
   global: '--user --system --break-system-packages',
 };
 const LISTS: Tool = { flags: '--outdated --local --files --all --tree', text: '--format' };
-const SETTINGS: Program = {
-  syntax: 'none',
-  operands: 'text',
-  more(use) {
-    // An index's address may hold a password.
-    if (use.args.some(({ value }) => /^(?:list|get|debug|--list)$/.test(value ?? ''))) printEnvironment(use);
-    else use.nested.continueAs(SYSTEM, use.args);
-  },
-};
+const SETTINGS = anyWords((use) => {
+  // An index's address may hold a password.
+  if (use.args.some(({ value }) => /^(?:list|get|debug|--list)$/.test(value ?? ''))) printsEnvironment(use);
+  else use.nested.continueAs(CHANGES_TOOLS, use.args);
+});
 
 /** pip installs wherever its Python is, which the line does not say, so the project's own list is named too. */
 function nameRequirements(use: Use): void {
@@ -128,10 +124,14 @@ const uv = suite(UV, {
     ),
     'list show freeze check tree': report(both(UV, LISTS)),
   }),
-  tool: suite(UV, { run: uvx, 'list dir': report(), 'install uninstall upgrade update-shell': SYSTEM }),
-  python: suite(UV, { 'list find dir': report(), 'install uninstall upgrade update-shell': SYSTEM }),
+  tool: suite(UV, {
+    run: uvx,
+    'list dir': report(),
+    'install uninstall upgrade update-shell': CHANGES_TOOLS,
+  }),
+  python: suite(UV, { 'list find dir': report(), 'install uninstall upgrade update-shell': CHANGES_TOOLS }),
   help: report(),
-  'self cache auth': SYSTEM,
+  'self cache auth': CHANGES_TOOLS,
   publish: publisher(PYPI, UV),
 });
 
@@ -151,7 +151,7 @@ const poetry = suite(POETRY, {
   'show list graph': report(both(POETRY, LISTS)),
   env: suite(POETRY, { 'info list': report({ flags: '-p --path' }) }),
   config: SETTINGS,
-  self: SYSTEM,
+  self: CHANGES_TOOLS,
   shell: INLINE,
   publish: publisher(PYPI, both(POETRY, { flags: '--build' })),
 });
@@ -161,7 +161,7 @@ export const PYTHON_PACKAGES: Programs = {
   uv,
   uvx,
   'poetry pipenv pdm': poetry,
-  pipx: suite({}, { run: uvx, list: report() }, (use) => use.nested.continueAs(SYSTEM, use.args)),
+  pipx: suite({}, { run: uvx, list: report() }, orElse(CHANGES_TOOLS)),
   twine: suite(
     {},
     { check: check({ flags: '--strict' }), 'upload register': publisher(PYPI, { operands: 'read' }) },

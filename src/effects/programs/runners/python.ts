@@ -1,10 +1,11 @@
 import { type Arg, literal } from '../../shell/arg.js';
 import { lookUp } from '../../tables.js';
+import { ASKS_EACH_TIME, INLINE } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { PYTHON_CHECKS } from './python-checks.js';
 import { PYTHON_PACKAGES } from './python-packages.js';
-import { ASKS_EACH_TIME, check, INLINE, report, runFile, SYSTEM, suite, type Tool, tool } from './tool.js';
+import { CHANGES_TOOLS, check, report, runFile, suite, type Tool, tool } from './tool.js';
 
 const COVERAGE_RUN = {
   flags: '-a --append -p --parallel-mode --branch',
@@ -62,7 +63,7 @@ const MODULES: Programs = {
     operands: 'write',
   }),
   'site sysconfig platform': report(),
-  ensurepip: SYSTEM,
+  ensurepip: CHANGES_TOOLS,
   'timeit pdb cProfile profile trace runpy code asyncio pickle IPython ipykernel sqlite3': INLINE,
   'http.server smtpd ftplib telnetlib webbrowser pydoc zipfile tarfile gzip zipapp base64': ASKS_EACH_TIME,
 };

@@ -1,17 +1,18 @@
 import { literal } from '../../shell/arg.js';
+import { anyWords, INLINE } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { formatter } from './formatter.js';
 import {
   both,
+  CHANGES_TOOLS,
   check,
   closed,
-  INLINE,
   installer,
   oneOf,
+  orElse,
   publisher,
   report,
-  SYSTEM,
   suite,
   type Tool,
   takes,
@@ -102,7 +103,7 @@ const commands = suite(CARGO, {
   'new init': tool(
     both(CARGO, { flags: '--bin --lib', text: '--name --edition --vcs', operands: 'write', does: 'write' }),
   ),
-  'install uninstall binstall login logout': SYSTEM,
+  'install uninstall binstall login logout': CHANGES_TOOLS,
   'publish yank owner': publisher(
     'the registry of crates',
     both(PACKAGES, { flags: '--allow-dirty --no-verify --dry-run' }),
@@ -112,17 +113,13 @@ const commands = suite(CARGO, {
 const TOOLCHAIN = /^\+(?:stable|beta|nightly|\d[\d.]*)(?:-[\d-]+)?$/;
 
 export const RUST_TOOLS: Programs = {
-  cargo: {
-    syntax: 'none',
-    operands: 'text',
-    more(use) {
-      const [first] = use.args;
-      if (!first?.start.startsWith('+')) return use.nested.continueAs(commands, use.args);
-      if (!TOOLCHAIN.test(first.value ?? ''))
-        use.doubt('its toolchain can be any program; name a released one');
-      use.nested.continueAs(commands, use.args.slice(1));
-    },
-  },
+  cargo: anyWords((use) => {
+    const [first] = use.args;
+    if (!first?.start.startsWith('+')) return use.nested.continueAs(commands, use.args);
+    if (!TOOLCHAIN.test(first.value ?? ''))
+      use.doubt('its toolchain can be any program; name a released one');
+    use.nested.continueAs(commands, use.args.slice(1));
+  }),
   rustfmt,
   rustc: check(
     both(LINT_LEVELS, {
@@ -136,15 +133,13 @@ export const RUST_TOOLS: Programs = {
     {},
     {
       'show which': report(),
-      'toolchain target component': suite({}, { list: report({ flags: '--installed -v' }) }, (use) =>
-        use.nested.continueAs(SYSTEM, use.args),
+      'toolchain target component': suite(
+        {},
+        { list: report({ flags: '--installed -v' }) },
+        orElse(CHANGES_TOOLS),
       ),
-      run: {
-        syntax: 'none',
-        operands: 'text',
-        more: (use) => use.doubt('write "cargo +TOOLCHAIN" in its place'),
-      },
+      run: anyWords((use) => use.doubt('write "cargo +TOOLCHAIN" in its place')),
     },
-    (use) => use.nested.continueAs(SYSTEM, use.args),
+    orElse(CHANGES_TOOLS),
   ),
 };

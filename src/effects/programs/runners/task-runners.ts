@@ -1,20 +1,17 @@
 import { literal } from '../../shell/arg.js';
-import { printEnvironment } from '../posix/shell-commands.js';
-import type { Program, Programs } from '../program.js';
+import { ASKS_EACH_TIME, anyWords, INLINE, printsEnvironment } from '../common.js';
+import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { requirePlain, runTask, withoutVariables } from './tasks.js';
 import {
-  ASKS_EACH_TIME,
-  anyWords,
   both,
+  CHANGES_TOOLS,
   check,
-  INLINE,
   installer,
   oneOf,
   publisher,
   report,
   runProgram,
-  SYSTEM,
   suite,
   type Tool,
   tool,
@@ -30,10 +27,10 @@ const make = tool({
   does: 'run',
   more(use) {
     requirePlain(use, use.operands);
-    if (use.has('-p --print-data-base')) printEnvironment(use);
+    if (use.has('-p --print-data-base')) printsEnvironment(use);
     const jobs = use.has('-j -l --jobs') ? /^\d+$/ : /^$/;
     for (const goal of withoutVariables(use, use.operands)) {
-      if (/^(?:un)?install$/.test(goal.value ?? '')) use.nested.continueAs(SYSTEM, [goal]);
+      if (/^(?:un)?install$/.test(goal.value ?? '')) use.nested.continueAs(CHANGES_TOOLS, [goal]);
       else if (!jobs.test(goal.value ?? '')) runTask(use, goal);
     }
   },
@@ -48,7 +45,7 @@ const just = tool({
   code: '-c --command --shell --shell-arg --set --chooser --choose -e --edit -d --working-directory -g --global-justfile',
   operands: 'text',
   more(use) {
-    if (use.has('--evaluate')) printEnvironment(use);
+    if (use.has('--evaluate')) printsEnvironment(use);
     if (use.has(`${LISTS_RECIPES} -s --show`)) return use.here('read');
     requirePlain(use, use.operands);
     const [recipe = literal('default'), ...rest] = withoutVariables(use, use.operands);
@@ -88,7 +85,7 @@ const miseRun = tool(
 const miseReport = report(
   both(MISE, { flags: '-J --json -c --current -a --all --no-header --hidden -x --extended' }),
 );
-const PRINTS_ENVIRONMENT: Program = anyWords(printEnvironment);
+const PRINTS_ENVIRONMENT = anyWords(printsEnvironment);
 
 const mise = suite(
   MISE,
@@ -114,7 +111,7 @@ const mise = suite(
     'ls list current which where version  help bin-paths': miseReport,
     'env e': PRINTS_ENVIRONMENT,
     'install i use u uninstall unuse rm remove upgrade up prune trust self-update implode plugins plugin p settings link sync reshim cache global':
-      SYSTEM,
+      CHANGES_TOOLS,
     'set unset config cfg generate gen g alias tool-alias shell-alias activate hook-env mcp': ASKS_EACH_TIME,
     'watch w en shell sh tool-stub test-tool': INLINE,
   },
@@ -173,7 +170,7 @@ const dotnet = suite(
     'build test restore format clean pack': check(DOTNET),
     add: suite({}, { package: installer({ text: '-v --version' }) }),
     nuget: suite({}, { 'push delete': publisher(undefined) }),
-    'tool workload': SYSTEM,
+    'tool workload': CHANGES_TOOLS,
   },
 );
 

@@ -1,6 +1,7 @@
 import { isWithin, realPath } from '../../project.js';
 import { type Arg, literal } from '../../shell/arg.js';
 import { lookUp } from '../../tables.js';
+import { anyWords } from '../common.js';
 import { readOptions } from '../options.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
@@ -101,12 +102,9 @@ export const check = (spec: Tool = {}): Program =>
 /** A command that only reports. */
 export const report = (spec: Tool = {}) => tool({ operands: 'text', does: 'read', ...spec });
 
-export const anyWords = (more: (use: Use) => void): Program => ({ syntax: 'none', operands: 'text', more });
-
-export const SYSTEM = anyWords((use) => changesMachine(use, 'tools or settings that every project uses'));
-export const INLINE = anyWords((use) => use.inlineCode());
-/** It can do too much for one answer to stand for the next. */
-export const ASKS_EACH_TIME = anyWords((use) => use.other(use.args, false));
+export const CHANGES_TOOLS = anyWords((use) =>
+  changesMachine(use, 'tools or settings that every project uses'),
+);
 
 /** Adds or downloads the packages that it names. With none, it installs what the project lists. */
 export const installer = (spec: Tool = {}) => tool({ does: 'run', ...spec, operands: 'unknown' });

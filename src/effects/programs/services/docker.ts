@@ -1,5 +1,5 @@
+import { ASKS_EACH_TIME, anyWords, printsSecret, RUNS_CODE } from '../common.js';
 import type { Program, Programs } from '../program.js';
-import { always, printsSecret, RUNS_CODE } from './common.js';
 
 const looking = (flags: string, text: string): Program => ({
   flags,
@@ -16,10 +16,9 @@ const LOGS = looking(
   '-f -t --follow --timestamps --details --no-color --no-log-prefix',
   '-n --tail --since --until',
 );
-const SETTINGS = always((use) => printsSecret(use, "a container's environment"));
-const DISCARDING = always((use) => use.discard('containers, images or the data in them'));
-const SYSTEM = always((use) => use.add({ kind: 'system', prefix: undefined }));
-const EACH_TIME = always((use) => use.other(use.args, false));
+const SETTINGS = anyWords((use) => printsSecret(use, "a container's environment"));
+const DISCARDING = anyWords((use) => use.discard('containers, images or the data in them'));
+const CONTROLLING = anyWords((use) => use.add({ kind: 'system', prefix: undefined }));
 
 /** A command that is not listed may do anything to the machine, so it is not remembered. */
 const group = (commands: Programs, rest?: Program): Program => ({
@@ -49,7 +48,7 @@ const CONTAINERS: Programs = {
   logs: LOGS,
   inspect: SETTINGS,
   'run exec create attach': RUNS_CODE,
-  'start stop restart kill pause unpause': SYSTEM,
+  'start stop restart kill pause unpause': CONTROLLING,
   'rm prune': DISCARDING,
 };
 
@@ -57,7 +56,7 @@ const IMAGES: Programs = {
   'images history': LIST,
   build: BUILD,
   rmi: DISCARDING,
-  push: EACH_TIME,
+  push: ASKS_EACH_TIME,
   pull: { flags: '-q --quiet', text: '--platform', operands: 'text', more: (use) => use.other(use.operands) },
 };
 

@@ -1,6 +1,6 @@
+import { anyWords, printsSecret, RUNS_CODE } from '../common.js';
 import type { Program } from '../program.js';
 import type { Use } from '../use.js';
-import { always, printsSecret, RUNS_CODE } from './common.js';
 
 const SCOPE = '-n --namespace --context --request-timeout';
 /** A kubeconfig can name a program, and the others send the credentials elsewhere or hide what is read. */
@@ -61,10 +61,10 @@ export const KUBECTL: Program = group({
   config: {
     commands: {
       'current-context get-contexts get-clusters': LOOKING,
-      view: always((use) => printsSecret(use, "the cluster's credentials")),
+      view: anyWords((use) => printsSecret(use, "the cluster's credentials")),
     },
     more: (use) => use.add({ kind: 'system', prefix: undefined }),
   },
   'exec run debug attach': RUNS_CODE,
-  'delete drain replace': always(changes),
+  'delete drain replace': anyWords(changes),
 });

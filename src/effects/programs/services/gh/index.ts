@@ -1,8 +1,8 @@
 import { GITHUB, readsForge, writesForge } from '../../../forge.js';
 import { literal } from '../../../shell/arg.js';
+import { anyWords, printsSecret, RUNS_CODE } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
-import { always, printsSecret, RUNS_CODE } from '../common.js';
 import { API } from './api.js';
 import { checkFilter, contacts } from './repository.js';
 
@@ -41,7 +41,7 @@ const discardsWith = (options: string, what: string) => (use: Use) => {
 };
 
 /** A change to an account, or to who may see or do what. It is never remembered. */
-const GOVERNING = always((use) => {
+const GOVERNING = anyWords((use) => {
   use.add({ ...writesForge(GITHUB), prefix: undefined });
   use.other(use.args, false);
 });
@@ -219,12 +219,12 @@ const COMMANDS: Programs = {
         more: (use) =>
           use.has('-t --show-token') ? printsSecret(use, 'a token') : use.add(readsForge(GITHUB)),
       },
-      'token git-credential': always((use) => printsSecret(use, 'a token')),
+      'token git-credential': anyWords((use) => printsSecret(use, 'a token')),
     },
     more: (use) => use.add({ kind: 'system', prefix: undefined }),
   },
   'alias config extension extensions ext codespace cs copilot agent-task': RUNS_CODE,
-  'help version': always(() => {}),
+  'help version': anyWords(() => {}),
 };
 
 export const GH: Program = { ...group(COMMANDS), flags: '--version --help' };

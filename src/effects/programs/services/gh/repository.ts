@@ -1,8 +1,8 @@
 import type { Effect } from '../../../effect.js';
 import { GITHUB, readsForge, repositoryAt, writesForge } from '../../../forge.js';
 import type { Arg } from '../../../shell/arg.js';
+import { printsEnvironment } from '../../common.js';
 import type { Use } from '../../use.js';
-import { printsSecret } from '../common.js';
 import { ownTree } from '../git/paths.js';
 
 /** For the repository that gh finds from the remotes of its folder. */
@@ -34,5 +34,5 @@ export function checkFilter(use: Use): void {
   if (
     use.values('-q --jq').some(({ value }) => value === undefined || /(?<![.\w])env\b|\$\s*ENV/.test(value))
   )
-    printsSecret(use, 'the environment');
+    printsEnvironment(use);
 }

@@ -1,9 +1,9 @@
 import { homeOf } from '../../../paths.js';
 import { literal } from '../../../shell/arg.js';
 import { lookUp } from '../../../tables.js';
+import { anyWords, printsSecret } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
-import { always, printsSecret } from '../common.js';
 import { HISTORY } from './history.js';
 import { changesSettings } from './paths.js';
 import { REFS } from './refs.js';
@@ -44,11 +44,11 @@ export const GIT_COMMANDS: Programs = {
     operands: 'text',
     more: config,
   },
-  'credential credential-store credential-cache credential-osxkeychain credential-manager': always((use) =>
+  'credential credential-store credential-cache credential-osxkeychain credential-manager': anyWords((use) =>
     printsSecret(use, 'a password'),
   ),
   [`filter-branch filter-repo difftool mergetool for-each-repo hook instaweb daemon send-email send-pack fetch-pack http-push
-    fast-import merge-index remote-ext web--browse`]: always((use) =>
+    fast-import merge-index remote-ext web--browse`]: anyWords((use) =>
     use.doubt('it can run programs or rewrite history; use plain git commands'),
   ),
 };

@@ -1,7 +1,7 @@
 import { SOME_NAME } from '../../../shell/arg.js';
+import { RUNS_CODE } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
-import { RUNS_CODE } from '../common.js';
 import { SHOWING } from './history.js';
 import { showsContents } from './paths.js';
 import { changing, discarding } from './work-tree.js';

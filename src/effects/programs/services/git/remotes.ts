@@ -1,8 +1,8 @@
 import { isDisposable } from '../../../project.js';
 import { type Arg, literal } from '../../../shell/arg.js';
+import { anyWords, RUNS_CODE } from '../../common.js';
 import type { Programs } from '../../program.js';
 import type { Use } from '../../use.js';
-import { always, RUNS_CODE } from '../common.js';
 import { changesSettings, makesBareRepository, ownTree } from './paths.js';
 import { MERGING, STRATEGY } from './refs.js';
 
@@ -109,7 +109,7 @@ export const REMOTES: Programs = {
         },
       },
       // These decide where a remote's name leads.
-      'add set-url rename remove rm set-head set-branches': always(changesSettings),
+      'add set-url rename remove rm set-head set-branches': anyWords(changesSettings),
     },
     more: (use) => (use.operands.length > 0 ? use.other(use.operands.slice(0, 1)) : use.here('read')),
   },
@@ -117,7 +117,7 @@ export const REMOTES: Programs = {
     flags: '-q --quiet',
     commands: {
       'status summary': { flags: '--cached --recursive', operands: 'text', does: 'read' },
-      'init sync add set-url set-branch deinit absorbgitdirs': always(changesSettings),
+      'init sync add set-url set-branch deinit absorbgitdirs': anyWords(changesSettings),
       update: {
         flags: '-f -q --force --quiet --init --recursive --remote',
         text: DEPTH,

@@ -1,0 +1,19 @@
+import type { Program } from './program.js';
+import type { Use } from './use.js';
+
+/** A command whose words are not read as options: `more` says all that it does. */
+export const anyWords = (more: (use: Use) => void): Program => ({ syntax: 'none', operands: 'text', more });
+
+export const NO_EFFECT: Program = { syntax: 'none', operands: 'text' };
+export const INLINE = anyWords((use) => use.inlineCode());
+/** It can do too much for one answer to stand for the next. */
+export const ASKS_EACH_TIME = anyWords((use) => use.other(use.args, false));
+
+/** The presets ask about `printenv`, so every way to print a secret goes by that name. */
+export function printsSecret(use: Use, what: string): void {
+  use.add({ kind: 'read', command: ['printenv'], what });
+}
+
+export const printsEnvironment = (use: Use) => printsSecret(use, 'the environment');
+
+export const RUNS_CODE = anyWords((use) => use.doubt('it can run any program; use plainer commands'));
