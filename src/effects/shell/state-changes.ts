@@ -5,6 +5,8 @@ import type { Expansion, State } from './expand.js';
 import { fixedValue, type Script } from './syntax.js';
 import { effectOfSetting } from './variables.js';
 
+const MAX_STATES = 8;
+
 /** The states that a shell may be in after a command, by whether the command succeeded. */
 export interface After {
   ok: State[];
@@ -97,4 +99,17 @@ export function beforeAnyRound(state: State, scripts: Script[]): State {
   };
   scripts.forEach(visit);
   return { folder, variables };
+}
+
+/** Past the limit, what the states do not share is no longer known. */
+export function fewest(states: State[]): State[] {
+  const distinct = [...new Set(states)];
+  const [first] = distinct;
+  if (!first || distinct.length <= MAX_STATES) return distinct;
+  const variables = new Map<string, Arg>();
+  for (const [name, arg] of distinct.flatMap((state) => [...state.variables]))
+    variables.set(name, distinct.every((state) => state.variables.get(name) === arg) ? arg : UNKNOWN_ARG);
+  return [
+    { folder: distinct.every(({ folder }) => folder === first.folder) ? first.folder : undefined, variables },
+  ];
 }

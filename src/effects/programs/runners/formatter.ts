@@ -3,7 +3,8 @@ import { isFolder } from '../../project.js';
 import { type Arg, literal } from '../../shell/arg.js';
 import type { Program } from '../program.js';
 import type { Use } from '../use.js';
-import { list, type Tool, takes, tool } from './tool.js';
+import { takes } from './own-code.js';
+import { list, type Tool, tool } from './tool.js';
 
 interface Formatter extends Tool {
   /** The endings of the files that it takes from a folder. */

@@ -5,19 +5,8 @@ import { readOptions } from '../options.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { formatter } from './formatter.js';
-import {
-  both,
-  CHANGES_TOOLS,
-  check,
-  installer,
-  oneOf,
-  report,
-  runFile,
-  suite,
-  type Tool,
-  takes,
-  tool,
-} from './tool.js';
+import { runFile, takes } from './own-code.js';
+import { both, CHANGES_TOOLS, check, installer, oneOf, report, suite, type Tool, tool } from './tool.js';
 
 const GO: Tool = { syntax: 'whole', folder: '-C' };
 const BUILD = both(GO, {

@@ -5,22 +5,19 @@ import type { Use } from '../use.js';
 import { formatter } from './formatter.js';
 import { WEB_ENDINGS } from './javascript-checks.js';
 import { workspacesAround } from './manifests.js';
+import { closed, runFile, runProgram, takes } from './own-code.js';
 import { packagesOf, runScript } from './scripts.js';
 import {
   both,
   CHANGES_TOOLS,
   check,
-  closed,
   installer,
   oneOf,
   orElse,
   publisher,
   report,
-  runFile,
-  runProgram,
   suite,
   type Tool,
-  takes,
   tool,
 } from './tool.js';
 

@@ -2,6 +2,7 @@ import { literal } from '../../shell/arg.js';
 import { anyWords, INLINE, printsEnvironment } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
+import { runFile, runProgram } from './own-code.js';
 import {
   both,
   CHANGES_TOOLS,
@@ -10,8 +11,6 @@ import {
   orElse,
   publisher,
   report,
-  runFile,
-  runProgram,
   suite,
   type Tool,
   tool,

@@ -3,9 +3,10 @@ import { lookUp } from '../../tables.js';
 import { ASKS_EACH_TIME, INLINE } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
+import { runFile } from './own-code.js';
 import { PYTHON_CHECKS } from './python-checks.js';
 import { PYTHON_PACKAGES } from './python-packages.js';
-import { CHANGES_TOOLS, check, report, runFile, suite, type Tool, tool } from './tool.js';
+import { CHANGES_TOOLS, check, report, suite, type Tool, tool } from './tool.js';
 
 const COVERAGE_RUN = {
   flags: '-a --append -p --parallel-mode --branch',

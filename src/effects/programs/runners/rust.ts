@@ -3,11 +3,11 @@ import { anyWords, INLINE } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { formatter } from './formatter.js';
+import { closed, takes } from './own-code.js';
 import {
   both,
   CHANGES_TOOLS,
   check,
-  closed,
   installer,
   oneOf,
   orElse,
@@ -15,7 +15,6 @@ import {
   report,
   suite,
   type Tool,
-  takes,
   tool,
 } from './tool.js';
 

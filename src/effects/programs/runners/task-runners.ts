@@ -2,6 +2,7 @@ import { literal } from '../../shell/arg.js';
 import { ASKS_EACH_TIME, anyWords, INLINE, printsEnvironment } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
+import { runProgram } from './own-code.js';
 import { requirePlain, runTask, withoutVariables } from './tasks.js';
 import {
   both,
@@ -11,7 +12,6 @@ import {
   oneOf,
   publisher,
   report,
-  runProgram,
   suite,
   type Tool,
   tool,

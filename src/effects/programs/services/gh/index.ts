@@ -1,6 +1,6 @@
 import { GITHUB, readsForge, writesForge } from '../../../forge.js';
 import { literal } from '../../../shell/arg.js';
-import { anyWords, printsSecret, RUNS_CODE } from '../../common.js';
+import { anyWords, NO_EFFECT, printsSecret, RUNS_CODE } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { API } from './api.js';
@@ -224,7 +224,7 @@ const COMMANDS: Programs = {
     more: (use) => use.add({ kind: 'system', prefix: undefined }),
   },
   'alias config extension extensions ext codespace cs copilot agent-task': RUNS_CODE,
-  'help version': anyWords(() => {}),
+  'help version': NO_EFFECT,
 };
 
 export const GH: Program = { ...group(COMMANDS), flags: '--version --help' };

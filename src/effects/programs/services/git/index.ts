@@ -5,6 +5,7 @@ import { anyWords, printsSecret } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { HISTORY } from './history.js';
+import { PATCHES } from './patches.js';
 import { changesSettings } from './paths.js';
 import { REFS } from './refs.js';
 import { REMOTES } from './remotes.js';
@@ -33,6 +34,7 @@ function config(use: Use): void {
 export const GIT_COMMANDS: Programs = {
   ...HISTORY,
   ...WORK_TREE,
+  ...PATCHES,
   ...REFS,
   ...REMOTES,
   config: {

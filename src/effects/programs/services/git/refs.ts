@@ -2,9 +2,9 @@ import { SOME_NAME } from '../../../shell/arg.js';
 import { RUNS_CODE } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
+import { changing, discarding } from './common.js';
 import { SHOWING } from './history.js';
 import { showsContents } from './paths.js';
-import { changing, discarding } from './work-tree.js';
 
 const FILTERS = '-l --list --contains --no-contains --merged --no-merged --points-at';
 const LISTING = `${FILTERS} -i --ignore-case --color --no-color --column --no-column`;

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Arg, literal } from '../../../shell/arg.js';
-import type { Program, Programs } from '../../program.js';
+import type { Programs } from '../../program.js';
 import type { Use } from '../../use.js';
+import { changing, discarding } from './common.js';
 import { SHOWING } from './history.js';
 import {
   fromTop,
@@ -15,20 +16,6 @@ import {
 
 const UNCOMMITTED = 'uncommitted changes';
 const FROM_FILE = '--pathspec-from-file';
-
-export const changing = (flags: string, rest?: Program): Program => ({
-  flags,
-  operands: 'text',
-  does: 'write',
-  ...rest,
-});
-
-export const discarding = (what: string): Program => ({
-  syntax: 'none',
-  operands: 'text',
-  does: 'write',
-  more: (use) => use.discard(what),
-});
 
 function overwrites(use: Use, paths: Arg[]): void {
   onPathspecs(use, 'write', paths);
@@ -73,18 +60,6 @@ const STASH_PUSH = changing(
     },
   },
 );
-
-const PATCHING: Program = {
-  flags: `-3 -R -q -s -v --3way --reverse --check --stat --numstat --summary --cached --index --reject --verbose --quiet --recount
-    --ignore-whitespace --apply --signoff --continue --abort --skip`,
-  text: '-p -C --whitespace --exclude --include --directory',
-  code: '--unsafe-paths',
-  operands: 'read',
-  more(use) {
-    if (use.has('--check --stat --numstat --summary') && !use.has('--apply')) use.here('read');
-    else use.add({ kind: 'write', doubt: 'the patch decides which files change; edit them by name' });
-  },
-};
 
 /** The commands that change files or the index. */
 export const WORK_TREE: Programs = {
@@ -178,7 +153,6 @@ export const WORK_TREE: Programs = {
       else use.nested.continueAs(STASH_PUSH, use.args);
     },
   },
-  'apply am': PATCHING,
   worktree: {
     commands: {
       list: { flags: '-v -z --porcelain --verbose', does: 'read' },
@@ -223,25 +197,6 @@ export const WORK_TREE: Programs = {
     code: '--stdin-paths',
     operands: 'read',
     more: (use) => use.here(use.has('-w') ? 'write' : 'read'),
-  },
-  archive: {
-    flags: '-v -#',
-    text: '--format --prefix',
-    read: '--add-file',
-    write: '-o --output',
-    code: '--remote --exec',
-    operands: 'text',
-    more: (use) => onPathspecs(use, 'read', use.operands.slice(1), NOT_IGNORED),
-  },
-  'format-patch': {
-    ...SHOWING,
-    flags: `${SHOWING.flags} -n --stdout --cover-letter --signoff`,
-    text: undefined,
-    write: '-o --output-directory --output',
-    more(use) {
-      showsContents(use);
-      if (!use.has('--stdout')) use.here('write');
-    },
   },
   init: {
     flags: '-q --quiet --bare',

@@ -1,0 +1,227 @@
+import { type Effect, type Scene, unjudged } from '../effect.js';
+import { effectOn, isDevice } from '../paths.js';
+import { describeProgram } from '../programs/index.js';
+import { type Arg, PIPED, UNKNOWN_ARG } from './arg.js';
+import { evaluatesText } from './builtins.js';
+import { type Expansion, expandValue, expandWord, type State } from './expand.js';
+import { parseLine } from './parse.js';
+import { costOfParsing } from './scanner.js';
+import { type After, assign, beforeAnyRound, either, fewest, STATE_CHANGES } from './state-changes.js';
+import {
+  type Command,
+  type CompoundCommand,
+  fixedValue,
+  type Redirect,
+  type Script,
+  type Shell,
+  type SimpleCommand,
+} from './syntax.js';
+import { effectOfSetting } from './variables.js';
+
+const MAX_ROUNDS = 50;
+const MAX_NESTED_LINES = 6;
+
+/** One shell's way through a line, down every branch. It notes effects as it goes. */
+export class LineReader {
+  /** What the last command printed, where that is known. */
+  #output?: Arg;
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly shell: Shell,
+    private readonly effects: Effect[],
+    private readonly depth = 0,
+  ) {}
+
+  read(line: string, folder: string | undefined): void {
+    this.scene.spend(costOfParsing(line));
+    const { script, fault } =
+      this.depth > MAX_NESTED_LINES
+        ? { script: [], fault: 'too many nested scripts' }
+        : parseLine(line, this.shell);
+    this.#script(script, [{ folder, variables: new Map() }]);
+    if (fault)
+      this.effects.push(
+        unjudged(
+          `it has ${fault}, which is outside the plain shell syntax that is read; write it more simply`,
+        ),
+      );
+  }
+
+  #script(script: Script, states: State[]): After {
+    let after = either(...states);
+    let [joint, listStart] = [';', states];
+    for (let at = 0; at < script.length; at++) {
+      const pipeline = [script[at]];
+      while (script[at]?.joint === '|') pipeline.push(script[++at]);
+      const entering = fewest(
+        joint === '&&' ? after.ok : joint === '||' ? after.failed : [...after.ok, ...after.failed],
+      );
+      if (joint !== '&&' && joint !== '||') listStart = entering;
+      // What follows an `exit` is read too, in case that does not end the shell.
+      let ran = this.#pipeline(
+        pipeline.flatMap((step) => step?.command ?? []),
+        entering.length > 0 ? entering : fewest([...after.ok, ...after.failed, ...states]),
+      );
+      if (entering.length === 0) ran = either();
+      if (pipeline[0]?.negated) ran = { ok: ran.failed, failed: ran.ok };
+      after = {
+        ok: joint === '||' ? [...after.ok, ...ran.ok] : ran.ok,
+        failed: joint === '&&' ? [...after.failed, ...ran.failed] : ran.failed,
+      };
+      joint = script[at]?.joint ?? ';';
+      if (joint === '&') after = either(...listStart, ...after.ok, ...after.failed);
+    }
+    if (script.some((step, at) => at < script.length - 1 && step.joint !== '|')) this.#output = undefined;
+    return after;
+  }
+
+  #pipeline(commands: Command[], states: State[]): After {
+    const afters = states.map((state) => {
+      let after = either(state);
+      this.#output = undefined;
+      for (const [at, command] of commands.entries()) {
+        const keepsPipe = at > 0 && command.redirects.every(({ kind }) => kind === 'write');
+        after = this.#command(command, state, this.#output ?? (keepsPipe ? PIPED : undefined));
+      }
+      // Only zsh runs the last command of a pipeline in the shell itself.
+      return commands.length === 1 ? after : either(state, ...after.ok, ...after.failed);
+    });
+    if (states.length > 1) this.#output = undefined;
+    return { ok: afters.flatMap(({ ok }) => ok), failed: afters.flatMap(({ failed }) => failed) };
+  }
+
+  #expansion(state: State, source?: string): Expansion {
+    return {
+      scene: this.scene,
+      state,
+      add: (effect) => this.effects.push({ source, ...effect }),
+      outputOf: (script) => {
+        this.#script(script, [state]);
+        const output = this.#output;
+        return output?.value === undefined || output.reach
+          ? output
+          : { value: output.value.replace(/\n+$/, ''), start: output.value.replace(/\n+$/, '') };
+      },
+    };
+  }
+
+  #command(command: Command, state: State, piped?: Arg): After {
+    this.scene.spend(100);
+    const expansion = this.#expansion(state, command.kind === 'simple' ? command.source : undefined);
+    const inputs = command.redirects.flatMap((redirect) => this.#redirect(redirect, expansion));
+    const input = inputs.length === 0 ? piped : inputs.length === 1 && !piped ? inputs[0] : undefined;
+    const after =
+      command.kind === 'simple'
+        ? this.#simple(command, expansion, input)
+        : this.#compound(command, expansion);
+    if (
+      command.kind !== 'simple' ||
+      command.redirects.some(({ kind, silences }) => kind !== 'text' && !silences)
+    )
+      this.#output = undefined;
+    // A redirection that fails keeps the command from running.
+    return command.redirects.length > 0 ? { ok: after.ok, failed: [state, ...after.failed] } : after;
+  }
+
+  /** Gives what the command reads, if this redirection feeds it. */
+  #redirect({ kind, target }: Redirect, expansion: Expansion): Arg[] {
+    if (kind === 'copy' && !/^[12-]$/.test(fixedValue(target) ?? ''))
+      expansion.add(unjudged('redirect it to a file by name, or to &1 or &2'));
+    if (kind === 'copy') return [];
+    if (kind === 'text') return [expandValue(target, expansion)];
+    const { state, scene, add } = expansion;
+    const asWritten = target.some((part) => part.kind === 'pattern') ? [expandValue(target, expansion)] : [];
+    for (const { value } of [...expandWord(target, expansion), ...asWritten]) {
+      if (/^\/dev\/(?:tcp|udp)\//.test(value ?? '')) add({ kind: 'send', target: value });
+      else if (!isDevice(value ?? '', kind))
+        add(effectOn(kind, value, { folder: state.folder, site: scene.site }));
+    }
+    return kind === 'read' ? [UNKNOWN_ARG] : [];
+  }
+
+  #simple({ assignments, words }: SimpleCommand, expansion: Expansion, input?: Arg): After {
+    const { state, add } = expansion;
+    const isExport = words[0] && fixedValue(words[0]) === 'export';
+    const args = words.flatMap((word) =>
+      isExport ? expandValue(word, expansion) : expandWord(word, expansion),
+    );
+    const [program, ...rest] = args;
+    let assigned = state;
+    for (const { name, value } of assignments) {
+      const now = { ...expansion, state: assigned };
+      assigned = assign(now, name, expandValue(value, now), program !== undefined);
+    }
+    this.#output = undefined;
+    if (!program) return either(assigned);
+    const known = args.map(({ value, start }) => value ?? (isExport ? /^\w+=/.exec(start)?.[0] : undefined));
+    const builtin = STATE_CHANGES.get(program.value);
+    if (evaluatesText(known))
+      add(unjudged(`write it without this use of "${program.value}", which can run text`));
+    else if (builtin && (rest.length > 0 || !isExport))
+      return builtin(
+        rest,
+        expansion,
+        this.effects.some(({ kind }) => kind === 'delete'),
+      );
+    else this.#output = this.#program(args, expansion, input);
+    // dash keeps an assignment that comes before one of its own commands.
+    return program.value === ':' || program.value === 'set' ? either(state, assigned) : either(state);
+  }
+
+  #program(args: Arg[], { scene, state, add }: Expansion, input?: Arg): Arg | undefined {
+    return describeProgram(args, {
+      scene,
+      shell: this.shell,
+      folder: state.folder,
+      input,
+      add,
+      set: (name, value) => {
+        const effect = effectOfSetting(name, value, true);
+        if (effect) add(effect);
+      },
+      effectsOf: (line, folder, shell) => {
+        const effects: Effect[] = [];
+        new LineReader(scene, shell, effects, this.depth + 1).read(line, folder);
+        return effects;
+      },
+    });
+  }
+
+  #compound({ kind, scripts, each }: CompoundCommand, expansion: Expansion): After {
+    const { state } = expansion;
+    if (kind === 'if') {
+      const ends: State[] = [];
+      let untaken = [state];
+      for (let at = 0; at < scripts.length; at += 2) {
+        const [test = [], body] = [scripts[at], scripts[at + 1]];
+        const tested = this.#script(test, untaken);
+        const taken = body ? this.#script(body, fewest(tested.ok.length > 0 ? tested.ok : untaken)) : tested;
+        ends.push(...taken.ok, ...taken.failed);
+        if (body) untaken = fewest(tested.failed.length > 0 ? tested.failed : untaken);
+      }
+      return either(...ends, ...(scripts.length % 2 === 0 ? untaken : []));
+    }
+    if (kind !== 'loop') {
+      const after = this.#script(scripts.flat(), [state]);
+      return kind === 'group' ? after : either(state);
+    }
+    const values = each?.values.flatMap((word) => expandWord(word, expansion)) ?? [];
+    const start = beforeAnyRound(
+      state,
+      each ? [[{ command: { kind, scripts, each, redirects: [] }, joint: ';' }]] : scripts,
+    );
+    for (const value of values.length > 0 && values.length <= MAX_ROUNDS ? values : [UNKNOWN_ARG])
+      this.#script(scripts.flat(), [
+        each
+          ? assign(
+              { ...expansion, state: start },
+              each.name,
+              value.value === undefined ? UNKNOWN_ARG : value,
+              false,
+            )
+          : start,
+      ]);
+    return either(start);
+  }
+}
