@@ -1,12 +1,5 @@
-import { faultIn } from '../channels/away/health.js';
-import { openMessenger } from '../channels/away/index.js';
-import type { Messenger } from '../channels/away/messenger.js';
-import type { ChannelSpec } from '../config/channels.js';
-import type { Config } from '../config/load.js';
-import { UsageError, UserError } from '../errors.js';
-import { createLog } from '../log.js';
-import { noticeAbout } from '../store/notices.js';
-import type { Store } from '../store/store.js';
+import { withMessenger } from '../channels/away/with-messenger.js';
+import { UsageError } from '../errors.js';
 import { didYouMean } from '../text/nearest.js';
 import { visibleLine } from '../text/visible.js';
 import { type CommonOptions, withStore } from './context.js';
@@ -14,21 +7,6 @@ import { print, printJson } from './output.js';
 
 /** Bright white on black whatever the theme, as a camera needs the code dark on light. */
 const inContrast = (code: string) => code.replace(/^.+$/gm, '\x1b[97;40m$&\x1b[0m');
-
-function withMessenger<T>(
-  spec: ChannelSpec,
-  store: Store,
-  use: (messenger: Messenger) => T | Promise<T>,
-): Promise<T> {
-  return openMessenger(spec.entry, {
-    ...spec,
-    store,
-    log: createLog('warn'),
-    signal: new AbortController().signal,
-  })
-    .then(use)
-    .catch((error) => Promise.reject(new UserError(faultIn(spec.name, error))));
-}
 
 export function channels(options: CommonOptions): Promise<void> {
   return withStore(options, async (store, config) => {
@@ -71,18 +49,5 @@ export function test(name: string, options: CommonOptions): Promise<void> {
       });
     });
     print(visibleLine(`Sent a trial to ${name}.`));
-  });
-}
-
-/** For `doctor`: what a check finds now, or else what a running proxy has met, such as a rate limit. */
-export function faultsOfChannels(config: Config): Promise<string[]> {
-  return withStore(config, async (store) => {
-    const faults = config.channels.map((spec) =>
-      withMessenger(spec, store, (messenger) => messenger.check()).then(
-        () => noticeAbout(store, `channel ${spec.id}`),
-        (error: Error) => error.message,
-      ),
-    );
-    return (await Promise.all(faults)).flatMap((fault) => fault ?? []);
   });
 }

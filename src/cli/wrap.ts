@@ -10,6 +10,7 @@ import { hookClientNamed } from '../hooks/clients/index.js';
 import { withHooks, withoutHooks } from '../hooks/install.js';
 import { backUp } from '../setup/backups.js';
 import { clientNamed, existingFiles, type McpClient } from '../setup/clients.js';
+import { readWrapped } from '../setup/entry.js';
 import { type Launcher, launcherFor } from '../setup/launcher.js';
 import {
   type Choice,
@@ -21,7 +22,7 @@ import {
   planWrap,
 } from '../setup/plan.js';
 import { specOf, stateOf, surveyClients } from '../setup/survey.js';
-import { obstacleIn, readWrapped } from '../setup/wrapping.js';
+import { obstacleIn } from '../setup/wrapping.js';
 import { maskText } from '../text/secrets.js';
 import { visibleLine } from '../text/visible.js';
 import { offerPreset, ownConfigFile, type SetUpOptions } from './init.js';

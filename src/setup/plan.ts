@@ -8,9 +8,10 @@ import { didYouMean } from '../text/nearest.js';
 import { restored } from './backups.js';
 import { type ClientFile, existingFiles, type McpClient } from './clients.js';
 import { type ClientEntry, entriesIn, withEntries } from './document.js';
+import { readWrapped } from './entry.js';
 import type { Launcher } from './launcher.js';
 import { plainValueOf, privatePathOf, stateOf, withoutReplaced } from './survey.js';
-import { isCopy, mended, obstacleIn, readWrapped, unwrapEntry, wrapEntry } from './wrapping.js';
+import { isCopy, mended, obstacleIn, unwrapEntry, wrapEntry } from './wrapping.js';
 
 export interface Choice {
   file?: string;

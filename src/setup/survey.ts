@@ -9,7 +9,8 @@ import { adviceOf } from '../errors.js';
 import { asList, asObject, asString, type JsonObject, mapValues } from '../json/values.js';
 import { CLIENTS, type ClientFile, existingFiles } from './clients.js';
 import { type ClientEntry, entriesIn } from './document.js';
-import { isDisabled, readWrapped, runsProxy, unwrapEntry } from './wrapping.js';
+import { isDisabled, readWrapped, runsProxy } from './entry.js';
+import { unwrapEntry } from './wrapping.js';
 
 export interface FoundFile extends ClientFile {
   entries: ClientEntry[];

@@ -1,24 +1,19 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { THIS_MACHINE } from '../call/call.js';
-import { type Config, loadConfig } from '../config/load.js';
-import { knownTool } from '../effects/servers/index.js';
-import { adviceOf } from '../errors.js';
-import { HOOKABLE, type Hookable } from '../hooks/clients/index.js';
-import { launcherIn } from '../hooks/command.js';
-import { installedIn, settingsOf } from '../hooks/installed.js';
-import { lastRuns } from '../hooks/project.js';
-import { clientNamed, existingFiles } from '../setup/clients.js';
-import { withStore } from './context.js';
-import { paint, print } from './output.js';
+import { THIS_MACHINE } from '../../call/call.js';
+import type { Config } from '../../config/load.js';
+import { knownTool } from '../../effects/servers/index.js';
+import { adviceOf } from '../../errors.js';
+import { HOOKABLE, type Hookable } from '../../hooks/clients/index.js';
+import { launcherIn } from '../../hooks/command.js';
+import { installedIn, settingsOf } from '../../hooks/installed.js';
+import { lastRuns } from '../../hooks/project.js';
+import type { Store } from '../../store/store.js';
+import { clientNamed, existingFiles } from '../clients.js';
+import type { Problem } from './problem.js';
+import { usesOtherConfig } from './problem.js';
 
-export interface Problem {
-  level: 'error' | 'warning';
-  message: string;
-  fix?: string;
-}
-
-interface HookReport {
+export interface HookReport {
   client: string;
   file: string;
   installed: boolean;
@@ -47,17 +42,17 @@ async function faultsOf(client: Hookable, config: Config): Promise<Problem[] | u
     const { node, script, config: file } = launcherIn(command);
     for (const gone of [node, script].filter((one) => one && path.isAbsolute(one) && !existsSync(one)))
       problems.push(error(`starts with ${gone}, which has moved or gone, so every call is blocked.`));
-    if (!file || file === config.file) continue;
-    const fault = await loadConfig(file).then(() => undefined, adviceOf);
-    const other = error(`uses another config. ${fault ?? ''}`.trim(), `Run: doctor --config "${file}"`);
-    problems.push(fault ? other : { ...other, level: 'warning' });
+    if (file && file !== config.file) problems.push(await usesOtherConfig(what, file));
   }
   return problems;
 }
 
 /** For each client on this machine: whether its own tools are guarded, and what is wrong with its hook. */
-export async function examineHooks(config: Config): Promise<{ hooks: HookReport[]; problems: Problem[] }> {
-  const runs = await withStore(config, lastRuns);
+export async function examineHooks(
+  config: Config,
+  store: Store,
+): Promise<{ hooks: HookReport[]; problems: Problem[] }> {
+  const runs = await lastRuns(store);
   const hooks: HookReport[] = [];
   const problems: Problem[] = [];
   for (const client of HOOKABLE) {
@@ -97,16 +92,4 @@ export function clientsMeantBy(patterns: string[], hooks: HookReport[]): string[
   return hooks
     .filter(({ client, installed }) => installed && patterns.some((pattern) => names(client, pattern)))
     .map(({ client }) => client);
-}
-
-export function printHooks(hooks: HookReport[]): void {
-  for (const { client, installed, guarded, lastRan, unseen } of hooks) {
-    const title = paint('bold', clientNamed(client).title);
-    const ran = lastRan ? `last ran ${new Date(lastRan).toLocaleString('sv')}` : 'has not run yet';
-    print(
-      installed
-        ? `${title}: its own tools ${guarded ? 'are' : 'may not be'} guarded. The hook ${ran}.\n  Not seen by it: ${unseen}`
-        : `${title}: its own tools are not guarded. "wrap ${client} --hooks" guards them.`,
-    );
-  }
 }
