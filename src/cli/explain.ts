@@ -8,12 +8,12 @@ import { messageOf, UsageError } from '../errors.js';
 import { dryRun } from '../gate/dry-run.js';
 import { parseJson } from '../json/parse.js';
 import { asList, isObject, type JsonObject } from '../json/values.js';
+import { serverNames, toolsAsLastSeen } from '../learning/seen-tools.js';
 import { NO_PAST } from '../policy/past.js';
 import { splitLabel, splitPattern } from '../policy/patterns.js';
 import { labelsOf, reasonsOf } from '../policy/verdict.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, configFor, withStore } from './context.js';
-import { knownTools, serverNames } from './known-tools.js';
 import { paintStatus, print, printJson, printTable, remark } from './output.js';
 
 function argumentsFrom(json: string): JsonObject {
@@ -39,7 +39,7 @@ export async function explain(
   const args = argumentsFrom(json);
   const config = await configFor(options, true);
   const { server, name } = splitLabel(label, await withStore(config, serverNames));
-  const { tool, seen, changed } = (await withStore(config, knownTools))(server, name);
+  const { tool, seen, changed } = (await withStore(config, toolsAsLastSeen))(server, name);
   const project = options.project && path.resolve(options.project);
   const site = { ...siteOf(config, server), ...(project && { project, cwd: project }) };
   const pinChange = async () => (changed ? { digest: '' } : undefined);

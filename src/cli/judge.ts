@@ -3,11 +3,10 @@ import type { ModelSettings } from '../approval/ask-model.js';
 import { opinionOn } from '../approval/opinion.js';
 import { traitsOf } from '../approval/traits.js';
 import { allEntries } from '../audit/history.js';
-import { readText } from '../config/jsonc.js';
 import type { Config } from '../config/load.js';
-import { messageOf, UsageError } from '../errors.js';
-import { parseJson } from '../json/parse.js';
+import { UsageError } from '../errors.js';
 import { type JsonObject, stringify } from '../json/values.js';
+import { readJsonLines } from '../learning/json-lines.js';
 import { plural, shorten } from '../text/visible.js';
 import { labelOf } from '../tools/tool.js';
 import { type CommonOptions, configFor, parseTime, withStore } from './context.js';
@@ -103,22 +102,11 @@ function modelIn({ strategies }: Config, wanted?: string): ModelSettings {
 }
 
 function readCalls(file: string): z.infer<typeof labelledCall>[] {
-  const calls = readText(file)
-    .split(/\r\n?|\n/)
-    .flatMap((line, index) => {
-      try {
-        return line.trim() ? labelledCall.parse(parseJson(line.trim())) : [];
-      } catch (error) {
-        const cause =
-          error instanceof z.ZodError
-            ? `${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`
-            : messageOf(error);
-        throw new UsageError(
-          `${file}:${index + 1}: ${cause}`,
-          'Each line is { "tool": { "server", "name" }, "arguments", "label" }.',
-        );
-      }
-    });
+  const calls = readJsonLines(
+    file,
+    labelledCall,
+    'Each line is { "tool": { "server", "name" }, "arguments", "label" }.',
+  );
   if (calls.length === 0) throw new UsageError(`${file} has no calls.`);
   return calls;
 }

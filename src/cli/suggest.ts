@@ -1,51 +1,21 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { allEntries } from '../audit/history.js';
 import { addRules, inline } from '../config/edit.js';
-import type { Config } from '../config/load.js';
-import { siteOf } from '../config/sites.js';
 import { CONFIG_NAME, stateFolder } from '../config/state.js';
 import { UsageError } from '../errors.js';
 import { dryRun } from '../gate/dry-run.js';
-import { callsOfClient, type TRANSCRIPTS } from '../learning/past-calls.js';
-import { subjectOf } from '../learning/rehearsal.js';
-import { type Answered, type Suggestion, suggestRules } from '../learning/suggestions.js';
-import type { Store } from '../store/store.js';
+import { answersInRecord, answersOfClient } from '../learning/past-answers.js';
+import type { TranscriptClient } from '../learning/past-calls.js';
+import { type Suggestion, suggestRules } from '../learning/suggestions.js';
 import { plural, visibleLine } from '../text/visible.js';
 import { type CommonOptions, configFor, parseTime, withStore } from './context.js';
-import { knownTools } from './known-tools.js';
 import { isInteractive, print, printJson, remark } from './output.js';
-
-type Client = keyof typeof TRANSCRIPTS;
 
 interface SuggestOptions extends CommonOptions {
   since?: string;
   min: string;
-  from?: Client;
+  from?: TranscriptClient;
   apply?: boolean | string[];
-}
-
-async function answersIn(store: Store, config: Config, since = 0): Promise<Answered[]> {
-  const lookUp = await knownTools(store);
-  const answers = new Map<string, Answered>();
-  for await (const entry of allEntries(store, { kinds: ['answer'] })) {
-    const { server, caller, status, arguments: args = {} } = entry;
-    const byPerson = entry.person || status === 'withdrawn';
-    // An edit is a "no" to the call as it was sent. A refusal counts however old it is.
-    const approved = status === 'approved' && !entry.edited;
-    if (!byPerson || status === 'seconded' || (approved && Date.parse(entry.time) < since)) continue;
-    const site = siteOf(config, server, entry.site);
-    const { tool } = lookUp(server, entry.tool);
-    answers.set(entry.id, {
-      tool,
-      descriptions: config.policy.descriptionsFor(tool),
-      arguments: args,
-      caller,
-      site,
-      approved,
-    });
-  }
-  return [...answers.values()];
 }
 
 async function choose(suggestions: Suggestion[], apply: true | string[]): Promise<Suggestion[]> {
@@ -67,11 +37,6 @@ async function choose(suggestions: Suggestion[], apply: true | string[]): Promis
   return isCancel(chosen) ? [] : chosen;
 }
 
-async function answersOfClient(config: Config, client: Client, since?: number): Promise<Answered[]> {
-  const calls = await callsOfClient(client, since);
-  return calls.map((call) => ({ ...subjectOf(call, config), approved: !call.refused }));
-}
-
 export async function suggest(options: SuggestOptions): Promise<void> {
   if (!/^[1-9]\d*$/.test(options.min)) throw new UsageError(`--min: "${options.min}" is not a count.`);
   const since = parseTime(options.since, '--since');
@@ -80,7 +45,7 @@ export async function suggest(options: SuggestOptions): Promise<void> {
     dryRun(config),
     await (options.from
       ? answersOfClient(config, options.from, since)
-      : withStore(config, (store) => answersIn(store, config, since))),
+      : withStore(config, (store) => answersInRecord(store, config, since))),
     Number(options.min),
   );
   if (options.json) printJson(suggestions);

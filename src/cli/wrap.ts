@@ -1,33 +1,31 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { diffOf } from '../card/diff.js';
-import { replaceFile } from '../config/edit.js';
-import { readText } from '../config/jsonc.js';
+import { existsSync } from 'node:fs';
 import { loadConfig } from '../config/load.js';
 import { usableName } from '../config/server-names.js';
-import { UsageError, UserError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import { hookClientNamed } from '../hooks/clients/index.js';
 import { withHooks, withoutHooks } from '../hooks/install.js';
-import { backUp } from '../setup/backups.js';
 import { clientNamed, existingFiles, type McpClient } from '../setup/clients.js';
+import type { ClientEntry } from '../setup/document.js';
 import { readWrapped } from '../setup/entry.js';
 import { type Launcher, launcherFor } from '../setup/launcher.js';
 import {
   type Choice,
+  changesFile,
   keptPrivate,
   leaksPaths,
   leftAlone,
+  leftUnguarded,
   type Plan,
   planUnwrap,
   planWrap,
 } from '../setup/plan.js';
 import { specOf, stateOf, surveyClients } from '../setup/survey.js';
 import { obstacleIn } from '../setup/wrapping.js';
-import { maskText } from '../text/secrets.js';
 import { visibleLine } from '../text/visible.js';
 import { offerPreset, ownConfigFile, type SetUpOptions } from './init.js';
 import { choose } from './offers.js';
-import { isInteractive, paint, print, printDiff, printJson, printTable } from './output.js';
+import { isInteractive, paint, print, printJson, printTable } from './output.js';
+import { confirmPlans, writePlans } from './plans.js';
 
 interface WrapOptions extends SetUpOptions, Choice {
   dryRun?: boolean;
@@ -43,10 +41,12 @@ function listClients({ json }: WrapOptions): void {
     error,
     servers: entries.map((entry) => ({ name: entry.name, state: stateOf(entry) })),
   }));
-  if (json) printJson(found);
-  else if (found.length === 0)
-    print('No client\'s config was found. Name one with "wrap CLIENT --file PATH".');
-  for (const { client, file, error, servers } of json ? [] : found) {
+  if (json) {
+    printJson(found);
+    return;
+  }
+  if (found.length === 0) print('No client\'s config was found. Name one with "wrap CLIENT --file PATH".');
+  for (const { client, file, error, servers } of found) {
     print(`${paint('bold', client)}  ${visibleLine(error ?? file)}`);
     printTable(
       servers.map(({ name, state }) => [name, state]),
@@ -95,66 +95,14 @@ async function mindSharedFiles(
   return way === 'shared' ? plans : leftAlone(plans, shared);
 }
 
-/** Values of headers and variables may be secrets of any shape. */
-const masked = (diff: string) =>
-  maskText(diff).replace(
-    /((?:HEADER_\d+|authorization|key|token|secret|password)"?\s*[:=]\s*")(?:[^"\\]|\\.)+/gi,
-    '$1[masked]',
-  );
-
-/** Shows the change and asks. False when there is nothing to write. */
-async function agree(plans: Plan[], { dryRun, yes }: WrapOptions): Promise<boolean> {
-  const changes = plans.filter(({ before, after }) => before !== after);
-  for (const { file, before, after } of changes) {
-    print(paint('bold', visibleLine(file)));
-    printDiff(masked((await diffOf(before.replace(/^\uFEFF/, ''), after.replace(/^\uFEFF/, ''))) ?? ''));
-  }
-  if (changes.length === 0 || dryRun) {
-    print(changes.length === 0 ? 'Nothing to change.' : 'This was a dry run: nothing was written.');
-    return false;
-  }
-  if (yes || !isInteractive()) return true;
-  const { confirm } = await import('@clack/prompts');
-  if ((await confirm({ message: 'Make this change?' })) !== true) throw new UserError('Nothing was changed.');
-  return true;
-}
-
-async function write(client: McpClient, plans: Plan[]): Promise<void> {
-  for (const plan of plans.filter(({ before, after }) => before !== after)) {
-    const { file, before, after } = plan;
-    if (!existsSync(file)) {
-      mkdirSync(path.dirname(file), { recursive: true });
-      writeFileSync(file, before, { mode: 0o600 });
-    }
-    if (readText(file) !== before)
-      throw new UserError(
-        `${file} changed in the meantime, and was left as it is.`,
-        `Quit ${client.title} and try again.`,
-      );
-    const backup = backUp(plan, before);
-    if (after === '') rmSync(file);
-    else await replaceFile(file, after);
-    print(visibleLine(`Changed ${file}. Its backup is ${backup}`));
-  }
-  print(`Restart ${client.title} to use it. ${client.afterwards ?? ''}`.trim());
-}
+const whyUnguarded = (entry: ClientEntry) =>
+  obstacleIn(entry.value) ??
+  (stateOf(entry) === 'disabled' ? 'it is disabled; wrap again when you enable it' : 'it was not chosen');
 
 function printLeftOvers(client: McpClient, plans: Plan[], { hooks }: WrapOptions): void {
   print('\nStill unguarded:');
-  for (const { entries, changed } of plans) {
-    for (const entry of entries.filter(
-      (one) =>
-        stateOf(one) !== 'guarded' &&
-        !readWrapped(one.value) &&
-        !changed.some(({ path: at }) => at === one.path),
-    )) {
-      print(
-        visibleLine(
-          `  - ${entry.name}: ${obstacleIn(entry.value) ?? (stateOf(entry) === 'disabled' ? 'it is disabled; wrap again when you enable it' : 'it was not chosen')}`,
-        ),
-      );
-    }
-  }
+  for (const entry of plans.flatMap(leftUnguarded))
+    print(visibleLine(`  - ${entry.name}: ${whyUnguarded(entry)}`));
   const hook = hooks ? hookClientNamed(client.name).settings : undefined;
   print(
     hook
@@ -184,7 +132,7 @@ export async function wrap(name: string | undefined, options: WrapOptions): Prom
   const servers = await mindSharedFiles(client, found, launcher, options);
   const plans = options.hooks ? withHooks(client, servers, launcher) : servers;
   const changed = plans.flatMap((one) => one.changed);
-  const agreed = await agree(plans, options);
+  const agreed = await confirmPlans(plans, options);
   if (agreed || (options.preset && !options.dryRun))
     await offerPreset(
       launcher.config,
@@ -192,7 +140,7 @@ export async function wrap(name: string | undefined, options: WrapOptions): Prom
       changed.map((entry) => specOf(entry)),
     );
   if (agreed) {
-    await write(client, plans);
+    await writePlans(client, plans);
     for (const { name: odd } of changed.filter((entry) => entry.name !== usableName(entry.name)))
       print(visibleLine(`Rules know the server "${odd}" as "${usableName(odd)}".`));
     if (changed.some(({ value }) => readWrapped(value)?.command.length === 0))
@@ -203,13 +151,13 @@ export async function wrap(name: string | undefined, options: WrapOptions): Prom
 
 export async function unwrap(name: string, options: WrapOptions): Promise<void> {
   const client = clientNamed(name);
-  const isHooked = withoutHooks(client, []).some(({ before, after }) => before !== after);
+  const isHooked = withoutHooks(client, []).some(changesFile);
   const servers =
     options.hooks || (isHooked && hasNoServers(client, options)) ? [] : planUnwrap(client, options);
   const keepsHooks = !options.hooks && (options.only || options.file);
   const plans = keepsHooks ? servers : withoutHooks(client, servers);
-  if (!(await agree(plans, options))) return;
-  await write(client, plans);
+  if (!(await confirmPlans(plans, options))) return;
+  await writePlans(client, plans);
   if (servers.length > 0)
     print(`If you told ${client.title} not to ask about these servers' tools, nothing asks now.`);
 }

@@ -3,10 +3,10 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
-import { readText } from '../config/jsonc.js';
-import { messageOf, UsageError } from '../errors.js';
+import { UsageError } from '../errors.js';
 import { parseJson } from '../json/parse.js';
 import { asList, asObject, asString, isObject, type JsonObject } from '../json/values.js';
+import { readJsonLines } from './json-lines.js';
 
 const pastCall = z.object({
   server: z.string(),
@@ -21,19 +21,11 @@ const pastCall = z.object({
 export type PastCall = z.infer<typeof pastCall> & { time?: number; refused?: boolean };
 
 export function callsInFile(file: string): PastCall[] {
-  return readText(file)
-    .split(/\r\n?|\n/)
-    .flatMap((line, index) => {
-      try {
-        return line.trim() ? pastCall.parse(parseJson(line.trim())) : [];
-      } catch (error) {
-        const [issue] = error instanceof z.ZodError ? error.issues : [];
-        throw new UsageError(
-          `${file}:${index + 1}: ${issue ? `${issue.path.join('.')}: ${issue.message}` : messageOf(error)}`,
-          'Each line is { "server", "tool", "arguments" }, and may have "conversation", "project" and "cwd".',
-        );
-      }
-    });
+  return readJsonLines(
+    file,
+    pastCall,
+    'Each line is { "server", "tool", "arguments" }, and may have "conversation", "project" and "cwd".',
+  );
 }
 
 /** A transcript's last line may be cut off, and others may be of kinds that are not JSON objects. */
@@ -88,8 +80,10 @@ export const TRANSCRIPTS = {
   codex: { variable: 'CODEX_HOME', home: '.codex', folder: 'sessions', read: readCodexLine },
 };
 
+export type TranscriptClient = keyof typeof TRANSCRIPTS;
+
 /** The calls in a client's own transcripts, oldest conversation first. */
-export async function callsOfClient(client: keyof typeof TRANSCRIPTS, since = 0): Promise<PastCall[]> {
+export async function callsOfClient(client: TranscriptClient, since = 0): Promise<PastCall[]> {
   const { variable, home, folder, read } = TRANSCRIPTS[client];
   const root = path.join(process.env[variable] || path.join(homedir(), home), folder);
   if (!existsSync(root))

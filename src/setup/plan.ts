@@ -27,6 +27,8 @@ export interface Plan extends ClientFile {
   changed: ClientEntry[];
 }
 
+export const changesFile = ({ before, after }: Plan) => before !== after;
+
 function unchanged(source: ClientFile, before = readText(source.file)): Plan {
   return { ...source, before, after: before, entries: entriesIn(source, before), changed: [] };
 }
@@ -95,6 +97,14 @@ export async function leaksPaths({ client, file, changed }: Plan): Promise<boole
   const real = realPath(file);
   return (await trackedFiles(path.dirname(real))).has(real);
 }
+
+export const leftUnguarded = ({ entries, changed }: Plan) =>
+  entries.filter(
+    (entry) =>
+      stateOf(entry) !== 'guarded' &&
+      !readWrapped(entry.value) &&
+      !changed.some(({ path: at }) => at === entry.path),
+  );
 
 export const leftAlone = (plans: Plan[], shared: Plan[]) =>
   plans.map((plan) => (shared.includes(plan) ? { ...plan, after: plan.before, changed: [] } : plan));

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { type Action, NO_WORK, reduce, type Work } from './work.js';
+import { type Action, NO_WORK, reduce } from './reduce.js';
+import type { Work } from './work.js';
 
 // Kept outside the components, so that a draft outlives its screen and a key never meets a stale copy.
 let work = NO_WORK;

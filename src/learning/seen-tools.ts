@@ -4,26 +4,26 @@ import { countPins, lastSeenTools } from '../pins/pins.js';
 import type { Store } from '../store/store.js';
 import { labelOf, type ToolDefinition } from '../tools/tool.js';
 
-export interface KnownTool {
+interface LastSeen {
   tool: ToolDefinition;
   /** Whether a server has ever listed it. If not, its schema and hints are unknown. */
   seen: boolean;
   changed: boolean;
 }
 
-/** Looks up tools as they were last seen, with no server started. */
-export async function knownTools(store: Store): Promise<(server: string, name: string) => KnownTool> {
+/** Looks tools up in the pins, so that no server has to start. */
+export async function toolsAsLastSeen(store: Store): Promise<(server: string, name: string) => LastSeen> {
   const seen = (await lastSeenTools(store)).map(({ server, listed, accepted }) => ({
     tool: definitionFrom(server, listed),
     seen: true,
     changed: !accepted,
   }));
-  const byLabel = new Map(seen.map((known) => [labelOf(known.tool), known]));
+  const byLabel = new Map(seen.map((one) => [labelOf(one.tool), one]));
   return (server, name) => {
     const label = labelOf({ server, name });
     if (!byLabel.has(label))
       byLabel.set(label, { tool: { server, name, inputSchema: {} }, seen: false, changed: false });
-    return byLabel.get(label) as KnownTool;
+    return byLabel.get(label) as LastSeen;
   };
 }
 
