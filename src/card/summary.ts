@@ -6,7 +6,7 @@ import { shorten } from '../text/visible.js';
 const ORDER: EffectKind[] = ['discard', 'system', 'send', 'delete', 'other', 'write', 'fetch', 'run', 'read'];
 const MAX_PHRASES = 3;
 
-export function shortPath(file: string): string {
+function shortPath(file: string): string {
   const home = homedir();
   const path = home.length > 1 && `${file}/`.startsWith(`${home}/`) ? `~${file.slice(home.length)}` : file;
   return path.length > 80 ? `…${path.slice(-79)}` : path;

@@ -1,7 +1,6 @@
 import { UsageError } from '../errors.js';
 import { stringify } from '../json/values.js';
-import type { TranscriptClient } from '../learning/past-calls.js';
-import { callsInFile, callsOfClient } from '../learning/past-calls.js';
+import { callsInFile, callsOfClient, type TranscriptClient } from '../learning/past-calls.js';
 import { replayRecord } from '../learning/replay-record.js';
 import type { PresetName } from '../policy/presets/index.js';
 import { plural, shorten } from '../text/visible.js';

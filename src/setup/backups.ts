@@ -47,7 +47,7 @@ function reverted(text: string, before: string, after: string): string {
   return text.replace(after.slice(head, after.length - tail), () => before.slice(head, before.length - tail));
 }
 
-export interface Unwrapping {
+interface Unwrapping {
   wrapped: Change;
   plain: Change;
 }

@@ -12,7 +12,7 @@ import { type ClientEntry, entriesIn } from './document.js';
 import { isDisabled, readWrapped, runsProxy } from './entry.js';
 import { unwrapEntry } from './wrapping.js';
 
-export interface FoundFile extends ClientFile {
+interface FoundFile extends ClientFile {
   entries: ClientEntry[];
   /** Why it could not be read. */
   error?: string;

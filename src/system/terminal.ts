@@ -8,7 +8,7 @@ export interface Terminal {
   write(text: string): void;
 }
 
-export type TerminalAnswer =
+type TerminalAnswer =
   | { kind: 'unclear' | 'withdrawn' | 'closed' }
   | { kind: 'yes'; grant?: { index: number; seconds?: number } }
   | { kind: 'always' }

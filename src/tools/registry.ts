@@ -10,7 +10,7 @@ import { type GuardOptions, guarded } from './guard.js';
 import { localCall } from './local-call.js';
 import { errorResult, labelOf, type Tool, type ToolContext, type ToolResult } from './tool.js';
 
-export interface ToolRegistryOptions {
+interface ToolRegistryOptions {
   strategy: ApprovalStrategy;
   /** @internal A proxy's, which has the inbox and the record. */
   gate?: Gate;

@@ -11,7 +11,7 @@ export interface Root {
   deep: boolean;
 }
 
-export interface Survey {
+interface Survey {
   /** Those that fit within the limits. */
   roots: Root[];
   found: Map<string, Stats>;

@@ -20,7 +20,7 @@ export function inboxUrlOf(settings: InboxSettings): string | undefined {
   return settings.publicUrl ?? (settings.port === 0 ? undefined : localUrlOf(settings));
 }
 
-export type Holder = { kind: 'nobody' | 'stranger' } | { kind: 'inbox'; tabs: number };
+type Holder = { kind: 'nobody' | 'stranger' } | { kind: 'inbox'; tabs: number };
 
 /** Who has the port. An inbox of this user proves that it knows the key; the key itself is never sent. */
 export async function findHolder(settings: InboxSettings): Promise<Holder> {

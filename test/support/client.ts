@@ -5,7 +5,7 @@ import { referee } from './protocol.js';
 import { until } from './sandbox.js';
 
 const KEY = 'io.modelcontextprotocol/';
-export const MODERN = '2026-07-28';
+const MODERN = '2026-07-28';
 export const ERAS = ['legacy', 'modern'];
 
 export const textOf = (result) => result.content.map((block) => block.text).join('\n');

@@ -6,7 +6,7 @@ import { mayHideListed, type Option, readOptions } from './options.js';
 import type { Program, Role } from './program.js';
 import { type Nested, type Surroundings, Use } from './use.js';
 
-export type RunCommand = (args: Arg[], around: Surroundings) => Arg | undefined;
+type RunCommand = (args: Arg[], around: Surroundings) => Arg | undefined;
 
 function applyOption(use: Use, { name, kind, value }: Option, program: Program): void {
   if (kind === 'code')

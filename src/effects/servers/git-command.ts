@@ -5,7 +5,7 @@ import { runsWords } from './shared.js';
 
 /** The words after `git`. One that is `undefined` or `false` is left out. */
 type Words = (args: JsonObject) => unknown[];
-export type AsGit = (uses: string, words: Words, free?: string) => KnownTool;
+type AsGit = (uses: string, words: Words, free?: string) => KnownTool;
 
 /** Describes a server's tools by the git commands that they amount to. */
 export function asGitIn(folderArgument: string, folderOf: (use: ToolUse) => string | undefined): AsGit {

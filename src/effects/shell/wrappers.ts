@@ -5,7 +5,7 @@ import type { Shell } from './syntax.js';
 export type ShellWord = string | undefined;
 
 /** What a wrapper goes on to run: a command from its own words, a script, or something that cannot be told. */
-export type Wrapped =
+type Wrapped =
   | { at: number; words: ShellWord[]; altered?: boolean }
   | { at: number; script: string; shell?: Shell }
   | 'unknown';

@@ -15,8 +15,7 @@ export const ALL_COMMON_EVENTS = {
   PostToolUseFailure: 'after',
 } as const;
 
-export const WAITING =
-  'Approval proxy: if this stays, answer in its inbox, or run "mcp-approval-proxy review"';
+const WAITING = 'Approval proxy: if this stays, answer in its inbox, or run "mcp-approval-proxy review"';
 
 export const underscored = (name: string) => name.replace(/[^\w-]/g, '_');
 

@@ -5,8 +5,7 @@ import type { ServerSpec } from '../../config/servers.js';
 import { flagOf, readWrapped } from '../entry.js';
 import { specOf, stateOf, surveyClients } from '../survey.js';
 import { obstacleIn } from '../wrapping.js';
-import type { Problem } from './problem.js';
-import { usesOtherConfig } from './problem.js';
+import { type Problem, usesOtherConfig } from './problem.js';
 
 /** The faults of the clients' entries, and the wrapped servers that this config's rules guard. */
 export async function examineClients(

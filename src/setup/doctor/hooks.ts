@@ -10,8 +10,7 @@ import { installedIn, settingsOf } from '../../hooks/installed.js';
 import { lastRuns } from '../../hooks/project.js';
 import type { Store } from '../../store/store.js';
 import { clientNamed, existingFiles } from '../clients.js';
-import type { Problem } from './problem.js';
-import { usesOtherConfig } from './problem.js';
+import { type Problem, usesOtherConfig } from './problem.js';
 
 export interface HookReport {
   client: string;

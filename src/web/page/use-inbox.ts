@@ -15,7 +15,7 @@ export interface Inbox extends Omit<InboxState, 'requests'> {
   skew: number;
 }
 
-export type Connection = 'connecting' | 'connected' | 'lost' | 'signed out';
+type Connection = 'connecting' | 'connected' | 'lost' | 'signed out';
 
 /** Follows the inbox, fetching each card only when it is new or has changed. */
 export function useInbox(limit: number): { inbox?: Inbox; connection: Connection } {

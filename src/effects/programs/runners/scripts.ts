@@ -4,8 +4,8 @@ import type { Use } from '../use.js';
 import { type Manifest, nearestManifest, workspacesAround } from './manifests.js';
 import { isCheck, runTask } from './tasks.js';
 
-export const SOME_PACKAGES = '--workspace --filter -F';
-export const ALL_PACKAGES = '--workspaces -ws -r --recursive';
+const SOME_PACKAGES = '--workspace --filter -F';
+const ALL_PACKAGES = '--workspaces -ws -r --recursive';
 
 const quoted = ({ value }: Arg) => (value === undefined ? '"$1"' : `'${value.replaceAll("'", "'\\''")}'`);
 

@@ -27,7 +27,7 @@ export function both(shared: Tool, own: Tool): Tool {
   return joined;
 }
 
-export function changesMachine(use: Use, what = 'what is installed for every project'): void {
+function changesMachine(use: Use, what = 'what is installed for every project'): void {
   use.add({ kind: 'system', what, prefix: undefined });
 }
 

@@ -31,7 +31,7 @@ function config(use: Use): void {
   for (const file of files) use.path(reads ? 'read' : 'write', file);
 }
 
-export const GIT_COMMANDS: Programs = {
+const GIT_COMMANDS: Programs = {
   ...HISTORY,
   ...WORK_TREE,
   ...PATCHES,

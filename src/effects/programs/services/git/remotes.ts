@@ -6,7 +6,7 @@ import type { Use } from '../../use.js';
 import { changesSettings, makesBareRepository, ownTree } from './paths.js';
 import { MERGING, STRATEGY } from './refs.js';
 
-export const REMOTE_NAME = /^\w[\w.-]*$/;
+const REMOTE_NAME = /^\w[\w.-]*$/;
 const USUAL_REMOTE = literal('origin');
 const TRANSFER = '-4 -6 -q -v --quiet --verbose --progress --no-progress';
 const FETCHING = `${TRANSFER} -f -p -t --all --force --prune --no-prune --tags --no-tags --unshallow --dry-run --recurse-submodules
