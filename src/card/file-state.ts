@@ -9,6 +9,8 @@ export interface FileStamp {
   digest: string;
 }
 
+export const isText = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0);
+
 /** The file's text, where it is short and textual, and a digest that changes whenever the file does. */
 export async function lookAt(path: string): Promise<{ digest: string; text?: string; isNew: boolean }> {
   const entry = await stat(path).catch(() => undefined);
@@ -16,8 +18,7 @@ export async function lookAt(path: string): Promise<{ digest: string; text?: str
   const bytes =
     entry.isFile() && entry.size <= MAX_TEXT_BYTES && (await readFile(path).catch(() => undefined));
   if (!bytes) return { digest: `${entry.ino} ${entry.size} ${entry.mtimeMs}`, isNew: false };
-  const isText = isUtf8(bytes) && !bytes.includes(0);
-  return { digest: sha256(bytes), text: isText ? bytes.toString() : undefined, isNew: false };
+  return { digest: sha256(bytes), text: isText(bytes) ? bytes.toString() : undefined, isNew: false };
 }
 
 export async function hasChanged(stamp: FileStamp | undefined): Promise<boolean> {

@@ -12,6 +12,8 @@ export const PRESET_WORDS: Record<PresetName, string> = {
   coding: 'allows reading all but secrets, and editing, building and testing inside the project',
 };
 
+export const calledOff = () => new UserError('Nothing was changed.');
+
 export async function choose<Value extends string>(
   message: string,
   labels: Record<Value, string>,
@@ -20,7 +22,7 @@ export async function choose<Value extends string>(
   const { isCancel, select } = await import('@clack/prompts');
   const options = Object.entries<string>(labels).map(([value, label]) => ({ value, label }));
   const chosen = await select<string>({ message, options, initialValue });
-  if (isCancel(chosen)) throw new UserError('Nothing was changed.');
+  if (isCancel(chosen)) throw calledOff();
   return chosen as Value;
 }
 
@@ -41,7 +43,7 @@ export async function offerReadOnlyTools(servers: ServerSpec[]): Promise<string[
   const look = await confirm({
     message: `Start ${names} once, to offer their read-only tools for an allow rule?`,
   });
-  if (isCancel(look)) throw new UserError('Nothing was changed.');
+  if (isCancel(look)) throw calledOff();
   if (!look) return [];
   const progress = spinner();
   progress.start('Starting the servers');
@@ -75,7 +77,7 @@ export async function offerReadOnlyTools(servers: ServerSpec[]): Promise<string[
     options,
     required: false,
   });
-  if (isCancel(ticked)) throw new UserError('Nothing was changed.');
+  if (isCancel(ticked)) throw calledOff();
   return groups
     .map(([, tools]) => tools.map(labelOf).filter((label) => ticked.includes(label)))
     .filter((labels) => labels.length > 0);

@@ -1,10 +1,10 @@
 import { diffOf } from '../card/diff.js';
-import { UserError } from '../errors.js';
 import { carryOut } from '../setup/carry-out.js';
 import type { McpClient } from '../setup/clients.js';
 import { changesFile, type Plan } from '../setup/plan.js';
 import { maskText } from '../text/secrets.js';
 import { visibleLine } from '../text/visible.js';
+import { calledOff } from './offers.js';
 import { isInteractive, paint, print, printDiff } from './output.js';
 
 /** Values of headers and variables may be secrets of any shape. */
@@ -30,7 +30,7 @@ export async function confirmPlans(
   }
   if (yes || !isInteractive()) return true;
   const { confirm } = await import('@clack/prompts');
-  if ((await confirm({ message: 'Make this change?' })) !== true) throw new UserError('Nothing was changed.');
+  if ((await confirm({ message: 'Make this change?' })) !== true) throw calledOff();
   return true;
 }
 

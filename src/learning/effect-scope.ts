@@ -1,12 +1,12 @@
 import { type Effect, takesPath } from '../effects/effect.js';
 import { isWithin, type Project } from '../effects/project.js';
+import { singleQuoted } from '../effects/shell/arg.js';
 import type { Site } from '../policy/conditions/condition.js';
 import { hostIn } from '../policy/conditions/host.js';
 import type { Conditions } from '../policy/rule.js';
 import { surroundingsOf } from './folders.js';
 
-const quoted = (word: string) =>
-  /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+const quoted = (word: string) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : singleQuoted(word));
 
 function prefixOf({ command = [], prefix = 0 }: Effect): string | undefined {
   const words = command.slice(0, prefix);

@@ -20,7 +20,7 @@ function argumentInWords(name: string, { within, command, host, sql, equals, one
   return sql ? 'SQL that only reads' : `${name} ${stringify(oneOf ?? equals)}`;
 }
 
-function effectInWords(kind: string, conditions: true | Conditions): string {
+function coverInWords(kind: string, conditions: true | Conditions): string {
   if (conditions === true) return VERBS[kind] ?? kind;
   const { command, within, host, glob, equals = glob } = conditions;
   const place = within
@@ -37,7 +37,7 @@ function effectInWords(kind: string, conditions: true | Conditions): string {
 
 export function scopeInWords(scope: Scope): string {
   const effects = scope.flatMap(({ does = {} }) =>
-    Object.entries(does).map(([kind, entry]) => effectInWords(kind, entry)),
+    Object.entries(does).map(([kind, entry]) => coverInWords(kind, entry)),
   );
   const held = Object.entries(scope[0]?.when ?? {}).map(([name, entry]) => argumentInWords(name, entry));
   return [...effects, ...held].join(' and ') || 'no arguments';

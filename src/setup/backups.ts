@@ -7,7 +7,7 @@ import { sameJson, sha256 } from '../json/digest.js';
 import { isObject, mapValues } from '../json/values.js';
 import type { ClientFile } from './clients.js';
 import { type Change, meaningOf, withEntries } from './document.js';
-import { foldersIn } from './places.js';
+import { pathsInFolder } from './places.js';
 
 /** In the private state folder and not beside the file, where a repository could pick up its secrets. */
 const folder = () => path.join(stateFolder(), 'backups');
@@ -15,7 +15,7 @@ const endingOf = ({ file }: ClientFile) => `-${sha256(file).slice(0, 8)}-${path.
 
 /** The newest first. */
 export const backupsOf = (source: ClientFile) =>
-  foldersIn(folder())
+  pathsInFolder(folder())
     .filter((name) => name.endsWith(endingOf(source)))
     .reverse();
 

@@ -5,7 +5,7 @@ import { UsageError } from '../errors.js';
 import { asObject, type JsonObject } from '../json/values.js';
 import { didYouMean } from '../text/nearest.js';
 import { type Dialect, OPENCODE_DIALECT } from './dialects.js';
-import { appData, foldersIn, home, movedBy, projectFolders, xdg } from './places.js';
+import { appData, home, movedBy, pathsInFolder, projectFolders, xdg } from './places.js';
 
 export interface McpClient {
   name: string;
@@ -44,7 +44,7 @@ const within = (folders: string[], ...names: string[]) =>
 /** Claude Desktop from the Microsoft Store keeps its files in a package folder. */
 const storeFolders = () =>
   within(
-    foldersIn(path.join(process.env.LOCALAPPDATA ?? home('AppData', 'Local'), 'Packages'), 'Claude_'),
+    pathsInFolder(path.join(process.env.LOCALAPPDATA ?? home('AppData', 'Local'), 'Packages'), 'Claude_'),
     'LocalCache/Roaming/Claude',
   );
 
@@ -52,7 +52,7 @@ const codeFolders = () =>
   [
     ...['Code', 'Code - Insiders', 'VSCodium'].map((edition) => appData(edition, 'User')),
     home('.vscode-server', 'data', 'User'),
-  ].flatMap((user) => [user, ...foldersIn(path.join(user, 'profiles'))]);
+  ].flatMap((user) => [user, ...pathsInFolder(path.join(user, 'profiles'))]);
 
 const json = { format: 'json', lists: under('mcpServers') } as const;
 const OPENCODE_FILES = ['opencode.json', 'opencode.jsonc'];

@@ -16,7 +16,7 @@ export function appData(...names: string[]): string {
   return process.platform === 'darwin' ? home('Library', 'Application Support', ...names) : xdg(...names);
 }
 
-export function foldersIn(folder: string, prefix = ''): string[] {
+export function pathsInFolder(folder: string, prefix = ''): string[] {
   const names = isFolder(folder) ? readdirSync(folder).sort() : [];
   return names.filter((name) => name.startsWith(prefix)).map((name) => path.join(folder, name));
 }

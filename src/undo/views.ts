@@ -1,8 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import picomatch from 'picomatch';
 import { diffOf } from '../card/diff.js';
-import { MAX_TEXT_BYTES } from '../card/file-state.js';
+import { isText, MAX_TEXT_BYTES } from '../card/file-state.js';
 import { sha256 } from '../json/digest.js';
 import { SECRET_FILES } from '../policy/presets/files.js';
 import { maskText } from '../text/secrets.js';
@@ -24,8 +23,8 @@ async function textOf(file: string, entry: Entry, shelf: Shelf): Promise<string 
   if (entry?.type !== 'file') return entry?.type === 'unkept' ? undefined : '';
   // What has no copy yet is still in place.
   const bytes = (await shelf.copyOf(entry.digest)) ?? (await readFile(file).catch(() => undefined));
-  const isText = bytes && bytes.length <= MAX_TEXT_BYTES && isUtf8(bytes) && !bytes.includes(0);
-  return isText && sha256(bytes) === entry.digest ? maskText(bytes.toString()) : undefined;
+  const canShow = bytes && bytes.length <= MAX_TEXT_BYTES && isText(bytes);
+  return canShow && sha256(bytes) === entry.digest ? maskText(bytes.toString()) : undefined;
 }
 
 function describe(entry: NonNullable<Entry>): string {

@@ -1,15 +1,11 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { connect, statusOf, textOf } from '../support/client.js';
 import { lacks, PROGRAMS } from '../support/needs.js';
-import { startPostgres } from '../support/postgres.js';
 import { freePort, Sandbox, start, until } from '../support/sandbox.js';
+import { usePostgres } from '../support/stores.js';
 
 describe.skipIf(lacks('PostgreSQL') || lacks('PgBouncer'))('behind PgBouncer', () => {
-  let cluster: Awaited<ReturnType<typeof startPostgres>>;
-  beforeAll(async () => {
-    cluster = await startPostgres();
-  });
-  afterAll(() => cluster?.remove());
+  const cluster = usePostgres();
 
   async function setUp(mode) {
     const store = new URL(await cluster.newDatabase());

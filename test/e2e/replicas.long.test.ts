@@ -1,16 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { accept, ScriptedClient, statusOf, textOf } from '../support/client.js';
 import { lacks } from '../support/needs.js';
-import { startPostgres } from '../support/postgres.js';
 import { Sandbox, until } from '../support/sandbox.js';
+import { usePostgres } from '../support/stores.js';
 
 describe.skipIf(lacks('PostgreSQL'))('two replicas on PostgreSQL', () => {
-  let cluster: Awaited<ReturnType<typeof startPostgres>>;
-  beforeAll(async () => {
-    cluster = await startPostgres();
-  });
-  afterAll(() => cluster?.remove());
+  const cluster = usePostgres();
 
   /** The client sends each request to the other replica, as a round-robin balancer would. */
   async function setUp(answer, config = {}) {

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { ScriptedClient, statusOf, textOf } from '../support/client.js';
 import { startIssuer } from '../support/issuer.js';
 import { lacks } from '../support/needs.js';
-import { startPostgres } from '../support/postgres.js';
 import { freePort, Sandbox, until } from '../support/sandbox.js';
+import { usePostgres } from '../support/stores.js';
 import { useBrowser } from './browser.js';
 
 /** Round robin over `ports`, as they are at each request. */
@@ -29,11 +29,7 @@ describe.skipIf(lacks('Chromium') || lacks('PostgreSQL'))(
   'the page on two replicas, with JWT callers',
   () => {
     const { visit } = useBrowser();
-    let cluster: Awaited<ReturnType<typeof startPostgres>>;
-    beforeAll(async () => {
-      cluster = await startPostgres();
-    });
-    afterAll(() => cluster?.remove());
+    const cluster = usePostgres();
 
     test('a quorum, an edit, a grant and a denial each reach their caller, also once a replica has died', {
       timeout: 120_000,

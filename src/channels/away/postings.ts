@@ -12,7 +12,7 @@ import { statusOf, wordingOf } from './wording.js';
 
 const newKey = () => randomBytes(16).toString('hex');
 
-function messageOf(
+function messageFor(
   { id, title, text, allow_key, deny_key }: PostingRow,
   status: string,
   isOpen = true,
@@ -69,7 +69,7 @@ export class Postings {
     if (isOpen && row.ref === null) return this.#send(row, status, openSeconds);
     if (isOpen && status === row.status) return;
     if (row.ref !== null)
-      await this.messenger.update(row.ref, messageOf(row, status, isOpen)).catch((error) => {
+      await this.messenger.update(row.ref, messageFor(row, status, isOpen)).catch((error) => {
         // Someone may have deleted the message, which must not hold up the others.
         if (!(error instanceof Rejected) || error.retrySeconds !== undefined) throw error;
       });
@@ -80,7 +80,7 @@ export class Postings {
   }
 
   async #send(row: PostingRow, status: string, openSeconds: number): Promise<void> {
-    const ref = await this.messenger.post(messageOf(row, status));
+    const ref = await this.messenger.post(messageFor(row, status));
     await this.#store.change(async (db) => {
       await db.updateTable('postings').set({ ref, status }).where('id', '=', row.id).execute();
       const request = await loadRequest(db, row.request_id);

@@ -9,6 +9,9 @@ export const INLINE = anyWords((use) => use.inlineCode());
 /** It can do too much for one answer to stand for the next. */
 export const ASKS_EACH_TIME = anyWords((use) => use.other(use.args, false));
 
+/** With no prefix, as "always allow" never covers it. */
+export const changesSystem = (use: Use) => use.add({ kind: 'system', prefix: undefined });
+
 /** The presets ask about `printenv`, so every way to print a secret goes by that name. */
 export function printsSecret(use: Use, what: string): void {
   use.add({ kind: 'read', command: ['printenv'], what });

@@ -1,6 +1,6 @@
 import { STATE_CHANGES } from '../shell/state-changes.js';
 import { wrappedBy } from '../shell/wrappers.js';
-import { anyWords, INLINE, printsEnvironment } from './common.js';
+import { anyWords, changesSystem, INLINE, printsEnvironment } from './common.js';
 import type { Programs } from './program.js';
 import type { Use } from './use.js';
 
@@ -32,7 +32,7 @@ export const WRAPPERS: Programs = {
   'builtin caffeinate command exec ionice nice noglob nohup setsid stdbuf taskset time timeout':
     anyWords(follow),
   'sudo doas chroot': anyWords((use) => {
-    use.add({ kind: 'system', prefix: undefined });
+    changesSystem(use);
     follow(use);
   }),
   'sh bash dash zsh ash': anyWords(runShell),

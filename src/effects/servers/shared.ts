@@ -1,6 +1,7 @@
 import { asList } from '../../json/values.js';
 import { type Reach, unjudged } from '../effect.js';
 import { changesIn, UNREAD_PATCH } from '../patch.js';
+import { singleQuoted } from '../shell/arg.js';
 import type { Shell } from '../shell/syntax.js';
 import type { KnownTool, ToolUse } from './description.js';
 
@@ -40,7 +41,7 @@ export async function runsWords(
   folder: string | undefined,
 ): Promise<void> {
   if (!words.every((word) => typeof word === 'string')) add(unjudged('give text for each of its arguments'));
-  else await line(words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' '), folder, 'bash');
+  else await line(words.map(singleQuoted).join(' '), folder, 'bash');
 }
 
 /** Describes a line for which the call may name the shell. */

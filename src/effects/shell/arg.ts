@@ -27,3 +27,6 @@ export const STAND_IN = literal('XXXXXX');
 
 export const mayBeOption = ({ value, start, splits }: Arg) =>
   value === undefined && (splits === true || start === '' || start.startsWith('-'));
+
+/** As one word that a POSIX shell takes to the letter. */
+export const singleQuoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { asObject, asString } from '../../json/values.js';
 import { home, movedBy } from '../../setup/places.js';
 import type { HookClient } from '../client.js';
-import { after, COMMON_EVENTS, commonItem, readCommon, underscored, writeCommon } from './common.js';
+import { COMMON_EVENTS, commonItem, mcpByPrefix, readCommon, underscored, writeCommon } from './common.js';
 
 /** Their permission prompt is the question that they put to the user. */
 const DIALOGS = ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'];
@@ -28,7 +28,7 @@ export const CLAUDE_CODE: HookClient = {
   read(input) {
     const { name: server, source } = asObject(input.mcp_server);
     const event = readCommon(input, (name) => {
-      const hint = after('mcp__', name);
+      const hint = mcpByPrefix('mcp__', name);
       return hint && { ...hint, server: asString(server), scope: asString(source) };
     });
     // It also submits tagged reports of background tasks, and the user has typed nothing in those.

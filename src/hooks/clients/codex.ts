@@ -3,7 +3,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { home, movedBy } from '../../setup/places.js';
 import type { HookClient } from '../client.js';
-import { after, COMMON_EVENTS, commonItem, readCommon, writeCommon } from './common.js';
+import { COMMON_EVENTS, commonItem, mcpByPrefix, readCommon, writeCommon } from './common.js';
 
 /** Only the start of a session's transcript says which of Codex's programs it runs in. */
 async function isAtTerminal(transcript: unknown): Promise<boolean> {
@@ -23,7 +23,7 @@ export const CODEX: HookClient = {
   },
   sent: (input) => 'turn_id' in input,
   read: (input) => ({
-    ...readCommon(input, (name) => after('mcp__', name)),
+    ...readCommon(input, (name) => mcpByPrefix('mcp__', name)),
     isUnseen: () => isAtTerminal(input.transcript_path),
   }),
   write(reply, input) {

@@ -19,7 +19,7 @@ const WAITING = 'Approval proxy: if this stays, answer in its inbox, or run "mcp
 
 export const underscored = (name: string) => name.replace(/[^\w-]/g, '_');
 
-export const after = (prefix: string, name: string): McpHint | undefined =>
+export const mcpByPrefix = (prefix: string, name: string): McpHint | undefined =>
   name.startsWith(prefix) ? { joined: name.slice(prefix.length) } : undefined;
 
 export function resultIn(input: JsonObject, value: unknown, failed = false) {

@@ -2,7 +2,7 @@ import { asList, asString, type JsonObject } from '../../json/values.js';
 import { home } from '../../setup/places.js';
 import type { HookClient, HookEvent, ToolEvent } from '../client.js';
 import { argumentsAt, folderAt, momentOf, textAt } from '../input.js';
-import { ALL_COMMON_EVENTS, after, resultIn } from './common.js';
+import { ALL_COMMON_EVENTS, mcpByPrefix, resultIn } from './common.js';
 
 const EVENTS = {
   beforeSubmitPrompt: 'prompt',
@@ -18,7 +18,7 @@ function toolIn(input: JsonObject, event: string): ToolEvent {
   const name = textAt(input, 'tool_name');
   const args = argumentsAt(input, 'tool_input');
   if (event !== 'beforeMCPExecution')
-    return { name, args, useId: asString(input.tool_use_id), mcp: after('MCP:', name) };
+    return { name, args, useId: asString(input.tool_use_id), mcp: mcpByPrefix('MCP:', name) };
   const mcp = { joined: name, tool: name, server: asString(input.mcp_server_name) };
   return { name: `MCP:${name}`, args, mcp };
 }

@@ -3,7 +3,7 @@ import { PROGRAM } from '../../about.js';
 import { asObject, asString } from '../../json/values.js';
 import { home, movedBy } from '../../setup/places.js';
 import type { HookClient } from '../client.js';
-import { after, noticeIn, readCommon, underscored, writeCommon } from './common.js';
+import { mcpByPrefix, noticeIn, readCommon, underscored, writeCommon } from './common.js';
 
 const EVENTS = { BeforeAgent: 'prompt', BeforeTool: 'before', AfterTool: 'after' } as const;
 
@@ -29,7 +29,7 @@ export const GEMINI: HookClient = {
     const { server_name, tool_name, ...entry } = asObject(input.mcp_context);
     const server = asString(server_name);
     const mcpOf = (name: string) =>
-      server ? { joined: name, server, tool: asString(tool_name), entry } : after('mcp_', name);
+      server ? { joined: name, server, tool: asString(tool_name), entry } : mcpByPrefix('mcp_', name);
     return readCommon(input, mcpOf, EVENTS);
   },
   write(reply, input) {

@@ -1,5 +1,5 @@
 import type { HookClient } from '../client.js';
-import { after, COMMON_EVENTS, readCommon, underscored, writeCommon } from './common.js';
+import { COMMON_EVENTS, mcpByPrefix, readCommon, underscored, writeCommon } from './common.js';
 
 /** It runs the hooks of Claude Code and of Copilot CLI, on tools of its own. */
 export const VSCODE: HookClient = {
@@ -8,7 +8,9 @@ export const VSCODE: HookClient = {
   limitSeconds: 30,
   sent: (input) => 'timestamp' in input && 'hook_event_name' in input && !('permission_mode' in input),
   read: (input) =>
-    readCommon({ session_id: input.sessionId, cwd: process.cwd(), ...input }, (name) => after('mcp_', name)),
+    readCommon({ session_id: input.sessionId, cwd: process.cwd(), ...input }, (name) =>
+      mcpByPrefix('mcp_', name),
+    ),
   write: writeCommon,
   takesEdit: () => false,
   mcp: { separator: '_', spell: underscored },

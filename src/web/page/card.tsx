@@ -3,6 +3,7 @@ import { Actions } from './actions.js';
 import { Arguments, FileChange } from './arguments.js';
 import { Diff } from './diff.js';
 import { Editor } from './editor.js';
+import { ErrorNote } from './error-note.js';
 import { KeyForm } from './key-form.js';
 import { Result } from './result.js';
 import { Text, TimeLeft } from './text.js';
@@ -139,9 +140,9 @@ export function RequestCard(props: Props) {
       </header>
       {asks ? <Question {...props} /> : <Result entry={entry} />}
       {error && (
-        <p class="error" role="alert">
+        <ErrorNote>
           <Text>{error}</Text>
-        </p>
+        </ErrorNote>
       )}
     </article>
   );

@@ -4,6 +4,7 @@ import { plural } from '../../text/visible.js';
 import type { FileView } from '../../undo/views.js';
 import type { ChangeView, UndoOrder, UndoResult } from '../undo-routes.js';
 import { Diff } from './diff.js';
+import { ErrorNote } from './error-note.js';
 import { Fold } from './fold.js';
 import { get, post } from './server.js';
 import { Text } from './text.js';
@@ -55,9 +56,9 @@ export function Changes({ callId, state }: { callId: string; state: string }) {
     </button>
   );
   const refusal = result.refusal && (
-    <p class="error" role="alert">
+    <ErrorNote>
       <Text>{result.refusal}</Text>
-    </p>
+    </ErrorNote>
   );
   if (!view || view.files.length === 0) return refusal || null;
 

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Labelled } from '../../conversations/stored.js';
 import { messageOf } from '../../errors.js';
+import { ErrorNote } from './error-note.js';
 import { post } from './server.js';
 import { SteadyButton } from './steady.js';
 import { Text } from './text.js';
@@ -15,11 +16,7 @@ export function Conversations({ conversations }: { conversations: Labelled[] }) 
       <p class="quiet">
         These have read untrusted text or a secret. Forget one only when its agent no longer has that text.
       </p>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
+      {error && <ErrorNote>{error}</ErrorNote>}
       <ul class="rows">
         {conversations.map(({ id, caller, labels }) => (
           <li key={id} class="line">

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { ALL_STATES, STATES } from '../../audit/calls/states.js';
+import { ErrorNote } from './error-note.js';
 import { HistoryRow } from './history-row.js';
 import { Text } from './text.js';
 import { useHistory } from './use-history.js';
@@ -43,9 +44,9 @@ export function History({ search = '' }: { search?: string }) {
         </select>
       </div>
       {error && (
-        <p class="error" role="alert">
+        <ErrorNote>
           <Text>{`This list is not up to date: ${error}`}</Text>
-        </p>
+        </ErrorNote>
       )}
       {found?.indexed !== undefined && (
         <p class="call-note" role="status">

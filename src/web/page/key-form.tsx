@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { messageOf } from '../../errors.js';
+import { ErrorNote } from './error-note.js';
 import { signInAsApprover } from './sign-in.js';
 
 export function KeyForm() {
@@ -21,11 +22,7 @@ export function KeyForm() {
           Sign in
         </button>
       </div>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
+      {error && <ErrorNote>{error}</ErrorNote>}
     </>
   );
 }

@@ -3,6 +3,7 @@ import { messageOf } from '../../errors.js';
 import type { ChangedTool } from '../../pins/pins.js';
 import { plural } from '../../text/visible.js';
 import { Diff } from './diff.js';
+import { ErrorNote } from './error-note.js';
 import { post } from './server.js';
 import { SteadyButton } from './steady.js';
 import { Text } from './text.js';
@@ -38,11 +39,7 @@ function Update({ server, changes }: { server: string; changes: ChangedTool[] })
         {button('accept', 'Accept update')}
         {refused || button('refuse', 'Refuse update')}
       </div>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
+      {error && <ErrorNote>{error}</ErrorNote>}
     </details>
   );
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { isDisposable } from '../../project.js';
 import { type Arg, literal } from '../../shell/arg.js';
+import { changesSystem } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { HERE, textOf, under, whole } from './common.js';
@@ -95,8 +96,7 @@ export const COPIES: Programs = {
     code: '-s --strip --strip-program',
     operands: 'text',
     more(use) {
-      if (use.values('-m --mode').some(({ value }) => !/^0?[0-7]{3}$/.test(value ?? '')))
-        use.add({ kind: 'system', prefix: undefined });
+      if (use.values('-m --mode').some(({ value }) => !/^0?[0-7]{3}$/.test(value ?? ''))) changesSystem(use);
       if (use.has('-d')) for (const folder of use.operands) use.path('write', folder);
       else copy(use);
     },

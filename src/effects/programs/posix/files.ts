@@ -1,15 +1,14 @@
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { literal, STAND_IN } from '../../shell/arg.js';
-import { anyWords } from '../common.js';
+import { anyWords, changesSystem } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { listsFolders, SYSTEM, textOf, under } from './common.js';
 
 function changeMode(use: Use): void {
   const modes = use.has('-x -w -r --reference') ? [] : use.operands.slice(0, 1);
-  if (modes.some((mode) => !/^(?:0?[0-7]{3}|[-+=,ugoarwxX]+)$/.test(textOf(mode) ?? '')))
-    use.add({ kind: 'system', prefix: undefined });
+  if (modes.some((mode) => !/^(?:0?[0-7]{3}|[-+=,ugoarwxX]+)$/.test(textOf(mode) ?? ''))) changesSystem(use);
   for (const file of use.operands.slice(modes.length))
     use.path('write', use.has('-R --recursive') ? under(file) : file);
 }

@@ -1,4 +1,4 @@
-import { anyWords, printsEnvironment } from '../common.js';
+import { anyWords, changesSystem, printsEnvironment } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { textOf } from './common.js';
@@ -32,7 +32,7 @@ function tmux(use: Use): void {
   )
     use.add({ kind: 'read' });
   else if (isPlain && command === 'capture-pane') use.other(use.args.slice(0, 1));
-  else if (isPlain && command.startsWith('kill-')) use.add({ kind: 'system', prefix: undefined });
+  else if (isPlain && command.startsWith('kill-')) changesSystem(use);
   else use.inlineCode();
 }
 

@@ -1,11 +1,10 @@
 import { type Arg, STAND_IN } from '../../shell/arg.js';
-import { anyWords, NO_EFFECT, printsEnvironment } from '../common.js';
+import { anyWords, changesSystem, NO_EFFECT, printsEnvironment } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { SYSTEM, textOf } from './common.js';
 
 const looks = (use: Use) => use.add({ kind: 'read' });
-const changes = (use: Use) => use.add({ kind: 'system', prefix: undefined });
 const shows = (flags: string, text?: string): Program => ({ flags, text, operands: 'text', more: looks });
 
 /** It changes the system, unless its first word is one of those that only look. */
@@ -19,7 +18,7 @@ const manager = (looking: string, harmless = ''): Program => ({
     const isPlain = rest.every((word) => /^\w[\w@.+:*-]*(?<!\.rb)$/.test(word ?? ''));
     if (isPlain && `${looking} --help --version`.split(' ').includes(first)) looks(use);
     else {
-      changes(use);
+      changesSystem(use);
       use.mention(use.args);
     }
   },
@@ -28,7 +27,7 @@ const manager = (looking: string, harmless = ''): Program => ({
 function date(use: Use): void {
   const sets =
     use.has('-s --set') || (!use.has('-j') && use.operands.some(({ start }) => !start.startsWith('+')));
-  if (sets) changes(use);
+  if (sets) changesSystem(use);
   const isStamp = /^\+%[YymdHMSsNF](?:%[YymdHMSsNF]|[-_TZ])*$/.test(use.operands[0]?.value ?? '');
   if (isStamp && use.invocation.options.every(({ name }) => name === '-u')) use.output = STAND_IN;
 }
@@ -68,7 +67,7 @@ export const MACHINE: Programs = {
     flags: '-d -f -i -I -s',
     operands: 'text',
     more(use) {
-      if (use.operands.length > 0) return changes(use);
+      if (use.operands.length > 0) return changesSystem(use);
       looks(use);
       if (!use.has('-i -I')) use.output = STAND_IN;
     },

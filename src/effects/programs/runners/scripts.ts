@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Arg } from '../../shell/arg.js';
+import { type Arg, singleQuoted } from '../../shell/arg.js';
 import type { Use } from '../use.js';
 import { type Manifest, nearestManifest, workspacesAround } from './manifests.js';
 import { isCheck, runTask } from './tasks.js';
@@ -7,7 +7,7 @@ import { isCheck, runTask } from './tasks.js';
 const SOME_PACKAGES = '--workspace --filter -F';
 const ALL_PACKAGES = '--workspaces -ws -r --recursive';
 
-const quoted = ({ value }: Arg) => (value === undefined ? '"$1"' : `'${value.replaceAll("'", "'\\''")}'`);
+const quoted = ({ value }: Arg) => (value === undefined ? '"$1"' : singleQuoted(value));
 
 export function everyPackage(use: Use): Manifest[] {
   const { scene } = use.around;

@@ -1,4 +1,4 @@
-import { ASKS_EACH_TIME, anyWords, printsSecret, RUNS_CODE } from '../common.js';
+import { ASKS_EACH_TIME, anyWords, changesSystem, printsSecret, RUNS_CODE } from '../common.js';
 import type { Program, Programs } from '../program.js';
 
 const looking = (flags: string, text: string): Program => ({
@@ -18,7 +18,7 @@ const LOGS = looking(
 );
 const SETTINGS = anyWords((use) => printsSecret(use, "a container's environment"));
 const DISCARDING = anyWords((use) => use.discard('containers, images or the data in them'));
-const CONTROLLING = anyWords((use) => use.add({ kind: 'system', prefix: undefined }));
+const CONTROLLING = anyWords(changesSystem);
 
 /** A command that is not listed may do anything to the machine, so it is not remembered. */
 const group = (commands: Programs, rest?: Program): Program => ({

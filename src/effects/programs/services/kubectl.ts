@@ -1,4 +1,4 @@
-import { anyWords, printsSecret, RUNS_CODE } from '../common.js';
+import { anyWords, changesSystem, printsSecret, RUNS_CODE } from '../common.js';
 import type { Program } from '../program.js';
 import type { Use } from '../use.js';
 
@@ -63,7 +63,7 @@ export const KUBECTL: Program = group({
       'current-context get-contexts get-clusters': LOOKING,
       view: anyWords((use) => printsSecret(use, "the cluster's credentials")),
     },
-    more: (use) => use.add({ kind: 'system', prefix: undefined }),
+    more: changesSystem,
   },
   'exec run debug attach': RUNS_CODE,
   'delete drain replace': anyWords(changes),

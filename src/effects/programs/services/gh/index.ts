@@ -1,6 +1,6 @@
 import { GITHUB, readsForge, writesForge } from '../../../forge.js';
 import { literal } from '../../../shell/arg.js';
-import { anyWords, NO_EFFECT, printsSecret, RUNS_CODE } from '../../common.js';
+import { anyWords, changesSystem, NO_EFFECT, printsSecret, RUNS_CODE } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { API } from './api.js';
@@ -221,7 +221,7 @@ const COMMANDS: Programs = {
       },
       'token git-credential': anyWords((use) => printsSecret(use, 'a token')),
     },
-    more: (use) => use.add({ kind: 'system', prefix: undefined }),
+    more: changesSystem,
   },
   'alias config extension extensions ext codespace cs copilot agent-task': RUNS_CODE,
   'help version': NO_EFFECT,

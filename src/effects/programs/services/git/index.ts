@@ -1,7 +1,7 @@
 import { homeOf } from '../../../paths.js';
 import { literal } from '../../../shell/arg.js';
 import { lookUp } from '../../../tables.js';
-import { anyWords, printsSecret } from '../../common.js';
+import { anyWords, changesSystem, printsSecret } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { HISTORY } from './history.js';
@@ -26,7 +26,7 @@ function config(use: Use): void {
   if (reads) use.mention(use.args);
   else if (use.has('--global'))
     use.path('write', literal(`${homeOf(use.around.scene.site) ?? ''}/.gitconfig`));
-  else if (use.has('--system')) use.add({ kind: 'system', prefix: undefined });
+  else if (use.has('--system')) changesSystem(use);
   else changesSettings(use);
   for (const file of files) use.path(reads ? 'read' : 'write', file);
 }
