@@ -8,9 +8,10 @@ import { didYouMean } from '../text/nearest.js';
 import { restored } from './backups.js';
 import { type ClientFile, existingFiles, type McpClient } from './clients.js';
 import { type ClientEntry, entriesIn, withEntries } from './document.js';
+import { readWrapped } from './entry.js';
 import type { Launcher } from './launcher.js';
 import { plainValueOf, privatePathOf, stateOf, withoutReplaced } from './survey.js';
-import { isCopy, mended, obstacleIn, readWrapped, unwrapEntry, wrapEntry } from './wrapping.js';
+import { isCopy, mended, obstacleIn, unwrapEntry, wrapEntry } from './wrapping.js';
 
 export interface Choice {
   file?: string;
@@ -25,6 +26,8 @@ export interface Plan extends ClientFile {
   /** As they are to be. */
   changed: ClientEntry[];
 }
+
+export const changesFile = ({ before, after }: Plan) => before !== after;
 
 function unchanged(source: ClientFile, before = readText(source.file)): Plan {
   return { ...source, before, after: before, entries: entriesIn(source, before), changed: [] };
@@ -94,6 +97,14 @@ export async function leaksPaths({ client, file, changed }: Plan): Promise<boole
   const real = realPath(file);
   return (await trackedFiles(path.dirname(real))).has(real);
 }
+
+export const leftUnguarded = ({ entries, changed }: Plan) =>
+  entries.filter(
+    (entry) =>
+      stateOf(entry) !== 'guarded' &&
+      !readWrapped(entry.value) &&
+      !changed.some(({ path: at }) => at === entry.path),
+  );
 
 export const leftAlone = (plans: Plan[], shared: Plan[]) =>
   plans.map((plan) => (shared.includes(plan) ? { ...plan, after: plan.before, changed: [] } : plan));

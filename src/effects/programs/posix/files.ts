@@ -1,14 +1,14 @@
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { literal, STAND_IN } from '../../shell/arg.js';
+import { anyWords, changesSystem } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { listsFolders, SYSTEM, textOf, under } from './common.js';
 
 function changeMode(use: Use): void {
   const modes = use.has('-x -w -r --reference') ? [] : use.operands.slice(0, 1);
-  if (modes.some((mode) => !/^(?:0?[0-7]{3}|[-+=,ugoarwxX]+)$/.test(textOf(mode) ?? '')))
-    use.add({ kind: 'system', prefix: undefined });
+  if (modes.some((mode) => !/^(?:0?[0-7]{3}|[-+=,ugoarwxX]+)$/.test(textOf(mode) ?? ''))) changesSystem(use);
   for (const file of use.operands.slice(modes.length))
     use.path('write', use.has('-R --recursive') ? under(file) : file);
 }
@@ -74,8 +74,8 @@ export const FILES: Programs = {
     text: '--relative-to --relative-base',
     operands: 'read',
   },
-  basename: { syntax: 'none', operands: 'text', more: printsPart(path.posix.basename) },
-  dirname: { syntax: 'none', operands: 'text', more: printsPart(path.posix.dirname) },
+  basename: anyWords(printsPart(path.posix.basename)),
+  dirname: anyWords(printsPart(path.posix.dirname)),
   mkdir: { flags: '-p -v --parents --verbose', text: '-m --mode', operands: 'write' },
   mkfifo: { text: '-m --mode', operands: 'write' },
   touch: {

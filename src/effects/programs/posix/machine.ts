@@ -1,11 +1,10 @@
 import { type Arg, STAND_IN } from '../../shell/arg.js';
+import { anyWords, changesSystem, NO_EFFECT, printsEnvironment } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { SYSTEM, textOf } from './common.js';
-import { printEnvironment } from './shell-commands.js';
 
 const looks = (use: Use) => use.add({ kind: 'read' });
-const changes = (use: Use) => use.add({ kind: 'system', prefix: undefined });
 const shows = (flags: string, text?: string): Program => ({ flags, text, operands: 'text', more: looks });
 
 /** It changes the system, unless its first word is one of those that only look. */
@@ -19,7 +18,7 @@ const manager = (looking: string, harmless = ''): Program => ({
     const isPlain = rest.every((word) => /^\w[\w@.+:*-]*(?<!\.rb)$/.test(word ?? ''));
     if (isPlain && `${looking} --help --version`.split(' ').includes(first)) looks(use);
     else {
-      changes(use);
+      changesSystem(use);
       use.mention(use.args);
     }
   },
@@ -28,7 +27,7 @@ const manager = (looking: string, harmless = ''): Program => ({
 function date(use: Use): void {
   const sets =
     use.has('-s --set') || (!use.has('-j') && use.operands.some(({ start }) => !start.startsWith('+')));
-  if (sets) changes(use);
+  if (sets) changesSystem(use);
   const isStamp = /^\+%[YymdHMSsNF](?:%[YymdHMSsNF]|[-_TZ])*$/.test(use.operands[0]?.value ?? '');
   if (isStamp && use.invocation.options.every(({ name }) => name === '-u')) use.output = STAND_IN;
 }
@@ -39,7 +38,7 @@ function ps(use: Use): void {
   const mayHoldE = ({ value }: Arg) => value === undefined || /e/i.test(value);
   const namesColumn = use.values('-o -O --format').some(({ value }) => /env/i.test(value ?? 'env'));
   if (use.has('-E') || namesColumn || use.operands.some(mayHoldE) || (use.has('-e') && isBsdStyle))
-    printEnvironment(use);
+    printsEnvironment(use);
   else looks(use);
 }
 
@@ -51,7 +50,7 @@ export const MACHINE: Programs = {
     operands: 'text',
     more: date,
   },
-  'seq expr yes cal factor numfmt': { syntax: 'none', operands: 'text' },
+  'seq expr yes cal factor numfmt': NO_EFFECT,
   'clear sync tty': {},
   bc: { flags: '-l -q', operands: 'read' },
   uuidgen: {
@@ -68,7 +67,7 @@ export const MACHINE: Programs = {
     flags: '-d -f -i -I -s',
     operands: 'text',
     more(use) {
-      if (use.operands.length > 0) return changes(use);
+      if (use.operands.length > 0) return changesSystem(use);
       looks(use);
       if (!use.has('-i -I')) use.output = STAND_IN;
     },
@@ -98,18 +97,14 @@ export const MACHINE: Programs = {
     swapon swapoff modprobe iptables nft ufw pfctl route ifconfig ip networksetup defaults scutil csrutil spctl at batch
     systemd-run useradd userdel usermod groupadd passwd chsh visudo pkexec apt-get aptitude dnf yum rpm zypper pacman apk
     snap flatpak port softwareupdate update-alternatives`]: SYSTEM,
-  dd: {
-    syntax: 'none',
-    operands: 'text',
-    more(use) {
-      for (const arg of use.args) {
-        const [, key, rest = ''] = /^(\w+)=(.*)$/s.exec(arg.start) ?? [];
-        // bash expands a tilde after the equals sign, and other shells do not.
-        const file =
-          arg.value === undefined || rest.startsWith('~') ? { start: rest } : { value: rest, start: rest };
-        if (key === undefined || arg.splits) use.doubt('give it literal words');
-        else if (key === 'if' || key === 'of') use.path(key === 'if' ? 'read' : 'write', file);
-      }
-    },
-  },
+  dd: anyWords((use) => {
+    for (const arg of use.args) {
+      const [, key, rest = ''] = /^(\w+)=(.*)$/s.exec(arg.start) ?? [];
+      // bash expands a tilde after the equals sign, and other shells do not.
+      const file =
+        arg.value === undefined || rest.startsWith('~') ? { start: rest } : { value: rest, start: rest };
+      if (key === undefined || arg.splits) use.doubt('give it literal words');
+      else if (key === 'if' || key === 'of') use.path(key === 'if' ? 'read' : 'write', file);
+    }
+  }),
 };

@@ -1,28 +1,23 @@
 import { literal } from '../../shell/arg.js';
+import { ASKS_EACH_TIME, anyWords, INLINE } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { formatter } from './formatter.js';
 import { WEB_ENDINGS } from './javascript-checks.js';
 import { workspacesAround } from './manifests.js';
+import { closed, runFile, runProgram, takes } from './own-code.js';
 import { packagesOf, runScript } from './scripts.js';
 import {
-  ASKS_EACH_TIME,
-  anyWords,
   both,
+  CHANGES_TOOLS,
   check,
-  closed,
-  INLINE,
   installer,
   oneOf,
   orElse,
   publisher,
   report,
-  runFile,
-  runProgram,
-  SYSTEM,
   suite,
   type Tool,
-  takes,
   tool,
 } from './tool.js';
 
@@ -113,7 +108,7 @@ const deno = suite(
     }),
     'add install i remove': installer(both(DENO, { flags: '-D --dev', global: '-g --global' })),
     'eval repl x jupyter': INLINE,
-    'upgrade uninstall': SYSTEM,
+    'upgrade uninstall': CHANGES_TOOLS,
     publish: publisher('the JSR registry'),
   },
   orElse(ASKS_EACH_TIME),
@@ -147,7 +142,7 @@ export const JAVASCRIPT: Programs = {
   deno,
   turbo: suite(
     TURBO,
-    { 'run watch': turboRun, ls: report(TURBO), 'login logout link unlink': SYSTEM },
+    { 'run watch': turboRun, ls: report(TURBO), 'login logout link unlink': CHANGES_TOOLS },
     (use) => use.nested.continueAs(turboRun, use.args, ['run']),
   ),
   'npm-run-all run-s run-p': tool({
@@ -160,20 +155,12 @@ export const JAVASCRIPT: Programs = {
         else use.doubt('it names scripts by a pattern or with arguments; name each one');
     },
   }),
-  'cross-env': {
-    syntax: 'none',
-    operands: 'text',
-    more: (use) => runProgram(use, [literal('env'), ...use.args]),
-  },
-  rimraf: {
-    syntax: 'none',
-    operands: 'text',
-    more(use) {
-      if (use.args.some(({ value }) => /[*?{[]|^-/.test(value ?? '')))
-        use.doubt('name its files with literal words');
-      else use.nested.run([literal('rm'), literal('-rf'), literal('--'), ...use.args]);
-    },
-  },
+  'cross-env': anyWords((use) => runProgram(use, [literal('env'), ...use.args])),
+  rimraf: anyWords((use) => {
+    if (use.args.some(({ value }) => /[*?{[]|^-/.test(value ?? '')))
+      use.doubt('name its files with literal words');
+    else use.nested.run([literal('rm'), literal('-rf'), literal('--'), ...use.args]);
+  }),
   husky: anyWords((use) => use.other(closed(use.args))),
   'concurrently nodemon zx shx cross-env-shell dotenv': INLINE,
 };

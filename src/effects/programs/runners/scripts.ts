@@ -1,13 +1,13 @@
 import path from 'node:path';
-import type { Arg } from '../../shell/arg.js';
+import { type Arg, singleQuoted } from '../../shell/arg.js';
 import type { Use } from '../use.js';
 import { type Manifest, nearestManifest, workspacesAround } from './manifests.js';
 import { isCheck, runTask } from './tasks.js';
 
-export const SOME_PACKAGES = '--workspace --filter -F';
-export const ALL_PACKAGES = '--workspaces -ws -r --recursive';
+const SOME_PACKAGES = '--workspace --filter -F';
+const ALL_PACKAGES = '--workspaces -ws -r --recursive';
 
-const quoted = ({ value }: Arg) => (value === undefined ? '"$1"' : `'${value.replaceAll("'", "'\\''")}'`);
+const quoted = ({ value }: Arg) => (value === undefined ? '"$1"' : singleQuoted(value));
 
 export function everyPackage(use: Use): Manifest[] {
   const { scene } = use.around;

@@ -1,10 +1,11 @@
 import { homeOf } from '../../../paths.js';
 import { literal } from '../../../shell/arg.js';
 import { lookUp } from '../../../tables.js';
+import { anyWords, changesSystem, printsSecret } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
-import { always, printsSecret } from '../common.js';
 import { HISTORY } from './history.js';
+import { PATCHES } from './patches.js';
 import { changesSettings } from './paths.js';
 import { REFS } from './refs.js';
 import { REMOTES } from './remotes.js';
@@ -25,14 +26,15 @@ function config(use: Use): void {
   if (reads) use.mention(use.args);
   else if (use.has('--global'))
     use.path('write', literal(`${homeOf(use.around.scene.site) ?? ''}/.gitconfig`));
-  else if (use.has('--system')) use.add({ kind: 'system', prefix: undefined });
+  else if (use.has('--system')) changesSystem(use);
   else changesSettings(use);
   for (const file of files) use.path(reads ? 'read' : 'write', file);
 }
 
-export const GIT_COMMANDS: Programs = {
+const GIT_COMMANDS: Programs = {
   ...HISTORY,
   ...WORK_TREE,
+  ...PATCHES,
   ...REFS,
   ...REMOTES,
   config: {
@@ -44,11 +46,11 @@ export const GIT_COMMANDS: Programs = {
     operands: 'text',
     more: config,
   },
-  'credential credential-store credential-cache credential-osxkeychain credential-manager': always((use) =>
+  'credential credential-store credential-cache credential-osxkeychain credential-manager': anyWords((use) =>
     printsSecret(use, 'a password'),
   ),
   [`filter-branch filter-repo difftool mergetool for-each-repo hook instaweb daemon send-email send-pack fetch-pack http-push
-    fast-import merge-index remote-ext web--browse`]: always((use) =>
+    fast-import merge-index remote-ext web--browse`]: anyWords((use) =>
     use.doubt('it can run programs or rewrite history; use plain git commands'),
   ),
 };
