@@ -38,9 +38,13 @@ const leaveSignalsAlone = replacing(
 /** Leads an import of a library to its file, from any file but that one. */
 const librariesApart = (own) => ({
   name: 'libraries-apart',
-  setup({ onResolve, onLoad }) {
+  setup({ onResolve, onLoad, resolve }) {
     const fileOf = (name) => Object.keys(LIBRARIES).find((file) => LIBRARIES[file].includes(name));
     onResolve({ filter: /./, namespace: 'library' }, ({ path }) => ({ path, external: true }));
+    // Taken as an import, a library comes in the form from which unused code can be dropped.
+    onResolve({ filter: /^[^.]/ }, ({ path, importer, resolveDir }) =>
+      own && importer === '<stdin>' ? resolve(path, { kind: 'import-statement', resolveDir }) : undefined,
+    );
     onResolve({ filter: /^[^.]/ }, ({ path }) =>
       fileOf(path) && fileOf(path) !== own ? { path, namespace: 'library' } : undefined,
     );
@@ -75,6 +79,10 @@ const entryFor = (modules) => ({
     .join('\n'),
 });
 
+/** Node runs the body at once. To the command, which compiles the file itself, its value is a function that does so. */
+const AS_A_FUNCTION =
+  '((body)=>typeof exports==="object"?body(exports,require,__filename):body)(function(exports,require,__filename){';
+
 /** Resolves to esbuild's account of the files that were written. */
 export async function bundleProgram({ dependencies }) {
   const common = {
@@ -96,13 +104,16 @@ export async function bundleProgram({ dependencies }) {
       outfile: `dist/${file}.cjs`,
       supported: { 'dynamic-import': false },
       define: { 'import.meta.url': '__url' },
-      banner: { js: '"use strict";var __url=require("node:url").pathToFileURL(__filename).href;' },
+      banner: {
+        js: `${AS_A_FUNCTION}"use strict";var __url=require("node:url").pathToFileURL(__filename).href;`,
+      },
+      footer: { js: '})' },
       plugins: [librariesApart(own), englishOnly, leaveSignalsAlone, ...(own ? [] : [builtInsOnce])],
     });
   const module = (file, source, more) =>
     build({ ...common, entryPoints: [source], outfile: `dist/${file}.js`, ...more });
   const requireBanner =
-    "import{createRequire}from'node:module';const require=createRequire(import.meta.url);";
+    "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
 
   const builds = await Promise.all([
     script('program', {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Clients wait for `run` and `hook`, so those start from the code that V8 compiled in earlier runs.
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { Script } from 'node:vm';
 import { BUNDLE } from '../about.js';
 import { Cached } from '../config/cache.js';
@@ -12,10 +13,12 @@ const KEEP_AFTER_MS = 1000;
 /** Ahead of the code: when the first was kept, and when this was. */
 const HEADER_BYTES = 16;
 
+const load = createRequire(BUNDLE);
+
 function loadCompiled(command: string): Program {
   const cached = new Cached(`code of ${command}`);
   const found = cached.read();
-  const script = new Script(`(function(exports,require,__filename){${readFileSync(BUNDLE, 'latin1')}\n})`, {
+  const script = new Script(readFileSync(BUNDLE, 'utf8'), {
     filename: BUNDLE,
     cachedData: found?.subarray(HEADER_BYTES),
   });
@@ -33,11 +36,11 @@ function loadCompiled(command: string): Program {
     setTimeout(keep, KEEP_AFTER_MS).unref();
   }
   const program = {};
-  script.runInThisContext()(program, require, BUNDLE);
+  script.runInThisContext()(program, load, BUNDLE);
   return program as Program;
 }
 
 const [command = 'run'] = process.argv.slice(2);
 // Node applies source maps only to what it has loaded itself.
 const isAwaited = ['run', 'hook'].includes(command) && !process.sourceMapsEnabled;
-(isAwaited ? loadCompiled(command) : (require(BUNDLE) as Program)).command();
+(isAwaited ? loadCompiled(command) : (load(BUNDLE) as Program)).command();

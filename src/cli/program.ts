@@ -1,4 +1,4 @@
-import { Command, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { PROGRAM, VERSION } from '../about.js';
 import { UsageError } from '../errors.js';
 import { didYouMean } from '../text/nearest.js';
@@ -60,5 +60,9 @@ export async function runProgram(words: string[]): Promise<void> {
     for (const [heading, specs] of Object.entries(COMMANDS))
       for (const spec of specs) addCommand(program.commandsGroup(heading), spec);
   }
-  await program.parseAsync(words, { from: 'user' });
+  await program.parseAsync(words, { from: 'user' }).catch((error) => {
+    if (!(error instanceof CommanderError)) throw error;
+    // Commander has printed its own message.
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  });
 }

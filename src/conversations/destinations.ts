@@ -72,7 +72,11 @@ export const hostOf = (destination: string) => /^[^\s@/?#]+\.[^\s@/?#]+(?=[/?#])
 const wordsIn = (text: string) =>
   text
     .split(/\s+/)
-    .map((word) => word.slice(0, MAX_LENGTH).replace(/^["'`‘“(<[*]{1,9}|["'`’”)>\].,;:!?*]{1,9}$/g, ''));
+    .map((word) =>
+      word
+        .slice(0, MAX_LENGTH)
+        .replace(/^["'`\u2018\u201c(<[*]{1,9}|["'`\u2019\u201d)>\].,;:!?*]{1,9}$/g, ''),
+    );
 
 /** The links, addresses and account numbers that a text mentions. */
 export function mentionsIn(text: string): string[] {
@@ -88,6 +92,6 @@ export function typedIn(text: string): string[] {
   const phrases = words.flatMap((_, at) =>
     [1, 2, 3, 4].map((length) => words.slice(at, at + length).join(' ')),
   );
-  const names = phrases.flatMap((phrase) => [phrase, phrase.replace(/^[#@]|['’]s$/g, '')]);
+  const names = phrases.flatMap((phrase) => [phrase, phrase.replace(/^[#@]|['\u2019]s$/g, '')]);
   return [...mentionsIn(text), ...names.flatMap((name) => destinationsIn(name) ?? [])];
 }

@@ -15,7 +15,7 @@ const NEXT_STEP = {
 };
 
 function sentence(text: string): string {
-  return /[.!?]["”)]?$/.test(text.trim()) ? text.trim() : `${text.trim()}.`;
+  return /[.!?]["\u201d)]?$/.test(text.trim()) ? text.trim() : `${text.trim()}.`;
 }
 
 type NotRun = Refusal | { status: 'deferred' };

@@ -55,6 +55,7 @@ export function glob(patterns: string[], configFolder: string): Condition {
     const text = requiredTextOf(pattern);
     return { pattern, text, test: text ? undefined : compile(pattern, configFolder) };
   });
+  const anyText = new RegExp(globs.map(({ text }) => text.replaceAll('.', '\\.')).join('|'));
   return {
     get clues() {
       const clues = patterns.map(clueOf);
@@ -67,6 +68,7 @@ export function glob(patterns: string[], configFolder: string): Condition {
         [...new Set(possibleNames(places))].join('\n').normalize().toLowerCase(),
       );
       spend(reading, (globs.length * names.length) / 256);
+      if (!anyText.test(names)) return false;
       const outcomes: Outcome[] = [];
       for (const one of globs) {
         if (!names.includes(one.text)) continue;

@@ -17,13 +17,15 @@ export interface Tool extends Program {
 }
 
 export const list = (...lists: (string | undefined)[]) => lists.join(' ').trim().split(/\s+/).join(' ');
+/** Tables may have any spacing, and hundreds are joined at each start. */
+const joinedUp = (...lists: (string | undefined)[]) => lists.join(' ').trim();
 export const oneOf = (names: string) => new RegExp(`^(?:${list(names).replaceAll(' ', '|')})$`);
 
 /** The options of both, and the rest of the second. */
 export function both(shared: Tool, own: Tool): Tool {
   const joined: Tool = { ...shared, ...own, picks: { ...shared.picks, ...own.picks } };
   for (const kind of ['flags', 'text', 'read', 'write', 'folder', 'code', 'loads', 'global'] as const)
-    joined[kind] = list(shared[kind], own[kind]);
+    joined[kind] = joinedUp(shared[kind], own[kind]);
   return joined;
 }
 
@@ -54,8 +56,8 @@ function applyExtras(use: Use, { loads, picks = {}, global, syntax }: Tool): voi
 export function tool(spec: Tool): Program {
   return {
     ...spec,
-    flags: list(spec.flags, spec.global, '--help'),
-    text: list(spec.text, spec.loads, ...Object.keys(spec.picks ?? {})),
+    flags: joinedUp(spec.flags, spec.global, '--help'),
+    text: joinedUp(spec.text, spec.loads, ...Object.keys(spec.picks ?? {})),
     more(use) {
       applyExtras(use, spec);
       spec.more?.(use);
