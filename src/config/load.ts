@@ -33,7 +33,7 @@ export interface Overrides {
   standBy?: boolean;
   /** The file that a config object takes the place of. */
   standsInFor?: string;
-  /** Whether a file that was found valid before is taken as valid. */
+  /** Whether to skip the checks that the same text has passed before. */
   usesCache?: boolean;
 }
 
@@ -147,7 +147,7 @@ export async function loadConfig(
   overrides: Overrides = {},
 ): Promise<Config> {
   const file = typeof input === 'string' ? path.resolve(input) : overrides.standsInFor;
-  const { source, valid, warnings } = await readConfig(
+  const { source, valid, warnings, isProven, noteProven } = await readConfig(
     typeof input === 'string' ? file : input,
     overrides.usesCache,
   );
@@ -163,7 +163,7 @@ export async function loadConfig(
   const configured = strategies.named(written.strategy ?? 'elicitation', ['strategy']);
   const { strategy: chosen = configured } = overrides;
   const strategy = typeof chosen === 'string' ? strategies.named(chosen, ['--strategy']) : chosen;
-  return {
+  const config: Config = {
     file,
     folder,
     source,
@@ -174,7 +174,7 @@ export async function loadConfig(
     policy: traitsOf(strategy).policy.mergedWith(
       await policyOf(
         { ...written, preset: overrides.preset ?? written.preset },
-        { source, folder, servers, strategies },
+        { source, folder, servers, strategies, isProven },
       ),
     ),
     strategy,
@@ -190,4 +190,6 @@ export async function loadConfig(
     inbox: inboxOf(written, source),
     auth: written.auth,
   };
+  noteProven?.();
+  return config;
 }

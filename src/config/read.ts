@@ -6,6 +6,10 @@ interface Reading {
   source: Source;
   valid: ConfigFile;
   warnings: string[];
+  /** This very text has been loaded before, with no fault. */
+  isProven?: boolean;
+  /** Call once it has. */
+  noteProven?(): void;
 }
 
 async function checked(source: Source): Promise<Reading> {
@@ -14,14 +18,15 @@ async function checked(source: Source): Promise<Reading> {
   return { source, valid, warnings: ignoredKeys(valid, source) };
 }
 
-/** The cache says only that this very text is valid. The rules always come from the file. */
+/** The cache spares only the checks. The rules always come from the file. */
 export async function readConfig(input: string | object = {}, usesCache = false): Promise<Reading> {
   if (typeof input !== 'string') return checked({ value: input, where: () => 'config' });
   const text = readText(input);
   const source = parseJsonc(text, input);
+  const valid = source.value as ConfigFile;
   const cached = usesCache ? new Cached(`warnings of ${input}`, text) : undefined;
   const known = cached?.read();
-  const warnings: string[] = known ? JSON.parse(known.toString()) : (await checked(source)).warnings;
-  if (!known) cached?.write(Buffer.from(JSON.stringify(warnings)));
-  return { source, valid: source.value as ConfigFile, warnings };
+  if (known) return { source, valid, warnings: JSON.parse(known.toString()), isProven: true };
+  const { warnings } = await checked(source);
+  return { source, valid, warnings, noteProven: () => cached?.write(Buffer.from(JSON.stringify(warnings))) };
 }

@@ -65,14 +65,18 @@ async function checkExamples(
   }
 }
 
+interface Setting {
+  source: Source;
+  folder: string;
+  servers: ServerSpec[];
+  strategies: Strategies;
+  /** The conditions are known to compile, so each can wait until a call needs it. */
+  isProven?: boolean;
+}
+
 export async function policyOf(
   file: ConfigFile,
-  {
-    source,
-    folder,
-    servers,
-    strategies,
-  }: { source: Source; folder: string; servers: ServerSpec[]; strategies: Strategies },
+  { source, folder, servers, strategies, isProven }: Setting,
 ): Promise<Policy<ApprovalStrategy>> {
   const inWhen = (index: number, error: unknown) =>
     configError(
@@ -115,7 +119,7 @@ export async function policyOf(
         `Write "${bare}/*" for all its tools, or "*/${bare}" for a tool of that name.`,
       );
     }
-    await rule.prepare().catch((error) => Promise.reject(inWhen(index, error)));
+    if (!isProven) await rule.prepare().catch((error) => Promise.reject(inWhen(index, error)));
     await checkExamples(policy, index, servers, source);
   }
   return policy;
