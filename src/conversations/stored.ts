@@ -1,4 +1,5 @@
 import { appendEntry } from '../audit/chain.js';
+import { BriefMap } from '../brief-map.js';
 import { digest } from '../json/digest.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
@@ -106,7 +107,7 @@ async function insert(db: Database, conversation: string, names: string[], sourc
 /** Conversations in the store, which hooks and all wrapped servers of a client share. */
 export class StoredFacts implements Facts {
   readonly #touched = new Map<string, number>();
-  readonly #aboutToFind = new Map<string, Promise<Fact[]>>();
+  readonly #aboutToFind = new BriefMap<string, Promise<Fact[]>>();
 
   constructor(private readonly store: Store) {}
 

@@ -9,5 +9,6 @@ export async function evaluate<Via>(
   guards: Finding<never>[],
 ): Promise<Verdict<Via> & { trials: Trial<Via>[] }> {
   const trials = await policy.try(subject);
-  return { ...decide(findingsIn(trials), guards, policy.fallback), trials };
+  const { action, findings } = decide(findingsIn(trials), guards, policy.fallback);
+  return { action, findings, trials };
 }

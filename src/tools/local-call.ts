@@ -24,11 +24,19 @@ export async function localCall(
   sent: JsonObject,
   { caller, signal }: ToolContext,
 ): Promise<Call | { fault: string }> {
-  const call = { id: randomUUID(), serverId: LOCAL_SERVER, site: THIS_MACHINE, tool, caller, signal };
-  const parsed = await tool.parse?.(sent);
-  if (!parsed) return { ...call, arguments: sent };
+  const call = {
+    id: randomUUID(),
+    serverId: LOCAL_SERVER,
+    site: THIS_MACHINE,
+    tool,
+    arguments: sent,
+    caller,
+    signal,
+  };
+  const parsed = tool.parse && (await tool.parse(sent));
+  if (!parsed) return call;
   if ('fault' in parsed) return parsed;
   const isTidied = !sameJson(parsed.json, sent) && (await onlyTidies(tool, sent, parsed.json));
   const parse = (args: JsonObject) => parsedFrom(tool, args);
-  return isTidied ? { ...call, parse, arguments: parsed.json, sent } : { ...call, parse, arguments: sent };
+  return isTidied ? { ...call, parse, arguments: parsed.json, sent } : { ...call, parse };
 }

@@ -1,3 +1,4 @@
+import { BriefMap } from '../../brief-map.js';
 import { DEMAND } from '../../call/ask.js';
 import type { Call } from '../../call/call.js';
 import { Conversation, destinationsOf, factOf } from '../../conversations/conversation.js';
@@ -46,11 +47,12 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
   }
   const note = (call: Call, names: string[], effects: Effect[]) =>
     facts.add(call, names, names.length > 0 ? sourceOf(call, effects) : '');
-  const readings = new WeakMap<Permit, Awaited<ReturnType<typeof read>>>();
+  const readings = new BriefMap<Call, Awaited<ReturnType<typeof read>>>();
 
   async function noteResult(permit: Permit, value: unknown): Promise<void> {
     const { call } = permit;
-    const reading = readings.get(permit) ?? (await read(permit));
+    const reading = readings.get(call) ?? (await read(permit));
+    readings.delete(call);
     const { effects, labels, isUntrusted } = reading;
     const found = await vouchedBy(value, reading);
     const labelledAt =
@@ -87,7 +89,7 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
     async beforeRun(permit) {
       const { call, runs, origin } = permit;
       const reading = await read(permit);
-      readings.set(permit, reading);
+      readings.set(call, reading);
       const { effects, labels } = reading;
       const byPerson = origin?.answered && origin.answered.demand > DEMAND.nobody && !origin.answered.byGrant;
       const approved =
@@ -106,6 +108,9 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
           `The call ran, but its result is withheld, as it could not be noted: ${messageOf(error)}`,
         );
       }),
-    afterRefusal: (call) => note(call, [], []),
+    afterRefusal(call) {
+      readings.delete(call);
+      return note(call, [], []);
+    },
   };
 }
