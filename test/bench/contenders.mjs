@@ -47,6 +47,11 @@ export async function ours(config = {}, upstream = echo()) {
   return { args: [CLI, 'run'], env: { MCP_APPROVAL_PROXY_HOME: home }, home, inboxPort: inbox.port };
 }
 
+export async function oursOnHttp(config = {}) {
+  const port = await freePort();
+  return { ...(await ours(config)), port, args: [CLI, 'run', '--http', `${port}`] };
+}
+
 function binOf(name) {
   const folder = path.join(scratch, 'packages');
   if (!existsSync(folder)) {
@@ -61,9 +66,9 @@ function binOf(name) {
 /** Each serves Streamable HTTP with a session, in front of the same stdio upstream. */
 export async function overHttp() {
   const upstream = [process.execPath, ...echo()];
-  const onPort = async (argsFor, more) => {
+  const onPort = async (argsFor) => {
     const port = await freePort();
-    return { ...more, port, args: argsFor(`${port}`) };
+    return { port, args: argsFor(`${port}`) };
   };
   return {
     'HTTP relay': await onPort((port) => [here('peers/http-relay.mjs'), port, ...upstream]),
@@ -77,6 +82,6 @@ export async function overHttp() {
       ...['--outputTransport', 'streamableHttp', '--stateful', '--logLevel', 'none'],
       ...['--stdio', upstream.map((word) => `"${word}"`).join(' ')],
     ]),
-    ours: await onPort((port) => [CLI, 'run', '--http', port], await ours()),
+    ours: await oursOnHttp(),
   };
 }

@@ -8,6 +8,7 @@ import { idle, memory, start } from './measures/footprint.mjs';
 import { history } from './measures/history.mjs';
 import { hook } from './measures/hook.mjs';
 import { approval, scale } from './measures/inbox.mjs';
+import { replicas } from './measures/replicas.mjs';
 
 const MEASURES = {
   stdio,
@@ -20,6 +21,7 @@ const MEASURES = {
   idle,
   approval,
   scale,
+  replicas,
   history,
 };
 

@@ -4,10 +4,12 @@ import { Spec, Validation } from '@cyclonedx/cyclonedx-library';
 import { expect, test } from 'vitest';
 import { bundledPackages } from '../../scripts/bundled.mjs';
 import { noticesOf } from '../../scripts/notices.mjs';
-import { ROOT, runToEnd, Sandbox } from '../support/sandbox.js';
+import { CLI, ROOT, runToEnd, Sandbox } from '../support/sandbox.js';
 
 const built = (file) => readFileSync(`${ROOT}/dist/${file}`, 'utf8');
-const scripts = readdirSync(`${ROOT}/dist`, { recursive: true }).filter((file) => file.endsWith('.js'));
+const scripts = readdirSync(`${ROOT}/dist`, { recursive: true }).filter(
+  (file) => /\.c?js$/.test(file) && file !== 'index.js',
+);
 const { components } = JSON.parse(built('sbom.cdx.json'));
 
 test('the list of bundled packages is CycloneDX, and has each one that a source map names', async () => {
@@ -72,15 +74,25 @@ test('the one types file compiles with no other package installed, and has nothi
   expect(existsSync(`${ROOT}/dist/types`)).toBe(false);
 });
 
-test('neither the command nor the library imports the SDK as it starts', () => {
-  const loaded = new Set(['./cli.js', './index.js']);
-  for (const file of loaded) {
-    const imports = file.startsWith('./') ? built(file).matchAll(/\b(?:from|import)"([^"\s]+)"/g) : [];
-    for (const [, name] of imports) loaded.add(name);
-  }
-  const sources = [...loaded].flatMap((file) =>
-    file.startsWith('./') ? JSON.parse(built(`${file}.map`)).sources : file,
-  );
+test('the program holds no code of the SDK, and reads as ASCII, which V8 keeps in half the memory', () => {
+  const { sources } = JSON.parse(built('program.cjs.map'));
   expect(sources).toContain('../src/mcp/upstream/dial.ts');
-  expect(sources.filter((source) => source.includes('@modelcontextprotocol'))).toEqual([]);
+  expect(sources.filter((source) => source.includes('node_modules/@modelcontextprotocol'))).toEqual([]);
+  expect(built('program.cjs').match(/.{0,40}[^\0-\x7f]/)).toBeNull();
+});
+
+test('neither the command nor the library loads a large library as it starts', async () => {
+  const box = new Sandbox();
+  const spy = box.write(
+    'spy.cjs',
+    'process.on("exit", () => require("fs").writeFileSync("loaded", Object.keys(require.cache).join("\\n")))',
+  );
+  for (const args of [[CLI, 'run'], [`${ROOT}/dist/index.js`]]) {
+    await runToEnd(process.execPath, ['-r', spy, ...args], {
+      env: box.env,
+      cwd: box.folder,
+    });
+    expect(box.read('loaded')).toContain('@photostructure');
+    expect(box.read('loaded')).not.toMatch(/library-|@modelcontextprotocol/);
+  }
 });

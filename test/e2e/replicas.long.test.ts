@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import pg from 'pg';
 import { describe, expect, test } from 'vitest';
 import { accept, ScriptedClient, statusOf, textOf } from '../support/client.js';
 import { lacks } from '../support/needs.js';
@@ -52,6 +53,25 @@ describe.skipIf(lacks('PostgreSQL'))('two replicas on PostgreSQL', () => {
     await until(async () => (await fetch(new URL('/readyz', replicas[2].url))).ok);
     expect(replicas.map(({ log }) => log).join()).not.toContain('db-password');
     expect(replicas.map(({ log }) => log).join()).toContain('store is not available');
+  });
+
+  test('allowed calls wait for no lock, and reach the one chain though their replicas are killed', async () => {
+    const { box, client, replicas } = await setUp(undefined, {
+      preset: 'coding',
+      rules: [{ allow: 'echo' }],
+    });
+    const callEach = () => Promise.all(replicas.map(async () => statusOf(await client.call('echo'))));
+    await callEach();
+    await until(async () => (await box.audit()).filter(({ kind }) => kind === 'outcome').length === 2);
+    const { head } = await box.json('audit', 'verify');
+    const other = new pg.Client(box.config.store);
+    await other.connect();
+    await other.query('select pg_advisory_lock(73917391)');
+    expect(await callEach()).toEqual(['ran', 'ran']);
+    await Promise.all(replicas.map((replica) => replica.kill('SIGKILL') && replica.exited));
+    await other.end();
+    expect((await box.audit()).filter(({ status }) => status === 'approved')).toHaveLength(4);
+    expect(await box.json('audit', 'verify', '--head', head)).toMatchObject({ ok: true });
   });
 
   test('1,000 approved calls, with replicas killed and the database restarted, run only on approval and never twice', {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { direct, echo, ours, pipe, plainSdk } from '../contenders.mjs';
+import { direct, echo, ours, oursOnHttp, pipe, plainSdk } from '../contenders.mjs';
 import { connect } from '../driver.mjs';
 import { inRounds, report, withDrivers } from '../rounds.mjs';
 
@@ -26,22 +26,27 @@ export async function start(rounds) {
   report('Spawn to handshake answered, ms', samples, 'pipe');
 }
 
-export async function memory() {
+async function memoryOf(title, contenders, steps) {
   const samples = {};
-  for (const [name, contender] of Object.entries({ 'plain SDK': plainSdk(), ours: await ours() })) {
+  for (const [name, contender] of Object.entries(contenders)) {
     const driver = await connect(contender);
     await driver.request('tools/list');
     await sleep(1000);
     samples[`${name}, idle`] = [driver.residentMegabytes()];
     let made = 0;
-    for (const calls of [50_000, 250_000, 500_000]) {
+    for (const calls of steps) {
       await driver.callsPerSecond(calls - made);
       made = calls;
       samples[`${name}, after ${calls.toLocaleString('en')} calls`] = [driver.residentMegabytes()];
     }
     await driver.stop();
   }
-  report('Resident memory on stdio, MB', samples);
+  report(`Resident memory on ${title}, MB`, samples);
+}
+
+export async function memory() {
+  await memoryOf('stdio', { 'plain SDK': plainSdk(), ours: await ours() }, [50_000, 500_000]);
+  await memoryOf('HTTP', { ours: await oursOnHttp() }, [50_000, 200_000]);
 }
 
 export async function idle() {
