@@ -26,7 +26,7 @@ const ROWS_PER_INSERT = 32;
  */
 export type EntryKind = 'decision' | 'outcome' | 'answer' | 'admin';
 
-export interface NewEntry {
+interface NewEntry {
   kind: EntryKind;
   /** The call's id, or for an answer the request's. */
   id: string;

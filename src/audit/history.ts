@@ -47,7 +47,7 @@ export interface Entry {
   grant?: { id: string; grantedBy: string; scope: string };
 }
 
-export interface Filter {
+interface Filter {
   kinds?: EntryKind[];
   /** A pattern as in a rule. */
   tool?: string;

@@ -6,8 +6,7 @@ import { linkIntake } from './intake.js';
 
 const PAGE = 5000;
 
-export type Verification =
-  { ok: true; rows: number; head: string } | { ok: false; seq?: number; problem: string };
+type Verification = { ok: true; rows: number; head: string } | { ok: false; seq?: number; problem: string };
 
 /** `noted` is a head hash from an earlier day: only it can expose a chain that was cut or written anew. */
 export async function verifyChain(store: Store, noted?: string): Promise<Verification> {

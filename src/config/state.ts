@@ -4,13 +4,12 @@ import path from 'node:path';
 import { messageOf, UserError } from '../errors.js';
 import { expandHome } from '../system/home.js';
 
+export const HOME_VARIABLE = 'MCP_APPROVAL_PROXY_HOME';
 export const CONFIG_NAME = 'proxy.config.json';
 
 /** One fixed place, because clients strip the variables that platform folders depend on. */
 export function stateFolder(): string {
-  return path.resolve(
-    expandHome(process.env.MCP_APPROVAL_PROXY_HOME || path.join(homedir(), '.mcp-approval-proxy')),
-  );
+  return path.resolve(expandHome(process.env[HOME_VARIABLE] || path.join(homedir(), '.mcp-approval-proxy')));
 }
 
 export function ensureStateFolder(folder = stateFolder()): string {
@@ -23,12 +22,12 @@ export function ensureStateFolder(folder = stateFolder()): string {
   } catch (error) {
     throw new UserError(
       `Cannot use the state folder ${folder}: ${messageOf(error)}`,
-      'Set MCP_APPROVAL_PROXY_HOME to a folder that you may write.',
+      `Set ${HOME_VARIABLE} to a folder that you may write.`,
     );
   }
 }
 
-export interface ConfigChoice {
+interface ConfigChoice {
   /** None when no config exists. */
   file?: string;
   /** One in the working folder that is not used. */

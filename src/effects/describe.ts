@@ -24,7 +24,7 @@ import type { Shell } from './shell/syntax.js';
 /** The config's `tools`: descriptions by pattern. */
 export type Descriptions = Record<string, ToolDescription>;
 
-export interface Described {
+interface Described {
   tool: ToolDefinition;
   arguments: JsonObject;
   site: Site;
@@ -35,10 +35,17 @@ const MAX_MENTIONS = 200;
 const listed = (names: string | true | undefined) => (typeof names === 'string' ? names.split(/[| ]/) : []);
 
 /** The arguments that hold targets, a line or a query. */
-export function targetArguments(description: ToolDescription): string[] {
+function targetArguments(description: ToolDescription): string[] {
   const names = [...EFFECT_KINDS, 'shell', 'cwd', 'sql'] as const;
   return names.flatMap((key) => listed(description[key])).map((name) => name.split('.')[0] ?? name);
 }
+
+/** Every argument that the descriptions speak of. */
+export const describedArguments = (descriptions: KnownTool[]) =>
+  descriptions.flatMap((known) => [
+    ...targetArguments(known),
+    ...[known.free, known.remarks, known.uses].flatMap(listed),
+  ]);
 
 function ownDescriptionsOf(tool: ToolDefinition, own: Descriptions): ToolDescription[] {
   const given: ToolDescription[] = [];
@@ -157,12 +164,7 @@ function strayArguments(
   descriptions: KnownTool[],
   isOwn: boolean,
 ): string[] {
-  const named = descriptions.flatMap((known) => [
-    ...targetArguments(known),
-    ...listed(known.free),
-    ...listed(known.remarks),
-    ...listed(known.uses),
-  ]);
+  const named = describedArguments(descriptions);
   const declared = Object.keys(asObject(tool.inputSchema.properties));
   if (isOwn && declared.length === 0) return [];
   return Object.keys(args).filter((name) => !named.includes(name) && !(isOwn && declared.includes(name)));

@@ -43,13 +43,13 @@ export interface Stage extends Check {
   afterRefusal?(call: Call): Promise<void>;
 }
 
-export interface Recorder {
+interface Recorder {
   /** Resolves once the record is stored. */
   decided(call: Call, decision: Decision): Promise<void>;
   finished(call: Call, outcome: Result['outcome'], ms: number): void;
 }
 
-export interface GateParts {
+interface GateParts {
   strategy(): ApprovalStrategy;
   /** Without one, the strategy decides by its own rules alone. */
   readonly context?: Context & { stages: Stage[] };

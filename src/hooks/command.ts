@@ -1,11 +1,12 @@
 import { PROGRAM } from '../about.js';
+import { HOME_VARIABLE } from '../config/state.js';
+import { singleQuoted } from '../effects/shell/arg.js';
 import type { Launcher } from '../setup/launcher.js';
 import type { HookCommand } from './client.js';
 
 const LIMIT_SECONDS = 600;
-const HOME_VARIABLE = 'MCP_APPROVAL_PROXY_HOME';
 
-const forPosix = (word: string) => (/^[\w./=:-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+const forPosix = (word: string) => (/^[\w./=:-]+$/.test(word) ? word : singleQuoted(word));
 const forPowerShell = (word: string) => `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
 
 /** A line that blocks the call, and says why, even if Node or this program has gone. */

@@ -14,7 +14,7 @@ const RUNS_FOR_MS = 3600_000;
 const KEEP_MS = 24 * 3600_000;
 
 /** What later processes need of a call that the client was let run. It holds no arguments. */
-export interface Running extends Pick<Call, 'id' | 'tool' | 'serverId' | 'site'> {
+interface Running extends Pick<Call, 'id' | 'tool' | 'serverId' | 'site'> {
   origin?: Origin;
   isEdited: boolean;
   /** Digests of the arguments, as sent and as run. */

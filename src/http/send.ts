@@ -15,7 +15,7 @@ const DECODERS = new Map<unknown, () => Transform>([
   ['br', createBrotliDecompress],
 ]);
 
-export interface Outgoing {
+interface Outgoing {
   method: string;
   headers?: Record<string, string>;
   body?: string | Uint8Array;

@@ -1,4 +1,4 @@
-import { type Descriptions, descriptionsOf, targetArguments } from '../effects/describe.js';
+import { type Descriptions, describedArguments, descriptionsOf } from '../effects/describe.js';
 import type { Effect } from '../effects/effect.js';
 import type { KnownTool } from '../effects/servers/description.js';
 import { canonical } from '../json/digest.js';
@@ -26,7 +26,6 @@ export interface Scoped {
 }
 
 const MAX_RULES = 12;
-const namesIn = (list = '') => list.split(/[| ]/);
 
 export async function scopeCovers(scope: Scope, call: Scoped): Promise<boolean> {
   const { rules } = Policy.from(
@@ -76,12 +75,7 @@ function doesFor(effects: Effect[], { site, tool }: Scoped): Record<string, true
 
 /** The arguments that no effect speaks for: each within what its name suggests, or else as it is. */
 function restOf(call: Scoped, descriptions: KnownTool[]): Pick<Scope[number], 'when' | 'only'> | undefined {
-  const spokenFor = descriptions.flatMap((one) => [
-    ...targetArguments(one),
-    ...namesIn(one.free),
-    ...namesIn(one.remarks),
-    ...namesIn(one.uses),
-  ]);
+  const spokenFor = describedArguments(descriptions);
   const rest = Object.entries(call.arguments).filter(([name]) => !spokenFor.includes(name));
   const guesses = new Map(
     descriptions.length > 0
@@ -102,9 +96,7 @@ function restOf(call: Scoped, descriptions: KnownTool[]): Pick<Scope[number], 'w
     descriptions.length > 0 &&
     !call.descriptions &&
     descriptions.every(({ shell, free, uses }) => !shell || free || uses);
-  const only = isKnown
-    ? undefined
-    : [...new Set([...Object.keys(call.arguments), ...spokenFor.filter(Boolean)])];
+  const only = isKnown ? undefined : [...new Set([...Object.keys(call.arguments), ...spokenFor])];
   return { ...(Object.keys(when).length > 0 && { when }), ...(only && { only }) };
 }
 

@@ -9,7 +9,7 @@ import { textsIn } from './texts.js';
 import type { Finding } from './verdict.js';
 
 /** What an agent could use to approve its own calls. */
-export interface OwnPlaces {
+interface OwnPlaces {
   stateFolder: string;
   /** This program's command, in a clone of any name. */
   script?: string;

@@ -5,7 +5,7 @@ import { type InboxRequest, isLive, type LiveRequest } from './request.js';
 import type { Requests } from './requests.js';
 import type { Watcher } from './watcher.js';
 
-export interface Hold {
+interface Hold {
   requests: Requests;
   watcher: Watcher;
   seconds: number;

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { SCRIPT } from '../about.js';
+import { HOME_VARIABLE } from '../config/state.js';
 
 /** How a client starts the proxy, whatever its working folder and PATH. */
 export interface Launcher {
@@ -29,7 +30,7 @@ function stableNode(): string {
 }
 
 export function launcherFor(config: string): Launcher {
-  const home = process.env.MCP_APPROVAL_PROXY_HOME;
+  const home = process.env[HOME_VARIABLE];
   return {
     node: stableNode(),
     script: SCRIPT,

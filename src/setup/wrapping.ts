@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { usableName } from '../config/server-names.js';
+import { HOME_VARIABLE } from '../config/state.js';
 import { asList, asObject, asString, type JsonObject, mapValues, omit } from '../json/values.js';
 import type { McpClient } from './clients.js';
 import type { ClientEntry } from './document.js';
 import { flagOf, type Wrapped } from './entry.js';
 import type { Launcher } from './launcher.js';
 
-const HOME_VARIABLE = 'MCP_APPROVAL_PROXY_HOME';
 /** What `unwrap` needs and the command line does not say. It never holds a value of the user's. */
 const UNDO_VARIABLE = 'MCP_APPROVAL_PROXY_UNDO';
 const URL_KEYS = ['httpUrl', 'serverUrl', 'url'];

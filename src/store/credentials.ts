@@ -4,7 +4,7 @@ import { sha256 } from '../json/digest.js';
 import type { Store } from './store.js';
 import type { Database, Tables } from './tables.js';
 
-export type Role = Tables['credentials']['role'];
+type Role = Tables['credentials']['role'];
 
 /** The prefixes let a scanner, and the proxy's own masking, recognise a leaked one. */
 const PREFIX = { caller: 'mapc_', approver: 'mapa_' };

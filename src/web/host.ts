@@ -6,7 +6,7 @@ import type { InboxContext } from './context.js';
 
 const MAX_PAUSE_MS = 5000;
 
-export interface InboxHost {
+interface InboxHost {
   /** Resolves when this process serves the page. */
   serving: Promise<void>;
   close(): void;

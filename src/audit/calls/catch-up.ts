@@ -12,7 +12,7 @@ const FORGET_STEP = 2000;
 
 const backlogs = new WeakMap<Store, Promise<void>>();
 
-export interface Progress {
+interface Progress {
   /** The record's rows are those after `base`, up to `head`. */
   base: number;
   head: number;

@@ -17,7 +17,7 @@ const MAX_WORDS = 100;
 const STRETCH = { sqlite: 5000, postgres: 400_000 };
 const BACKLOG_WAIT_MS = 1000;
 
-export interface CallFilter {
+interface CallFilter {
   /** Words, each of which a row must show somewhere, in any letter case. */
   search?: string;
   states?: CallState[];

@@ -81,7 +81,7 @@ export function grantIdOf({ answer, decision }: Story): string | undefined {
   return answer?.grant?.id ?? /^grant (\w+)$/.exec((answer ?? decision)?.by ?? '')?.[1];
 }
 
-export type Pointers = Pick<HistoryRow, 'seq' | 'request_id' | 'answer_seq' | 'decision_seq' | 'end_seq'>;
+type Pointers = Pick<HistoryRow, 'seq' | 'request_id' | 'answer_seq' | 'decision_seq' | 'end_seq'>;
 
 export const POINTERS = ['seq', 'request_id', 'answer_seq', 'decision_seq', 'end_seq'] as const;
 

@@ -8,7 +8,7 @@ const TIME_LIMIT_MS = 20_000;
 /** How long a job keeps others waiting before they get a thread of their own. */
 const TURN_MS = 50;
 
-export interface Source {
+interface Source {
   text: string;
   dialect: Dialect;
 }

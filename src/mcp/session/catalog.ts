@@ -20,7 +20,7 @@ export interface CatalogEntry {
 }
 
 /** What a tool's `run()` is handed besides its arguments. */
-export interface Forwarding {
+interface Forwarding {
   exchange: Exchange;
   params: JsonObject;
 }

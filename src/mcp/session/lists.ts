@@ -18,7 +18,7 @@ export const LISTS = {
 
 export type ListMethod = keyof typeof LISTS;
 
-export interface Listing {
+interface Listing {
   items: JsonObject[];
   /** The other fields of the first page. */
   rest: JsonObject;

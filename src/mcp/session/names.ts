@@ -3,12 +3,12 @@ import { sha256 } from '../../json/digest.js';
 /** Leaves room for the server name that some clients add in front. */
 const MAX_LENGTH = 48;
 
-export interface Named {
+interface Named {
   server: string;
   name: string;
 }
 
-export interface Namespace {
+interface Namespace {
   name: string;
   prefix?: boolean;
 }

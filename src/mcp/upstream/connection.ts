@@ -22,7 +22,7 @@ import { type Link, type LinkEvents, UpstreamError } from './link.js';
 const HANDSHAKES = ['initialize', 'server/discover'];
 const MAX_TASK_TOKENS = 10_000;
 
-export interface RequestOptions {
+interface RequestOptions {
   exchange?: Exchange;
   signal?: AbortSignal;
   timeoutSeconds?: number;

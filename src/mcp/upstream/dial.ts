@@ -8,7 +8,7 @@ import { type Greeting, greet } from './handshake.js';
 import { type Link, type LinkEvents, UpstreamError } from './link.js';
 import { stdioLink } from './stdio-link.js';
 
-export interface Dialing {
+interface Dialing {
   spec: ServerSpec;
   client: ClientInfo;
   /** The era that worked last time. */

@@ -14,7 +14,7 @@ export interface Credentials {
   command: string;
 }
 
-export interface HttpRequest {
+interface HttpRequest {
   method: 'GET' | 'POST' | 'DELETE';
   url?: URL;
   headers?: Record<string, string>;

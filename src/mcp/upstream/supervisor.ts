@@ -23,7 +23,7 @@ export interface Live {
   greeting: Greeting;
 }
 
-export interface Supervision extends Omit<ConnectionEvents, 'closed'> {
+interface Supervision extends Omit<ConnectionEvents, 'closed'> {
   spec: ServerSpec;
   client: ClientInfo;
   memory: Memory;

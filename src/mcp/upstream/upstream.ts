@@ -31,7 +31,7 @@ export class ServerFailure extends Error {
   }
 }
 
-export interface UpstreamOptions extends Omit<ConnectionEvents, 'closed'> {
+interface UpstreamOptions extends Omit<ConnectionEvents, 'closed'> {
   spec: ServerSpec;
   client: ClientInfo;
   shared: boolean;

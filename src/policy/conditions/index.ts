@@ -8,7 +8,7 @@ import { oneOf } from './one-of.js';
 import { max, min } from './range.js';
 import { within } from './within.js';
 
-export type ConditionName = Exclude<keyof Conditions, 'not' | 'present'>;
+type ConditionName = Exclude<keyof Conditions, 'not' | 'present'>;
 
 type Makers = {
   [Name in ConditionName]: (

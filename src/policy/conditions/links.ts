@@ -30,7 +30,7 @@ function equivalentName(folder: string, name: string, memo: Memo): string {
   return (memo.get(key) as Map<string, string>).get(name.normalize()) ?? name;
 }
 
-export interface Destination {
+interface Destination {
   file: string;
   /** The longest start of it that exists. */
   existing: string;

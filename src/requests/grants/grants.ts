@@ -39,7 +39,7 @@ export interface Grant {
   expiresAt: string | null;
 }
 
-export interface Asked extends Scoped {
+interface Asked extends Scoped {
   ask: Ask;
   identity?: string;
 }

@@ -1,9 +1,9 @@
 import { HttpRefusal } from './reply.js';
 
 /** Each has its own upstream processes, so there cannot be any number of them. */
-export const MAX_SESSIONS = 256;
+const MAX_SESSIONS = 256;
 
-export interface Pooled {
+interface Pooled {
   close(): Promise<void>;
   /** Work that goes on between requests. */
   readonly waitsForRetry?: boolean;

@@ -27,7 +27,7 @@ import { HttpRefusal, refuse, sendJson } from './reply.js';
 /** Inside the 30 seconds that orchestrators commonly allow. */
 const DRAIN_MS = 25_000;
 
-export interface HttpOptions {
+interface HttpOptions {
   port: number;
   /** Loopback unless set. Any other address needs `auth` in the config. */
   host?: string;
