@@ -2,6 +2,7 @@ import { diffOf } from '../card/diff.js';
 import { canonical, sha256 } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
 import { type JsonObject, stringify } from '../json/values.js';
+import { FIRST_WRITE } from '../store/fence.js';
 import type { Store } from '../store/store.js';
 import type { Database, PinRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
@@ -88,6 +89,7 @@ export async function checkPins(
         definition,
         accepted_at: names.has(tool) ? null : now,
         seen_at: now,
+        ...FIRST_WRITE,
       }));
       for (let start = 0; start < fresh.length; start += ROWS_PER_INSERT) {
         await db

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { ServerSpec } from '../config/servers.js';
 import { digest } from '../json/digest.js';
+import { FIRST_WRITE } from '../store/fence.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 
@@ -45,7 +46,7 @@ async function openShelf(db: Database, server: string): Promise<string> {
   for (const row of accepted.filter(({ accepted_at }) => (accepted_at ?? 0) <= until))
     await db
       .insertInto('pins')
-      .values({ ...row, server: shelf })
+      .values({ ...row, server: shelf, ...FIRST_WRITE })
       .execute();
   return shelf;
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { sameJson } from '../json/digest.js';
 import { stringify } from '../json/values.js';
+import { FIRST_WRITE } from '../store/fence.js';
 import { lease } from '../store/leases.js';
 import type { Store } from '../store/store.js';
 import type { Database, RequestRow } from '../store/tables.js';
@@ -135,7 +136,10 @@ export class Requests {
         created_at: now,
         expires_at: now + Math.round(payload.expireSeconds * 1000),
       };
-      await db.insertInto('requests').values(row).execute();
+      await db
+        .insertInto('requests')
+        .values({ ...row, ...FIRST_WRITE })
+        .execute();
       return { ...row, payload, answer: undefined };
     });
     if (joined) this.sweepBy(joined.expires_at);

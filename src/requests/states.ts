@@ -43,14 +43,15 @@ export async function move(
   const { from, to, closes, revises }: Move = MOVES[name];
   const moved = await db
     .updateTable('requests')
-    .set({
+    .set((row) => ({
+      writes: row('writes', '+', 1),
       ...changes,
       status: to,
       payload: payload && stringify(payload),
       answer: to === 'open' ? null : answer && stringify(answer),
       ...(revises && { revision: revision + 1 }),
       ...(closes && { live_key: null, payload: null }),
-    })
+    }))
     .where('id', '=', id)
     .where('status', 'in', from)
     .returning('id')

@@ -1,9 +1,14 @@
 import { sql } from 'kysely';
 import { UserError } from '../errors.js';
+import type { Backend } from './backend.js';
+import { fenceOutFormatOne } from './fence.js';
 import type { Database } from './tables.js';
 
+/** A statement for both stores, or those that differ between them. */
+type Step = string | ((dialect: Backend['dialect']) => string[]);
+
 /** Migration N takes a store from version N−1 to N. Released entries never change. */
-const MIGRATIONS: string[][] = [
+const MIGRATIONS: Step[][] = [
   [
     `create table audit (seq bigint primary key, time bigint not null, kind text not null, call_id text not null,
       caller text not null, server text not null, tool text not null, status text not null, detail text not null,
@@ -28,7 +33,6 @@ const MIGRATIONS: string[][] = [
     `create table credentials (hash text primary key, name text not null, role text not null,
       created_at bigint not null, expires_at bigint)`,
   ],
-  // A process of format 1 may still be running on the store, so this only adds tables.
   [
     `create table history (seq bigint primary key, request_id text, call_id text, grant_id text, answer_seq bigint,
       decision_seq bigint, end_seq bigint, state text not null, text text not null)`,
@@ -56,6 +60,7 @@ const MIGRATIONS: string[][] = [
       title text not null, text text not null, allow_key text, deny_key text, ref text, status text not null,
       created_at bigint not null, unique (channel, request_id, revision))`,
     'create table audit_intake (id bigserial primary key, batch text not null)',
+    fenceOutFormatOne,
   ],
 ];
 
@@ -70,12 +75,13 @@ export function refuseNewer(version: number, name: string): void {
 }
 
 /** Runs under the write lock, so processes that start together migrate once. */
-export async function migrate(db: Database, from: number, dialect: 'sqlite' | 'postgres'): Promise<void> {
+export async function migrate(db: Database, from: number, dialect: Backend['dialect']): Promise<void> {
   if (from === 0) {
     await sql`create table store_version (version integer not null)`.execute(db);
     await db.insertInto('store_version').values({ version: 0 }).execute();
   }
-  for (const statement of MIGRATIONS.slice(from).flat()) {
+  const steps = MIGRATIONS.slice(from).flat();
+  for (const statement of steps.flatMap((step) => (typeof step === 'string' ? step : step(dialect)))) {
     // SQLite's integers are all 64-bit, and only the word "integer" makes a key the row's own id.
     const text = dialect === 'sqlite' ? statement.replace(/bigint|bigserial/g, 'integer') : statement;
     await sql.raw(text).execute(db);

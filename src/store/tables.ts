@@ -1,11 +1,12 @@
 import type { Generated, Kysely } from 'kysely';
+import type { Fenced } from './fence.js';
 
 /** Times are milliseconds since 1970. Structured values are JSON text, so that both stores hold the same bytes. */
 export interface Tables {
   store_version: { version: number };
   audit: AuditRow;
   /** One row: where the chain starts after pruning, and where it ends. */
-  audit_chain: { base_seq: number; base_hash: string; head_seq: number; head_hash: string };
+  audit_chain: { base_seq: number; base_hash: string; head_seq: number; head_hash: string } & Fenced;
   /** On PostgreSQL: rows of the record that have no place in the chain yet, as a JSON list for each commit. */
   audit_intake: { id: Generated<number>; batch: string };
   history: HistoryRow;
@@ -18,13 +19,13 @@ export interface Tables {
   hook_projects: { conversation: string; caller: string; folder: string; expires_at: number };
   /** The calls that a hook has let a client run, until it says how they ended. */
   hook_calls: { id: string; conversation: string; name: string; started_at: number; payload: string };
-  requests: RequestRow;
+  requests: RequestRow & Fenced;
   postings: PostingRow;
   grants: GrantRow;
   handles: { id: string; binding: string; payload: string; expires_at: number };
-  pins: PinRow;
+  pins: PinRow & Fenced;
   pin_signs: { server: string; sign: string; shelf: string; time: number };
-  usage: { counter: string; expires_at: number };
+  usage: { counter: string; expires_at: number } & Fenced;
   /** Amounts are whole numbers of 10^-18, as text. */
   spending: { counter: string; call_id: string; amount: string; expires_at: number };
   conversations: { id: string; client: string; digests: number; last_at: number; expires_at: number };

@@ -1,6 +1,7 @@
 import { digest } from '../json/digest.js';
 import { type Exceeded, hasRoom, type Limit, type Usage } from '../policy/usage.js';
 import { clock } from '../time.js';
+import { FIRST_WRITE } from './fence.js';
 import type { Store } from './store.js';
 import type { Database } from './tables.js';
 
@@ -51,7 +52,9 @@ export function storedUsage(store: Store): Usage {
           if (!hasRoom(limit, used)) exceeded.push({ ...limit, spent: used.spent });
         }
         if (exceeded.length > 0) return exceeded;
-        const counted = limits.filter(({ calls }) => calls).map((limit) => rowOf(call.caller, limit));
+        const counted = limits
+          .filter(({ calls }) => calls)
+          .map((limit) => ({ ...rowOf(call.caller, limit), ...FIRST_WRITE }));
         if (counted.length > 0) await db.insertInto('usage').values(counted).execute();
         await spend(db, call, limits);
         return [];
