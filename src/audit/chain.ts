@@ -104,7 +104,7 @@ export async function appendRows(db: Database, rows: Unchained[]): Promise<void>
     for (const row of batch) for (const column of COLUMNS) values.push(row[column]);
     await runWrittenOut(db, insertOf(batch.length), values);
   }
-  await runWrittenOut(db, 'update audit_chain set head_seq = $1, head_hash = $2', [
+  await runWrittenOut(db, 'update audit_chain set head_seq = $1, head_hash = $2, writes = writes + 1', [
     head.head_seq,
     head.head_hash,
   ]);
