@@ -5,11 +5,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import { findCalls } from '../../src/audit/calls/search.js';
 import { appendEntry } from '../../src/audit/chain.js';
 import { verifyChain } from '../../src/audit/verify.js';
+import { STORE_VERSION } from '../../src/store/migrations.js';
 import { openPostgres } from '../../src/store/postgres.js';
 import { openSqlite } from '../../src/store/sqlite.js';
 import { openStore } from '../../src/store/store.js';
 import { ROOT, tempFolder } from '../support/sandbox.js';
 import { onBothStores } from '../support/stores.js';
+import { query, restore } from './fixtures/files.js';
 
 /** The tables of the released fixture: how each was made, and its rows. */
 function readFixture() {
@@ -23,6 +25,14 @@ function readFixture() {
   db.close();
   return tables;
 }
+
+test('the newest fixture has the tables that the migrations make, or else it must be made again', async () => {
+  const [kept, fresh] = [`${tempFolder()}/kept.db`, `${tempFolder()}/fresh.db`];
+  await restore(STORE_VERSION, kept);
+  await (await openStore(fresh)).close();
+  const schema = 'select sql from sqlite_master order by name';
+  expect(await query(kept, schema)).toEqual(await query(fresh, schema));
+});
 
 onBothStores((newLocation) => {
   /** `old` reads the store without migrating it. */
