@@ -24,12 +24,13 @@ const STOPS = {
   },
 };
 
-const verify = ['audit', 'verify', '--json'];
+/** It reads once, so no second try hides a failed migration. */
+const COMMAND = ['token', 'list', '--json'];
 
 async function stopOnSqlite(box, stop, count) {
   const NODE_OPTIONS = `${box.env.NODE_OPTIONS} --import=${new URL('fixtures/pause-sqlite.mjs', import.meta.url)}`;
   const env = { ...box.env, NODE_OPTIONS, PAUSE_AT: stop.sqlite, RESUME_UPON: box.path('resume') };
-  const children = Array.from({ length: count }, () => box.spawn(verify, { env }));
+  const children = Array.from({ length: count }, () => box.spawn(COMMAND, { env }));
   await until(() => children.every(({ log }) => log.includes('paused')));
   return { children, release: () => box.write('resume', '') };
 }
@@ -39,7 +40,7 @@ async function stopOnPostgres(box, stop, count) {
   await holder.connect();
   onTestFinished(() => holder.end());
   await holder.query(`begin; ${stop.lock}`);
-  const children = Array.from({ length: count }, () => box.spawn(verify));
+  const children = Array.from({ length: count }, () => box.spawn(COMMAND));
   const waiting = `select 1 from pg_stat_activity where wait_event_type = 'Lock' and query like '%${stop.postgres}%'`;
   await until(async () => (await query(box.config.store, waiting)).length === count);
   return { children, release: () => holder.query('rollback') };
@@ -86,12 +87,12 @@ onBothStores((newLocation) => {
   });
 
   test('processes that start together migrate once, and all go on', async () => {
-    const { record, expectMigratedWhole, children, release } = await stoppedAt(STOPS.first, 4);
+    const { expectMigratedWhole, children, release } = await stoppedAt(STOPS.first, 4);
     const outcomes = Promise.all(children.map(outcomeOf));
     await release();
     for (const { code, stdout, stderr } of await outcomes) {
       expect(code, stderr).toBe(0);
-      expect(JSON.parse(stdout)).toEqual({ ok: true, ...record });
+      expect(JSON.parse(stdout).map(({ name }) => name)).toEqual(['ana', 'ben', 'bot']);
     }
     await expectMigratedWhole();
   });
