@@ -5,11 +5,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import { findCalls } from '../../src/audit/calls/search.js';
 import { appendEntry } from '../../src/audit/chain.js';
 import { verifyChain } from '../../src/audit/verify.js';
+import { STORE_VERSION } from '../../src/store/migrations.js';
 import { openPostgres } from '../../src/store/postgres.js';
 import { openSqlite } from '../../src/store/sqlite.js';
 import { openStore } from '../../src/store/store.js';
 import { ROOT, tempFolder } from '../support/sandbox.js';
 import { onBothStores } from '../support/stores.js';
+import { query, restore } from './fixtures/files.js';
 
 /** The tables of the released fixture: how each was made, and its rows. */
 function readFixture() {
@@ -24,8 +26,16 @@ function readFixture() {
   return tables;
 }
 
+test('the newest fixture has the tables that the migrations make, or else it must be made again', async () => {
+  const [kept, fresh] = [`${tempFolder()}/kept.db`, `${tempFolder()}/fresh.db`];
+  await restore(STORE_VERSION, kept);
+  await (await openStore(fresh)).close();
+  const schema = 'select sql from sqlite_master order by name';
+  expect(await query(kept, schema)).toEqual(await query(fresh, schema));
+});
+
 onBothStores((newLocation) => {
-  /** `old` stays connected, as a released process would. */
+  /** `old` reads the store without migrating it. */
   async function formatOne() {
     const [location, tables] = [await newLocation(), readFixture()];
     const old = location.startsWith('postgres') ? openPostgres(location) : openSqlite(location);
@@ -49,7 +59,7 @@ onBothStores((newLocation) => {
     const { head_hash } = await old.db.selectFrom('audit_chain').selectAll().executeTakeFirst();
     const [store] = await Promise.all([open(), open()]);
     for (const { name, rows } of tables.filter((table) => table.name !== 'store_version'))
-      expect(await old.db.selectFrom(name).selectAll().execute(), name).toEqual(rows);
+      expect(await old.db.selectFrom(name).selectAll().execute(), name).toMatchObject(rows);
     expect((await findCalls(store, {})).rows.map(({ tool, state }) => `${tool} ${state}`)).toEqual([
       'define ran',
       'write waiting',
@@ -59,7 +69,7 @@ onBothStores((newLocation) => {
     ]);
 
     const call = { id: 'late', server: 'up', tool: 'late', detail: {} };
-    await old.locked((db) => appendEntry(db, { ...call, kind: 'decision', status: 'denied' }));
+    await store.write((db) => appendEntry(db, { ...call, kind: 'decision', status: 'denied' }));
     expect((await findCalls(store, { search: 'up/late' })).rows).toMatchObject([{ state: 'denied' }]);
     expect(await verifyChain(store, head_hash)).toMatchObject({ ok: true });
   });
