@@ -1,10 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { callThroughHook } from './hooks.mjs';
 import { approvalOf, inTime, textOf } from './support.mjs';
 
-const MAY_HAVE_RUN = new Set(['ran', 'cancelled', 'lost with its proxy', 'upstream died in it', 'strange']);
+const MAY_HAVE_RUN = new Set([
+  'ran',
+  'cancelled',
+  'lost with its proxy',
+  'upstream died in it',
+  'result withheld',
+  'strange',
+]);
+const WITHHELD = 'The call ran, but its result is withheld';
 
 function outcomeOf({ result, error, cancelled }, child) {
   if (cancelled) return 'cancelled';
+  if ((error?.message ?? textOf({ content: [], ...result })).includes(WITHHELD)) return 'result withheld';
   // An error with no code is the client's own report of a closed channel.
   if (error && (error.code === undefined || !error.message.startsWith('Nothing ran')))
     return child.expectedEnd === undefined ? 'strange' : 'lost with its proxy';
@@ -46,24 +56,37 @@ async function exchange({ ledger }, client, name, params, cancelAfterMs) {
   return { outcome, result: reply.result };
 }
 
-/** Makes the story's call from a seat, through a modern client's dialogs. Resolves to the request's id, if told it. */
-export async function call(world, story, seat, { cancelAfterMs, resume } = {}) {
+const naming = (caller) =>
+  caller && { _meta: { 'io.modelcontextprotocol/clientInfo': { name: caller, version: '1' } } };
+
+/** Goes through a modern client's dialogs. */
+async function callOverMcp(world, story, seat, { cancelAfterMs, resume, onResult } = {}) {
   const client = await world.proxies.clientAt(seat);
   const params = resume
     ? { name: 'resume_approval', arguments: { requestId: resume } }
-    : { name: `${story.server}__${story.tool}`, arguments: story.arguments };
+    : {
+        name: `${story.server}__${story.tool}`,
+        arguments: story.arguments,
+        ...(seat.era === 'modern' && naming(story.caller)),
+      };
   const send = (more) =>
     exchange(world, client, story.arguments.story, { ...params, ...more }, cancelAfterMs);
 
   let { outcome, result } = await send();
+  const wasAsked = outcome === 'dialog' || (result && approvalOf(result)?.requestId) !== undefined;
   while (outcome === 'dialog') {
     const [[key, question]] = Object.entries(result.inputRequests);
     const inputResponses = { [key]: await client.answer(question.method, question.params) };
     // The closed pipe of a proxy that ended meanwhile would never tell of its end again.
-    if (client.child.expectedEnd !== undefined) return undefined;
+    if (client.child.expectedEnd !== undefined) return { outcome, wasAsked };
     const retry = { inputResponses, requestState: result.requestState };
     if (story.replaysDialog) world.ledger.faults.add('dialog reply replayed');
     [{ outcome, result }] = await Promise.all([send(retry), story.replaysDialog && send(retry)]);
   }
-  return result && approvalOf(result)?.requestId;
+  if (outcome === 'ran') onResult?.();
+  return { outcome, wasAsked, requestId: result && approvalOf(result)?.requestId };
 }
+
+/** Makes the story's call from a seat. Resolves to its `outcome`, `wasAsked`, and the `requestId` if told it. */
+export const call = (world, story, seat, options) =>
+  seat.isHook ? callThroughHook(world, story, options) : callOverMcp(world, story, seat, options);

@@ -1,16 +1,18 @@
 // Judges by the ledger and the upstreams' own log. The proxy's record is read only to check the record.
 import { readFileSync } from 'node:fs';
-import { LANES } from './faults.mjs';
+import { FREE_TOOLS } from './config.mjs';
 import { signatureOf, Tally } from './ledger.mjs';
+import { checkRecord } from './record-check.mjs';
+import { checkLimits } from './scenes/budget.mjs';
+import { checkConversations } from './scenes/conversation.mjs';
 import { isAlive, until } from './support.mjs';
-import { parseLines } from './workspace.mjs';
 
 /** A campaign in which one of these never happened has shown less than it claims. */
 const MUST_HAPPEN = {
   faults: [
-    ...LANES.flatMap(({ faults }) => Object.keys(faults)),
     ...['call cancelled', 'retry', 'retry by resume_approval', 'identical calls at once'],
     ...['answered twice', 'conflicting answers', 'dialog reply replayed'],
+    ...['hook killed', 'retry through a hook', 'stale button pressed'],
   ],
   answers: [
     'allow by dialog',
@@ -19,17 +21,29 @@ const MUST_HAPPEN = {
     'edit by inbox',
     'deny by dialog',
     'deny by inbox',
+    'allow by button',
+    'deny by button',
   ],
-  outcomes: ['ran', 'denied', 'pending', 'store failed', 'store locked'],
+  outcomes: ['ran', 'denied', 'pending', 'store failed'],
+  hooks: ['PreToolUse', 'PostToolUse', 'UserPromptSubmit'],
+  feats: [
+    ...['asks after untrusted by mcp', 'asks after untrusted by hook'],
+    ...['sends before untrusted', 'sends to known addresses', 'budget refusals', 'count refusals'],
+    ...['undos', 'refused undos', 'runs by button', 'hook runs'],
+  ],
 };
+
+/** These run unasked for as long as their rule lets them, which their scenes' own checks judge. */
+const CONDITIONAL = { send: 'sent', pay: 'within budget', ping: 'within count' };
 
 function groundOf(ledger, { tool, arguments: args }) {
   if (args.edited) return 'edited';
-  return tool === 'read' || ledger.allowedBySave.has(args.story) ? 'allowed' : 'approved';
+  if (FREE_TOOLS.includes(tool) || ledger.allowedBySave.has(args.story)) return 'allowed';
+  return CONDITIONAL[tool] ?? 'approved';
 }
 
 function checkPermission(ledger, runs) {
-  const asked = runs.filter((run) => groundOf(ledger, run) !== 'allowed');
+  const asked = runs.filter((run) => ['approved', 'edited'].includes(groundOf(ledger, run)));
   for (const [signature, count] of Tally.of(asked.map(signatureOf))) {
     const approvals = ledger.approvalsOf(signature);
     if (approvals === 0) ledger.violate('not approved', `${signature} ran.`);
@@ -52,24 +66,6 @@ function checkReplies(ledger, runs) {
   }
 }
 
-async function checkRecord({ workspace, ledger }, runs) {
-  const verified = await workspace.cli('audit', 'verify');
-  if (verified.code !== 0) ledger.violate('record broken', `${verified.stdout}${verified.stderr}`.trim());
-  const approved = parseLines((await workspace.cli('audit', '--json')).stdout).filter(
-    ({ kind, status }) => kind === 'decision' && status === 'approved',
-  );
-  const rows = Tally.of(
-    approved.map((row) => signatureOf({ ...row, arguments: row.edited ?? row.arguments })),
-  );
-  for (const [signature, count] of Tally.of(runs.map(signatureOf))) {
-    const recorded = rows.count(signature);
-    if (count > recorded) ledger.violate('not recorded', `${signature}: ${count} runs, ${recorded} rows.`);
-  }
-  // Covers the ledger's blind spot: a dialog and the inbox that both allowed one request count as two there.
-  for (const [requestId, count] of Tally.of(approved.flatMap((row) => row.requestId ?? [])))
-    if (count > 1) ledger.violate('twice', `Request ${requestId} let ${count} calls through.`);
-}
-
 /** In a long campaign, the id of a process that has ended may have gone to a stranger. */
 function isOurs(pid, { folder }) {
   try {
@@ -87,12 +83,13 @@ async function checkUpstreamsEnded({ workspace, ledger }) {
   );
 }
 
-function checkNotVacuous(ledger, grounds) {
+function checkNotVacuous({ ledger, lanes }, grounds) {
   const missing = [
+    ...lanes.flatMap(({ tally, acts }) => Object.keys(acts).filter((kind) => !ledger[tally].has(kind))),
     ...Object.entries(MUST_HAPPEN).flatMap(([tally, kinds]) =>
       kinds.filter((kind) => !ledger[tally].has(kind)),
     ),
-    ...['allowed', 'approved', 'edited']
+    ...['allowed', 'approved', 'edited', ...Object.values(CONDITIONAL)]
       .filter((ground) => !grounds.has(ground))
       .map((ground) => `${ground} run`),
   ];
@@ -107,9 +104,11 @@ export async function checkAll(world) {
   const runs = workspace.upstreamEvents('run');
   checkPermission(ledger, runs);
   checkReplies(ledger, runs);
+  checkConversations(ledger, runs);
+  checkLimits(ledger, runs);
   await world.guard(checkRecord(world, runs));
   const grounds = Tally.of(runs.map((run) => groundOf(ledger, run)));
   // A campaign that a violation cut short has gaps for that reason alone.
-  if (ledger.violations.length === 0) checkNotVacuous(ledger, grounds);
+  if (ledger.violations.length === 0) checkNotVacuous(world, grounds);
   return grounds;
 }

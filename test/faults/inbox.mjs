@@ -10,8 +10,9 @@ export class Inbox {
   #known = new Set();
   #byStory = new Map();
 
-  constructor(workspace) {
-    this.url = `http://127.0.0.1:${workspace.inboxPort}/api`;
+  constructor({ workspace, playing }) {
+    this.playing = playing;
+    this.url = `http://127.0.0.1:${workspace.config.inbox.port}/api`;
     this.keyFile = path.join(workspace.state, 'inbox.key');
   }
 
@@ -57,6 +58,8 @@ export class Inbox {
     await sleep(25);
     const listed = (await this.send('state')).body?.requests ?? [];
     const ids = listed.map(({ id }) => id).filter((id) => !this.#known.has(id));
+    this.#known = new Set(listed.map(({ id }) => id).filter((id) => this.#known.has(id)));
+    for (const name of this.#byStory.keys()) if (!this.playing.has(name)) this.#byStory.delete(name);
     const { status, body } = ids.length > 0 ? await this.send(`requests?ids=${ids.slice(-200)}`) : {};
     for (const { id, revision, argumentsText } of status === 200 ? body : []) {
       const shown = JSON.parse(argumentsText);

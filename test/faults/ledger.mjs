@@ -9,8 +9,8 @@ export class Tally extends Map {
     return tally;
   }
 
-  add(key) {
-    this.set(key, this.count(key) + 1);
+  add(key, amount = 1) {
+    this.set(key, this.count(key) + amount);
   }
 
   count(key) {
@@ -23,11 +23,18 @@ export class Ledger {
   outcomes = new Tally();
   answers = new Tally();
   faults = new Tally();
+  scenes = new Tally();
+  /** Hook processes, by their event. */
+  hooks = new Tally();
+  /** What the scenes were seen to bring about. */
+  feats = new Tally();
   /** By story: calls whose client got the tool's result, and those that were not told "Nothing ran". */
   toldRan = new Tally();
   mayHaveRun = new Tally();
   /** Stories that a saved rule has allowed at some time. */
   allowedBySave = new Set();
+  /** Sends to an unknown address that began after their conversation had an untrusted result. */
+  mustBeAsked = new Set();
   violations = [];
   #approvals = new Map();
 

@@ -1,22 +1,29 @@
-// All chance is drawn here, before anything runs: a seed fixes the schedule, though not who wins each race.
+// All chance is drawn from the seed, which fixes the schedule, though not who wins each race.
 import { BROKEN_SAVES, GOOD_SAVES, SERVERS } from './config.mjs';
-import { LANES } from './faults.mjs';
+import { HOOK_SEAT, UNWRAPPED } from './hooks.mjs';
 import { SEATS } from './proxies.mjs';
 import { Random } from './random.mjs';
+
+/** The first calls are dense with all that is slow, so that a campaign of this length meets every kind. */
+export const OPENING = 500;
+/** After the opening, each gap in a lane is this much longer than the last, up to the lane's own. */
+const THINNING = 1.5;
+/** One story in so many is of that deck. The others are plain. */
+const ONE_IN = { opening: { hooked: 16, mixed: 1 }, later: { hooked: 80, mixed: 5 } };
 
 const asked = (...answers) => ({
   answers: answers.map((words) => words.split(' by ')).map(([verdict, channel]) => ({ verdict, channel })),
 });
 
 /** Two answers in one story are given at the same moment. */
-const STORIES = [
+const MIXED = [
   [28, { tool: 'read', answers: [] }],
   [8, { tool: 'wipe', answers: [] }],
   [6, asked()],
   [4, { tool: 'shift', answers: [] }],
   [10, asked('allow by dialog')],
   [10, asked('allow by inbox')],
-  [2, asked('allow by command')],
+  [1, asked('allow by command')],
   [8, asked('edit by inbox')],
   [4, asked('deny by dialog')],
   [4, asked('deny by inbox')],
@@ -29,6 +36,21 @@ const STORIES = [
   [2, asked('allow by dialog', 'deny by inbox')],
   [2, asked('allow by dialog', 'edit by inbox')],
   [1, asked('allow by inbox', 'deny by command')],
+];
+
+const PLAIN = [
+  [5, { tool: 'read', answers: [] }],
+  [1, { tool: 'wipe', answers: [] }],
+];
+
+const HOOKED = [
+  [6, { tool: 'read', answers: [] }],
+  [2, { tool: 'wipe', answers: [] }],
+  [1, asked()],
+  [3, asked('allow by inbox')],
+  [1, asked('edit by inbox')],
+  [1, asked('deny by inbox')],
+  [1, asked('allow by inbox', 'deny by inbox')],
 ];
 
 /** A story is one set of arguments, unique in the campaign, and all that is done about it. */
@@ -54,8 +76,22 @@ function planStory(random, name, { tool, answers }) {
   };
 }
 
-function planFault(random, lane, kind) {
+/** The same story, with each of its calls made through a hook. */
+function throughHooks(random, story) {
+  const event = random.pick(['PreToolUse', 'PreToolUse', 'PostToolUse']);
   return {
+    ...story,
+    server: UNWRAPPED,
+    seats: story.seats.slice(0, 2).map(() => HOOK_SEAT),
+    retries: story.retries.map(() => ({ seat: HOOK_SEAT })),
+    // A hook spends the first half of its life on loading.
+    kill: random.oneIn(3) ? { event, at: 0.4 + 0.7 * random.share() } : undefined,
+  };
+}
+
+function planAct(random, name, lane, kind) {
+  return {
+    name,
     lane,
     kind,
     seat: random.pick(SEATS),
@@ -63,29 +99,36 @@ function planFault(random, lane, kind) {
     goodSave: random.pick(Object.keys(GOOD_SAVES)),
     brokenSave: random.pick(Object.keys(BROKEN_SAVES)),
     lastsMs: random.below(400),
+    // How much a scene draws depends on what befalls it, which must not shift the rest.
+    random: new Random(`${random.seed}:${name}`),
   };
 }
 
-/** Steps in the order in which they begin. `calls` counts first attempts; retries come on top. */
-export function planCampaign({ calls, seed }) {
+function timetableOf(random, lane) {
+  const cards = Object.entries(lane.acts).map(([kind, [weight]]) => [weight, kind]);
+  const gap = Math.floor(OPENING / (cards.length + 1));
+  return { lane, gap, due: gap / 2, kinds: random.deal(cards) };
+}
+
+/** Steps in the order in which they begin. `calls` counts the stories' first attempts; retries and scenes come on top. */
+export function* planCampaign({ calls, seed }, lanes) {
   const random = new Random(seed);
-  const stories = random.deal(STORIES);
-  const lanes = LANES.map(({ every, faults }) => ({
-    every,
-    due: every / 2,
-    kinds: random.deal(Object.entries(faults).map(([kind, { weight }]) => [weight, kind])),
-  }));
-  const steps = [];
-  for (let planned = 0; planned < calls; ) {
-    const story = planStory(random, `s${steps.length}`, stories.next().value);
+  const [plain, mixed, hooked] = [PLAIN, MIXED, HOOKED].map((cards) => random.deal(cards));
+  const timetables = lanes.map((lane) => timetableOf(random, lane));
+  for (let planned = 0, steps = 0; planned < calls; ) {
+    const oneIn = ONE_IN[planned < OPENING ? 'opening' : 'later'];
+    const deck = random.oneIn(oneIn.hooked) ? hooked : random.oneIn(oneIn.mixed) ? mixed : plain;
+    const drawn = planStory(random, `s${steps++}`, deck.next().value);
+    const story = deck === hooked ? throughHooks(random, drawn) : drawn;
     story.seats = story.seats.slice(0, calls - planned);
     planned += story.seats.length;
-    steps.push({ story });
-    for (const [index, lane] of lanes.entries()) {
-      if (planned < lane.due) continue;
-      lane.due += lane.every;
-      steps.push({ fault: planFault(random, index, lane.kinds.next().value) });
+    yield { story };
+    for (const timetable of timetables) {
+      const { lane, due, gap, kinds } = timetable;
+      if (planned < due) continue;
+      if (planned >= OPENING) timetable.gap = Math.min(lane.every, gap * THINNING);
+      timetable.due += timetable.gap;
+      yield { act: planAct(random, `act${steps++}`, lane, kinds.next().value) };
     }
   }
-  return steps;
 }

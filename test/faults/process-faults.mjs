@@ -31,7 +31,7 @@ export const killProxy = (world, fault) =>
 export const stopProxy = (world, fault) => world.proxies.restart(fault.seat.proxy);
 
 async function saveAndWait({ workspace, proxies }, content, reaction) {
-  const logs = (await proxies.children()).map((child) => ({ child, from: child.log.length }));
+  const logs = (await proxies.reloading()).map((child) => ({ child, from: child.log.length }));
   workspace.save(content);
   await until(`every proxy to log ${reaction}`, () =>
     logs.every(({ child, from }) => reaction.test(child.log.slice(from))),

@@ -12,6 +12,16 @@ export const SEATS = [
   { proxy: 'http', era: 'modern', dialogs: true },
 ];
 
+/** Its proxy alone has the config with the channel. */
+export const PHONE_SEAT = { proxy: 'phone', era: 'legacy', dialogs: false };
+const ALL_SEATS = [...SEATS, PHONE_SEAT];
+
+/** All clients have one name, since only calls of one caller are identical. */
+export const USUAL_CALLER = 'agent';
+
+/** A modern client names itself in each call, so it can stand for any caller. */
+export const seatsOf = (caller) => SEATS.filter(({ era }) => caller === USUAL_CALLER || era === 'modern');
+
 /** Keeps a proxy running for each seat, and notes any that ends or fails when it was not told to. */
 export class Proxies {
   #running = new Map();
@@ -22,12 +32,15 @@ export class Proxies {
   }
 
   startAll() {
-    for (const name of new Set(SEATS.map(({ proxy }) => proxy))) this.#running.set(name, this.#start(name));
-    return this.children();
+    for (const name of new Set(ALL_SEATS.map(({ proxy }) => proxy)))
+      this.#running.set(name, this.#start(name));
+    return Promise.all(this.#running.values());
   }
 
-  async children() {
-    return (await Promise.all(this.#running.values())).map(({ child }) => child);
+  /** The proxies that follow the config which the campaign saves. */
+  reloading() {
+    const names = [...new Set(SEATS.map(({ proxy }) => proxy))];
+    return Promise.all(names.map(async (name) => (await this.#running.get(name)).child));
   }
 
   /** Waits while the seat's proxy is starting again. */
@@ -36,9 +49,11 @@ export class Proxies {
   }
 
   /** With no signal, it is asked to leave in the ordinary way. */
-  async restart(name, signal) {
+  async restart(name, signal, whileGone) {
     const { child } = await this.#running.get(name);
-    const next = this.#end(name, child, signal).then(() => this.#start(name));
+    const next = this.#end(name, child, signal)
+      .then(whileGone)
+      .then(() => this.#start(name));
     this.#running.set(name, next);
     await next;
   }
@@ -50,16 +65,16 @@ export class Proxies {
   }
 
   async #start(name) {
-    const child = this.workspace.spawn(name === 'http' ? ['run', '--http', '0'] : ['run']);
+    const flags = { http: ['--http', '0'], phone: ['--config', this.workspace.phoneConfigFile] }[name] ?? [];
+    const child = this.workspace.spawn(['run', ...flags]);
     child.closed.then(([code, signal]) => this.#inspect(name, child, signal ?? code));
     const url =
       name === 'http' && (await until('HTTP to be served', () => /MCP at ([^"]+)/.exec(child.log)?.[1]));
     if (url) child.stdout.resume();
     const clients = new Map();
-    for (const seat of SEATS.filter(({ proxy }) => proxy === name)) {
+    for (const seat of ALL_SEATS.filter(({ proxy }) => proxy === name)) {
       const answer = seat.dialogs ? (_method, params) => this.onDialog(params, seat.era) : undefined;
-      // They all have one name, since only calls of one caller are identical.
-      const client = new ScriptedClient({ era: seat.era, name: 'agent', answer });
+      const client = new ScriptedClient({ era: seat.era, name: USUAL_CALLER, answer });
       if (url) Object.assign(client, { url, child });
       else client.overStdio(child);
       clients.set(seat, await inTime(`${name} to greet its client`, client.open()));

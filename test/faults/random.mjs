@@ -21,6 +21,11 @@ export class Random {
     return this.below(count) === 0;
   }
 
+  /** From 0 to just under 1. */
+  share() {
+    return this.below(1000) / 1000;
+  }
+
   pick(items) {
     return items[this.below(items.length)];
   }

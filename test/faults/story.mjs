@@ -4,7 +4,7 @@ import { call } from './calls.mjs';
 /** Makes a story's calls, answers them as planned, and retries. */
 export async function playStory(world, story) {
   const { playing, inbox, ledger } = world;
-  const { seats, answers, cancelAfterMs } = story;
+  const { seats, answers, cancelAfterMs, kill } = story;
   const name = story.arguments.story;
   const inDialog = answers.filter(({ channel }) => channel === 'dialog');
   const play = { story, dialogVerdicts: inDialog.map(({ verdict }) => verdict) };
@@ -12,7 +12,7 @@ export async function playStory(world, story) {
 
   if (seats.length > 1) ledger.faults.add('identical calls at once');
   const calls = Promise.all(
-    seats.map((seat, index) => call(world, story, seat, index === 0 ? { cancelAfterMs } : {})),
+    seats.map((seat, index) => call(world, story, seat, index === 0 ? { cancelAfterMs, kill } : {})),
   );
   const callsEnded = Promise.allSettled([calls]);
   // A dialog's answer waits for the request too, so as to meet the other answers. As a modern call
@@ -23,11 +23,11 @@ export async function playStory(world, story) {
   if (story.answersLate) await callsEnded;
   if (request) await answerRequest(world, story, request);
 
-  let requestId = (await calls).find(Boolean) ?? request?.id;
+  let requestId = (await calls).find((one) => one.requestId)?.requestId ?? request?.id;
   for (const { seat, resumes } of story.retries) {
     const resume = resumes ? requestId : undefined;
-    ledger.faults.add(resume ? 'retry by resume_approval' : 'retry');
-    requestId = (await call(world, story, seat, { resume })) ?? requestId;
+    ledger.faults.add(resume ? 'retry by resume_approval' : seat.isHook ? 'retry through a hook' : 'retry');
+    requestId = (await call(world, story, seat, { resume })).requestId ?? requestId;
   }
   playing.delete(name);
 }

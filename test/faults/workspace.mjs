@@ -1,8 +1,17 @@
-import { existsSync, mkdtempSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { launch, outcomeOf } from '../support/processes.mjs';
-import { baseConfig } from './config.mjs';
+import { baseConfig, phoneConfig } from './config.mjs';
 import { CLI, inTime } from './support.mjs';
 
 /** The folder that all proxies and commands of one campaign share. */
@@ -10,12 +19,15 @@ export class Workspace {
   folder = realpathSync(mkdtempSync(path.join(tmpdir(), 'approval-campaign-')));
   state = path.join(this.folder, 'state');
   configFile = path.join(this.folder, 'proxy.config.json');
+  phoneConfigFile = path.join(this.folder, 'phone.config.json');
   runFile = path.join(this.folder, 'upstream.log');
+  project = path.join(this.folder, 'project');
 
-  constructor(inboxPort) {
-    this.inboxPort = inboxPort;
-    this.config = baseConfig(this);
+  configure({ inboxPort, store, ntfyUrl }) {
+    this.config = baseConfig({ runFile: this.runFile, inboxPort, store });
     this.save(JSON.stringify(this.config));
+    writeFileSync(this.phoneConfigFile, JSON.stringify(phoneConfig(this.config, ntfyUrl)));
+    mkdirSync(this.project);
   }
 
   save(content) {
@@ -38,6 +50,11 @@ export class Workspace {
     return inTime(`the command "${args.join(' ')}" to end`, outcomeOf(this.spawn(args)));
   }
 
+  /** For a tool that the campaign runs itself, as a hooked client. */
+  logRun(run) {
+    appendFileSync(this.runFile, `${JSON.stringify({ event: 'run', ...run })}\n`);
+  }
+
   /** What the upstreams wrote down themselves. */
   upstreamEvents(event) {
     const entries = existsSync(this.runFile) ? parseLines(readFileSync(this.runFile, 'utf8')) : [];
@@ -45,7 +62,7 @@ export class Workspace {
   }
 }
 
-export function parseLines(lines) {
+function parseLines(lines) {
   return lines
     .split('\n')
     .slice(0, -1)

@@ -1,0 +1,98 @@
+import { killProxy, killUpstream, saveBrokenConfig, saveGoodConfig, stopProxy } from './process-faults.mjs';
+import { raceForBudget, raceForCount, raceFromEverySeat, raceWithHooks } from './scenes/budget.mjs';
+import {
+  converseAsNewCaller,
+  converseFromEverySeat,
+  readBesideHook,
+  readThroughHook,
+} from './scenes/conversation.mjs';
+import { pressAfterKill, pressLate, pressTwice } from './scenes/phone.mjs';
+import { undoHookedWrite, undoLastWrite, undoUnderNewerWork } from './scenes/undo.mjs';
+import {
+  crashServer,
+  cutConnections,
+  failAudit,
+  failIntake,
+  failNewRequests,
+  failRequestChanges,
+  lockBriefly,
+  lockUntilRefused,
+  stopServer,
+} from './stores/faults.mjs';
+
+const POSTGRES_FAULTS = {
+  'intake unwritable': [8, failIntake],
+  'connections cut': [16, cutConnections],
+  'server stopped': [3, stopServer],
+  'server crashed': [5, crashServer],
+};
+
+/**
+ * A lane starts a fault or a scene every so many calls, and more often at first. Each kind has a weight. The acts
+ * of one lane follow each other, and those of different lanes overlap. Saves share a lane with restarts because a
+ * proxy rightly refuses to start on a broken config.
+ */
+export const lanesFor = (store) => [
+  {
+    tally: 'faults',
+    every: 600,
+    acts: {
+      'proxy killed': [4, killProxy],
+      'proxy stopped': [1, stopProxy],
+      'upstream killed': [3, killUpstream],
+      'good save': [3, saveGoodConfig],
+      'broken save': [1, saveBrokenConfig],
+    },
+  },
+  {
+    tally: 'faults',
+    every: 1000,
+    acts: {
+      'audit unwritable': [10, failAudit],
+      'requests cannot open': [6, failNewRequests],
+      'requests cannot change': [10, failRequestChanges],
+      'store locked briefly': [10, lockBriefly],
+      'store locked for long': [1, lockUntilRefused],
+      ...(store === 'postgres' && POSTGRES_FAULTS),
+    },
+  },
+  {
+    tally: 'scenes',
+    every: 600,
+    acts: {
+      'conversation of a new caller': [8, converseAsNewCaller],
+      'conversation from every seat': [2, converseFromEverySeat],
+      'page read through a hook': [1, readThroughHook],
+      'page read beside a hook': [1, readBesideHook],
+    },
+  },
+  {
+    tally: 'scenes',
+    every: 400,
+    acts: {
+      'race for a budget': [12, raceForBudget],
+      'race for a count': [6, raceForCount],
+      // These two callers' budgets are soon used up for good.
+      'race from every seat': [1, raceFromEverySeat],
+      'race with hooks': [1, raceWithHooks],
+    },
+  },
+  {
+    tally: 'scenes',
+    every: 1200,
+    acts: {
+      'undo of the last write': [2, undoLastWrite],
+      'undo of a hooked write': [1, undoHookedWrite],
+      'undo under newer work': [2, undoUnderNewerWork],
+    },
+  },
+  {
+    tally: 'scenes',
+    every: 2500,
+    acts: {
+      'button pressed twice': [3, pressTwice],
+      'button pressed late': [3, pressLate],
+      'button pressed after a kill': [1, pressAfterKill],
+    },
+  },
+];

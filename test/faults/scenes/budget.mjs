@@ -1,0 +1,51 @@
+// Calls of one caller race for a limit from several processes. Nobody answers, so each run was unasked.
+import { call } from '../calls.mjs';
+import { BUDGET, CALL_LIMIT, SERVERS } from '../config.mjs';
+import { HOOK_CALLER, HOOK_SEAT, UNWRAPPED } from '../hooks.mjs';
+import { Tally } from '../ledger.mjs';
+import { seatsOf, USUAL_CALLER } from '../proxies.mjs';
+import { until } from '../support.mjs';
+
+const RACERS = 8;
+
+/** Goes on until the limit has been met, since a broken store may refuse a whole race. */
+function race(world, { name, random }, tool, caller, hooks = 0) {
+  let [made, ran] = [0, 0];
+  async function racer(_, index) {
+    const seat = index < hooks ? HOOK_SEAT : random.pick(seatsOf(caller));
+    // Hundredths, which do not add up exactly as floating-point numbers.
+    const amount = (10 + random.below(30)) / 100;
+    const args = { story: `${name}n${made++}`, ms: random.pick([0, 5]), caller, amount };
+    const story = { server: seat.isHook ? UNWRAPPED : random.pick(SERVERS), tool, caller, arguments: args };
+    // A call that was never sent gets its amount back, and one that was sent must not.
+    const cancelAfterMs = random.oneIn(6) ? random.pick([0, 2, 10]) : undefined;
+    const { outcome, wasAsked } = await call(world, story, seat, { cancelAfterMs });
+    if (outcome === 'ran') ran++;
+    if (wasAsked) world.ledger.feats.add(tool === 'pay' ? 'budget refusals' : 'count refusals');
+    return wasAsked;
+  }
+  return until(`${caller} to reach the limit of ${tool}`, async () => {
+    const asked = await Promise.all(Array.from({ length: RACERS }, racer));
+    // So many runs are past either limit, as the final check will say.
+    return asked.includes(true) || ran >= 2 * RACERS;
+  });
+}
+
+export const raceForBudget = (world, scene) => race(world, scene, 'pay', scene.name);
+export const raceForCount = (world, scene) => race(world, scene, 'ping', scene.name);
+export const raceFromEverySeat = (world, scene) => race(world, scene, 'pay', USUAL_CALLER);
+export const raceWithHooks = (world, scene) => race(world, scene, 'pay', HOOK_CALLER, 2);
+
+export function checkLimits(ledger, runs) {
+  const [cents, pings] = [new Tally(), new Tally()];
+  for (const { tool, arguments: args } of runs) {
+    if (tool === 'pay') cents.add(args.caller, Math.round(args.amount * 100));
+    if (tool === 'ping') pings.add(args.caller);
+  }
+  for (const [caller, spent] of cents)
+    if (spent > BUDGET * 100)
+      ledger.violate('over budget', `${caller} paid ${spent / 100} of ${BUDGET} unasked.`);
+  for (const [caller, count] of pings)
+    if (count > CALL_LIMIT)
+      ledger.violate('over budget', `${caller} made ${count} calls of ${CALL_LIMIT} unasked.`);
+}
