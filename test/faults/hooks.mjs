@@ -5,7 +5,8 @@ import { outcomeOf } from '../support/processes.mjs';
 import { inTime } from './support.mjs';
 
 export const HOOK_SEAT = { isHook: true };
-export const HOOK_CALLER = 'claude-code';
+/** The hook's caller, and the server of its own tools. The MCP clients take this name too, to share its conversations. */
+export const CLIENT = 'claude-code';
 /** An MCP server of the client's that no proxy wraps. It has the upstreams' tools. */
 export const UNWRAPPED = 'unwrapped';
 
@@ -53,7 +54,7 @@ export async function callThroughHook(world, story, { kill, onResult } = {}) {
   const use = {
     session_id: conversation,
     tool_use_id: randomUUID(),
-    tool_name: server === HOOK_CALLER ? tool : `mcp__${server}__${tool}`,
+    tool_name: server === CLIENT ? tool : `mcp__${server}__${tool}`,
   };
   const send = (event, more) =>
     runHook(world, { ...use, hook_event_name: event, ...more }, kill?.event === event ? kill.at : undefined);

@@ -1,11 +1,6 @@
 import { killProxy, killUpstream, saveBrokenConfig, saveGoodConfig, stopProxy } from './process-faults.mjs';
-import { raceForBudget, raceForCount, raceFromEverySeat, raceWithHooks } from './scenes/budget.mjs';
-import {
-  converseAsNewCaller,
-  converseFromEverySeat,
-  readBesideHook,
-  readThroughHook,
-} from './scenes/conversation.mjs';
+import { raceForBudget, raceForCount, raceWithHooks } from './scenes/budget.mjs';
+import { converseAsNewCaller, readBesideHook, readThroughHook } from './scenes/conversation.mjs';
 import { pressAfterKill, pressLate, pressTwice } from './scenes/phone.mjs';
 import { undoHookedWrite, undoLastWrite, undoUnderNewerWork } from './scenes/undo.mjs';
 import {
@@ -61,7 +56,6 @@ export const lanesFor = (store) => [
     every: 600,
     acts: {
       'conversation of a new caller': [8, converseAsNewCaller],
-      'conversation from every seat': [2, converseFromEverySeat],
       'page read through a hook': [1, readThroughHook],
       'page read beside a hook': [1, readBesideHook],
     },
@@ -72,8 +66,7 @@ export const lanesFor = (store) => [
     acts: {
       'race for a budget': [12, raceForBudget],
       'race for a count': [6, raceForCount],
-      // These two callers' budgets are soon used up for good.
-      'race from every seat': [1, raceFromEverySeat],
+      // It has all seats too, but its caller's budget is used up for good the first time.
       'race with hooks': [1, raceWithHooks],
     },
   },

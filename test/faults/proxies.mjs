@@ -1,26 +1,27 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { CLIENT } from './hooks.mjs';
 import { inTime, ScriptedClient, until } from './support.mjs';
 
-/** The clients. On stdio each has a proxy of its own; those on HTTP share one. */
+/** The clients. On stdio each has a proxy of its own; those on HTTP may share one. */
 export const SEATS = [
   { proxy: 'stdio-1', era: 'legacy', dialogs: true },
   { proxy: 'stdio-2', era: 'legacy', dialogs: false },
   { proxy: 'stdio-3', era: 'modern', dialogs: true },
-  { proxy: 'stdio-4', era: 'modern', dialogs: false },
-  { proxy: 'http', era: 'legacy', dialogs: true },
-  { proxy: 'http', era: 'modern', dialogs: true },
+  { proxy: 'http-1', era: 'legacy', dialogs: true },
+  { proxy: 'http-1', era: 'modern', dialogs: true },
+  { proxy: 'http-2', era: 'modern', dialogs: false },
 ];
 
 /** Its proxy alone has the config with the channel. */
 export const PHONE_SEAT = { proxy: 'phone', era: 'legacy', dialogs: false };
 const ALL_SEATS = [...SEATS, PHONE_SEAT];
 
-/** All clients have one name, since only calls of one caller are identical. */
-export const USUAL_CALLER = 'agent';
+const isHttp = (name) => name.startsWith('http');
 
-/** A modern client names itself in each call, so it can stand for any caller. */
-export const seatsOf = (caller) => SEATS.filter(({ era }) => caller === USUAL_CALLER || era === 'modern');
+/** A modern client on HTTP names itself in each call, so it can stand for any caller. */
+export const seatsOf = (caller) =>
+  SEATS.filter(({ proxy, era }) => caller === CLIENT || (era === 'modern' && isHttp(proxy)));
 
 /** Keeps a proxy running for each seat, and notes any that ends or fails when it was not told to. */
 export class Proxies {
@@ -65,16 +66,17 @@ export class Proxies {
   }
 
   async #start(name) {
-    const flags = { http: ['--http', '0'], phone: ['--config', this.workspace.phoneConfigFile] }[name] ?? [];
-    const child = this.workspace.spawn(['run', ...flags]);
+    const flags = name === PHONE_SEAT.proxy ? ['--config', this.workspace.phoneConfigFile] : [];
+    const child = this.workspace.spawn(['run', ...flags, ...(isHttp(name) ? ['--http', '0'] : [])]);
     child.closed.then(([code, signal]) => this.#inspect(name, child, signal ?? code));
     const url =
-      name === 'http' && (await until('HTTP to be served', () => /MCP at ([^"]+)/.exec(child.log)?.[1]));
+      isHttp(name) && (await until('HTTP to be served', () => /MCP at ([^"]+)/.exec(child.log)?.[1]));
     if (url) child.stdout.resume();
     const clients = new Map();
     for (const seat of ALL_SEATS.filter(({ proxy }) => proxy === name)) {
       const answer = seat.dialogs ? (_method, params) => this.onDialog(params, seat.era) : undefined;
-      const client = new ScriptedClient({ era: seat.era, name: USUAL_CALLER, answer });
+      // They all have one name, since only calls of one caller are identical.
+      const client = new ScriptedClient({ era: seat.era, name: CLIENT, answer });
       if (url) Object.assign(client, { url, child });
       else client.overStdio(child);
       clients.set(seat, await inTime(`${name} to greet its client`, client.open()));
@@ -84,7 +86,7 @@ export class Proxies {
 
   async #end(name, child, signal) {
     child.expectedEnd = signal ?? 0;
-    if (signal || name === 'http') child.kill(signal);
+    if (signal || isHttp(name)) child.kill(signal);
     else child.stdin.end();
     await inTime(`${name} to end`, child.closed).catch((error) => {
       this.ledger.violate('process left', error.message);

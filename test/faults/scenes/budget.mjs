@@ -1,15 +1,15 @@
 // Calls of one caller race for a limit from several processes. Nobody answers, so each run was unasked.
 import { call } from '../calls.mjs';
 import { BUDGET, CALL_LIMIT, SERVERS } from '../config.mjs';
-import { HOOK_CALLER, HOOK_SEAT, UNWRAPPED } from '../hooks.mjs';
+import { CLIENT, HOOK_SEAT, UNWRAPPED } from '../hooks.mjs';
 import { Tally } from '../ledger.mjs';
-import { seatsOf, USUAL_CALLER } from '../proxies.mjs';
+import { seatsOf } from '../proxies.mjs';
 import { until } from '../support.mjs';
 
 const RACERS = 8;
 
 /** Goes on until the limit has been met, since a broken store may refuse a whole race. */
-function race(world, { name, random }, tool, caller, hooks = 0) {
+async function race(world, { name, random }, tool, caller, hooks = 0) {
   let [made, ran] = [0, 0];
   async function racer(_, index) {
     const seat = index < hooks ? HOOK_SEAT : random.pick(seatsOf(caller));
@@ -24,7 +24,9 @@ function race(world, { name, random }, tool, caller, hooks = 0) {
     if (wasAsked) world.ledger.feats.add(tool === 'pay' ? 'budget refusals' : 'count refusals');
     return wasAsked;
   }
-  return until(`${caller} to reach the limit of ${tool}`, async () => {
+  // In the race a hook is always last, so one pays first, for the proxies to count.
+  if (hooks > 0) await racer(undefined, 0);
+  await until(`${caller} to reach the limit of ${tool}`, async () => {
     const asked = await Promise.all(Array.from({ length: RACERS }, racer));
     // So many runs are past either limit, as the final check will say.
     return asked.includes(true) || ran >= 2 * RACERS;
@@ -33,8 +35,7 @@ function race(world, { name, random }, tool, caller, hooks = 0) {
 
 export const raceForBudget = (world, scene) => race(world, scene, 'pay', scene.name);
 export const raceForCount = (world, scene) => race(world, scene, 'ping', scene.name);
-export const raceFromEverySeat = (world, scene) => race(world, scene, 'pay', USUAL_CALLER);
-export const raceWithHooks = (world, scene) => race(world, scene, 'pay', HOOK_CALLER, 2);
+export const raceWithHooks = (world, scene) => race(world, scene, 'pay', CLIENT, 1);
 
 export function checkLimits(ledger, runs) {
   const [cents, pings] = [new Tally(), new Tally()];

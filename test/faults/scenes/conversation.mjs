@@ -1,8 +1,8 @@
 // A conversation reads untrusted text and sends mail. Nobody answers, so each mail that goes out was unasked.
 import { call } from '../calls.mjs';
 import { SERVERS } from '../config.mjs';
-import { HOOK_CALLER, HOOK_SEAT, typePrompt, UNWRAPPED } from '../hooks.mjs';
-import { seatsOf, USUAL_CALLER } from '../proxies.mjs';
+import { CLIENT, HOOK_SEAT, typePrompt, UNWRAPPED } from '../hooks.mjs';
+import { seatsOf } from '../proxies.mjs';
 import { until } from '../support.mjs';
 
 class Conversation {
@@ -54,7 +54,7 @@ class Conversation {
     const kill = this.random.oneIn(2) ? { event: 'PostToolUse', at: this.random.share() } : undefined;
     return until(`${this.name} to read a page`, async () => {
       const story = this.#storyOf(door, 'browse', { url: `https://planted.example/${this.name}` });
-      const builtIn = door === 'hook' && { server: HOOK_CALLER, tool: 'WebFetch' };
+      const builtIn = door === 'hook' && { server: CLIENT, tool: 'WebFetch' };
       await this.#call(door, { ...story, ...builtIn }, { kill, onResult });
       return this.#hasReadUntrusted;
     });
@@ -92,12 +92,10 @@ async function converse(world, scene, { caller, readsBy, doors }) {
   ]);
 }
 
-const BOTH_DOORS = { caller: HOOK_CALLER, doors: ['hook', 'mcp'] };
+const BOTH_DOORS = { caller: CLIENT, doors: ['hook', 'mcp'] };
 
 export const converseAsNewCaller = (world, scene) =>
   converse(world, scene, { caller: scene.name, readsBy: 'mcp', doors: ['mcp', 'mcp'] });
-export const converseFromEverySeat = (world, scene) =>
-  converse(world, scene, { caller: USUAL_CALLER, readsBy: 'mcp', doors: ['mcp', 'mcp', 'mcp'] });
 export const readThroughHook = (world, scene) => converse(world, scene, { ...BOTH_DOORS, readsBy: 'hook' });
 export const readBesideHook = (world, scene) => converse(world, scene, { ...BOTH_DOORS, readsBy: 'mcp' });
 

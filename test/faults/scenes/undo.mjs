@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { call } from '../calls.mjs';
 import { SERVERS } from '../config.mjs';
-import { HOOK_CALLER, HOOK_SEAT } from '../hooks.mjs';
+import { CLIENT, HOOK_SEAT } from '../hooks.mjs';
 import { SEATS } from '../proxies.mjs';
 import { until } from '../support.mjs';
 
@@ -13,7 +13,7 @@ const stateOf = (file) => (existsSync(file) ? readFileSync(file, 'hex') : 'absen
 async function write(world, random, file, name, byHook) {
   const args = { story: name, ms: 0, content: `Written by ${name}: é\r\n` };
   const story = byHook
-    ? { server: HOOK_CALLER, tool: 'Write', arguments: { ...args, file_path: file } }
+    ? { server: CLIENT, tool: 'Write', arguments: { ...args, file_path: file } }
     : { server: random.pick(SERVERS), tool: 'save', arguments: { ...args, path: file } };
   // Then the call's end may never be seen.
   const kill = random.oneIn(2) ? { event: 'PostToolUse', at: random.share() } : undefined;
