@@ -97,7 +97,8 @@ export async function ntfy(
           `${answers}/json?since=all`,
           AbortSignal.any([signal, silence.signal]),
         );
-        for await (const line of createInterface({ input })) {
+        // A throw leaves the reader open, and the abort below would then be an error that nobody hears.
+        for await (const line of createInterface({ input }).on('error', () => {})) {
           timer.refresh();
           const { event, message } = JSON.parse(line);
           if (event === 'open') onConnect();
