@@ -23,7 +23,7 @@ const MIXED = [
   [4, { tool: 'shift', answers: [] }],
   [10, asked('allow by dialog')],
   [10, asked('allow by inbox')],
-  [1, asked('allow by command')],
+  [2, asked('allow by command')],
   [8, asked('edit by inbox')],
   [4, asked('deny by dialog')],
   [4, asked('deny by inbox')],
