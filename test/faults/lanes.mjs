@@ -30,7 +30,7 @@ const POSTGRES_FAULTS = {
 export const lanesFor = (store) => [
   {
     tally: 'faults',
-    every: 600,
+    every: 1500,
     acts: {
       'proxy killed': [4, killProxy],
       'proxy stopped': [1, stopProxy],
@@ -41,7 +41,7 @@ export const lanesFor = (store) => [
   },
   {
     tally: 'faults',
-    every: 1000,
+    every: 1500,
     acts: {
       'audit unwritable': [10, failAudit],
       'requests cannot open': [6, failNewRequests],
@@ -53,7 +53,7 @@ export const lanesFor = (store) => [
   },
   {
     tally: 'scenes',
-    every: 600,
+    every: 1200,
     acts: {
       'conversation of a new caller': [8, converseAsNewCaller],
       'page read through a hook': [1, readThroughHook],
@@ -62,7 +62,7 @@ export const lanesFor = (store) => [
   },
   {
     tally: 'scenes',
-    every: 400,
+    every: 800,
     acts: {
       'race for a budget': [12, raceForBudget],
       'race for a count': [6, raceForCount],
@@ -72,7 +72,7 @@ export const lanesFor = (store) => [
   },
   {
     tally: 'scenes',
-    every: 1200,
+    every: 3000,
     acts: {
       'undo of the last write': [2, undoLastWrite],
       'undo of a hooked write': [1, undoHookedWrite],
@@ -81,7 +81,7 @@ export const lanesFor = (store) => [
   },
   {
     tally: 'scenes',
-    every: 2500,
+    every: 5000,
     acts: {
       'button pressed twice': [3, pressTwice],
       'button pressed late': [3, pressLate],

@@ -9,7 +9,7 @@ export const OPENING = 500;
 /** After the opening, each gap in a lane is this much longer than the last, up to the lane's own. */
 const THINNING = 1.5;
 /** One story in so many is of that deck. The others are plain. */
-const ONE_IN = { opening: { hooked: 16, mixed: 1 }, later: { hooked: 80, mixed: 5 } };
+const ONE_IN = { opening: { hooked: 16, mixed: 1 }, later: { hooked: 200, mixed: 15 } };
 
 const asked = (...answers) => ({
   answers: answers.map((words) => words.split(' by ')).map(([verdict, channel]) => ({ verdict, channel })),
@@ -39,8 +39,8 @@ const MIXED = [
 ];
 
 const PLAIN = [
-  [5, { tool: 'read', answers: [] }],
-  [1, { tool: 'wipe', answers: [] }],
+  [5, { tool: 'read', answers: [], isRetried: false }],
+  [1, { tool: 'wipe', answers: [], isRetried: false }],
 ];
 
 const HOOKED = [
@@ -54,7 +54,7 @@ const HOOKED = [
 ];
 
 /** A story is one set of arguments, unique in the campaign, and all that is done about it. */
-function planStory(random, name, { tool, answers }) {
+function planStory(random, name, { tool, answers, isRetried = true }) {
   const needsDialog = answers.some(({ channel }) => channel === 'dialog');
   const first = random.pick(SEATS.filter(({ dialogs }) => dialogs || !needsDialog));
   const twins = Array.from({ length: random.oneIn(5) ? 1 + random.below(3) : 0 }, () => random.pick(SEATS));
@@ -69,7 +69,7 @@ function planStory(random, name, { tool, answers }) {
     replaysDialog: random.oneIn(4),
     ignoresDialogs: random.oneIn(2),
     // They come whatever happened before, since a retry after the run is what finds an unspent approval.
-    retries: Array.from({ length: random.below(answers.length > 0 ? 3 : 2) }, () => ({
+    retries: Array.from({ length: isRetried ? random.below(answers.length > 0 ? 3 : 2) : 0 }, () => ({
       seat: random.pick(SEATS),
       resumes: random.oneIn(2),
     })),

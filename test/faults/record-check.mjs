@@ -3,12 +3,14 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { signatureOf, Tally } from './ledger.mjs';
+import { inTime, PATIENCE_MS } from './support.mjs';
 
 /** A long campaign's record is too large to hold, and a PostgreSQL store is gone when someone looks into a failure. */
 async function exportRecord({ workspace, ledger }) {
   const file = path.join(workspace.folder, 'record.jsonl');
   const child = workspace.spawn(['audit', '--json']);
-  const [[code]] = await Promise.all([child.closed, pipeline(child.stdout, createWriteStream(file))]);
+  const exported = Promise.all([child.closed, pipeline(child.stdout, createWriteStream(file))]);
+  const [[code]] = await inTime('the record to be read', exported, 10 * PATIENCE_MS);
   if (code !== 0) ledger.violate('record broken', `It could not be read: ${child.log}`);
   return file;
 }

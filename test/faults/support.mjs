@@ -23,10 +23,10 @@ export async function until(what, check) {
   }
 }
 
-export function inTime(what, promise) {
+export function inTime(what, promise, ms = PATIENCE_MS) {
   let timer;
   const late = new Promise((_, reject) => {
-    timer = setTimeout(() => reject(new Hang(`Waited in vain for ${what}.`)), PATIENCE_MS);
+    timer = setTimeout(() => reject(new Hang(`Waited in vain for ${what}.`)), ms);
   });
   return Promise.race([promise, late]).finally(() => clearTimeout(timer));
 }
