@@ -9,7 +9,7 @@ export const OPENING = 500;
 /** After the opening, each gap in a lane is this much longer than the last, up to the lane's own. */
 const THINNING = 1.5;
 /** One story in so many is of that deck. The others are plain. */
-const ONE_IN = { opening: { hooked: 16, mixed: 1 }, later: { hooked: 200, mixed: 15 } };
+const ONE_IN = { opening: { hooked: 16, mixed: 1 }, later: { hooked: 400, mixed: 20 } };
 
 const asked = (...answers) => ({
   answers: answers.map((words) => words.split(' by ')).map(([verdict, channel]) => ({ verdict, channel })),
