@@ -55,10 +55,14 @@ export class NtfyStandIn {
     for (const listener of this.#listeners) listener.destroy();
   }
 
+  withButtons() {
+    return [...this.#shown.values()].filter(({ actions }) => actions.length > 0);
+  }
+
   /** The notifications that name a story, the oldest first. */
   about(name) {
     const pattern = new RegExp(`\\b${name}\\b`);
-    return [...this.#shown.values()].filter(({ message }) => pattern.test(message));
+    return this.withButtons().filter(({ message }) => pattern.test(message));
   }
 
   isShown({ sequence_id }) {

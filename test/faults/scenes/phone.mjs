@@ -39,11 +39,15 @@ async function deny(world, asked) {
   world.ledger.answers.add('deny by button');
 }
 
+/** What is left unanswered would take the room of later notifications. Some come only after their scene. */
+const denyLeftovers = ({ ntfy }) => Promise.all(ntfy.withButtons().map((left) => ntfy.press(left, 'Deny')));
+
 /** `allow` presses the button in its own way. Then the used buttons are tried on the requests that wait. */
 const phoneScene =
   (allow) =>
   async (world, { name }) => {
     const { ledger, ntfy } = world;
+    await denyLeftovers(world);
     const bystander = await notified(world, storyOf(`${name}b`));
     const first = await notified(world, storyOf(`${name}a`));
     const { story, notification } = first;
@@ -64,10 +68,7 @@ const phoneScene =
     await callOnce(world, story);
     await deny(world, second);
     await callOnce(world, bystander.story);
-
-    // What is left unanswered would take the room of later notifications.
-    for (const one of [story, bystander.story])
-      for (const left of ntfy.about(one.arguments.story)) await ntfy.press(left, 'Deny');
+    await denyLeftovers(world);
   };
 
 export const pressTwice = phoneScene((world, asked) =>
