@@ -6,8 +6,8 @@ import { Random } from './random.mjs';
 
 /** The first calls are dense with all that is slow, so that a campaign of this length meets every kind. */
 export const OPENING = 500;
-/** After the opening, each gap in a lane is this much longer than the last, up to the lane's own. */
-const THINNING = 1.5;
+/** After the opening, each gap in a lane is so many times the last, up to the lane's own. */
+const THINNING = 3;
 /** One story in so many is of that deck. The others are plain. */
 const ONE_IN = { opening: { hooked: 16, mixed: 1 }, later: { hooked: 400, mixed: 20 } };
 

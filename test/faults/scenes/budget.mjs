@@ -8,7 +8,7 @@ import { until } from '../support.mjs';
 
 const RACERS = 8;
 
-/** Goes on until the limit has been met, since a broken store may refuse a whole race. */
+/** Goes on until the limit has been met, since a broken store may refuse a whole race. True if any call ran. */
 async function race(world, { name, random }, tool, caller, hooks = 0) {
   let [made, ran] = [0, 0];
   async function racer(_, index) {
@@ -31,10 +31,20 @@ async function race(world, { name, random }, tool, caller, hooks = 0) {
     // So many runs are past either limit, as the final check will say.
     return asked.includes(true) || ran >= 2 * RACERS;
   });
+  return ran > 0;
 }
 
-export const raceForBudget = (world, scene) => race(world, scene, 'pay', scene.name);
-export const raceForCount = (world, scene) => race(world, scene, 'ping', scene.name);
+/** Calls that a broken store refuses may use up a limit with no run, and then another caller tries. */
+const asNewCaller = (tool) => (world, scene) => {
+  let callers = 0;
+  return until(`a run in ${scene.name}`, () => {
+    const name = `${scene.name}c${callers++}`;
+    return race(world, { ...scene, name }, tool, name);
+  });
+};
+
+export const raceForBudget = asNewCaller('pay');
+export const raceForCount = asNewCaller('ping');
 export const raceWithHooks = (world, scene) => race(world, scene, 'pay', CLIENT, 1);
 
 export function checkLimits(ledger, runs) {
