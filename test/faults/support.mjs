@@ -5,6 +5,7 @@ import { register } from 'tsx/esm/api';
 register();
 export const { accept, approvalOf, ScriptedClient, textOf } = await import('../support/client.ts');
 export const { CLI, freePort, isAlive } = await import('../support/sandbox.ts');
+export const { startPostgres } = await import('../support/postgres.ts');
 export const { proof } = await import('../../src/web/key.ts');
 
 /** Far beyond what a loaded machine needs, so that only a real hang reaches it. */
@@ -22,10 +23,10 @@ export async function until(what, check) {
   }
 }
 
-export function inTime(what, promise) {
+export function inTime(what, promise, ms = PATIENCE_MS) {
   let timer;
   const late = new Promise((_, reject) => {
-    timer = setTimeout(() => reject(new Hang(`Waited in vain for ${what}.`)), PATIENCE_MS);
+    timer = setTimeout(() => reject(new Hang(`Waited in vain for ${what}.`)), ms);
   });
   return Promise.race([promise, late]).finally(() => clearTimeout(timer));
 }
