@@ -4,12 +4,10 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Script } from 'node:vm';
 import { BUNDLE } from '../about.js';
-import { Cached } from '../config/cache.js';
+import { Cached, KEEP_CODE_AFTER_MS } from '../config/cache.js';
 
 type Program = { command(): void };
 
-/** By then a start is over, and V8 has not yet dropped the code that only a start needs. */
-const KEEP_AFTER_MS = 1000;
 /** Ahead of the code: when the first was kept, and when this was. */
 const HEADER_BYTES = 16;
 
@@ -33,7 +31,7 @@ function loadCompiled(command: string): Program {
       cached.write(Buffer.concat([header, script.createCachedData()]));
     };
     process.on('exit', keep);
-    setTimeout(keep, KEEP_AFTER_MS).unref();
+    setTimeout(keep, KEEP_CODE_AFTER_MS).unref();
   }
   const program = {};
   script.runInThisContext()(program, load, BUNDLE);

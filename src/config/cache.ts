@@ -4,6 +4,9 @@ import path from 'node:path';
 import { BUNDLE } from '../about.js';
 import { stateFolder } from './state.js';
 
+/** By then a start is over, and V8 has not yet dropped the code that only a start needs. */
+export const KEEP_CODE_AFTER_MS = 500;
+
 const SEAL_BYTES = 32;
 const digestOf = (text: string) => createHash('sha256').update(text);
 
@@ -12,14 +15,15 @@ const digestOf = (text: string) => createHash('sha256').update(text);
  * damaged, someone else's, or made from other inputs or by another build counts as absent.
  */
 export class Cached {
-  readonly #file: string;
-
   constructor(
-    name: string,
+    private readonly name: string,
     private readonly inputs = '',
-  ) {
-    const id = digestOf(`${name} ${BUNDLE} ${process.execPath}`).digest('hex').slice(0, 16);
-    this.#file = path.join(stateFolder(), 'cache', id);
+  ) {}
+
+  /** It can throw, as when a relative state folder starts from a folder that is gone. */
+  get #file(): string {
+    const id = digestOf(`${this.name} ${BUNDLE} ${process.execPath}`).digest('hex').slice(0, 16);
+    return path.join(stateFolder(), 'cache', id);
   }
 
   #sealOf(data: Uint8Array): Buffer {
@@ -43,8 +47,8 @@ export class Cached {
 
   /** A failure only costs the next start its time. */
   write(data: Uint8Array): void {
-    const draft = `${this.#file}.${randomUUID()}`;
     try {
+      const draft = `${this.#file}.${randomUUID()}`;
       if (!statSync(stateFolder(), { throwIfNoEntry: false })) return;
       mkdirSync(path.dirname(draft), { recursive: true, mode: 0o700 });
       try {

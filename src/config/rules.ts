@@ -1,6 +1,6 @@
 import type { ApprovalStrategy, Rule } from '../approval/strategy.js';
 import { messageOf, UsageError, UserError } from '../errors.js';
-import { asList, mapValues } from '../json/values.js';
+import { asList, mapValues, stringify } from '../json/values.js';
 import { divisionsOf, splitLabel, wildcardMatches } from '../policy/patterns.js';
 import { Policy } from '../policy/policy.js';
 import { PolicyRule } from '../policy/policy-rule.js';
@@ -119,7 +119,8 @@ export async function policyOf(
         `Write "${bare}/*" for all its tools, or "*/${bare}" for a tool of that name.`,
       );
     }
-    if (!isProven) await rule.prepare().catch((error) => Promise.reject(inWhen(index, error)));
+    // A variable may have another value than last time.
+    if (!isProven || stringify(file.rules?.[index]).includes('${')) await rule.prepare().catch((error) => Promise.reject(inWhen(index, error)));
     await checkExamples(policy, index, servers, source);
   }
   return policy;

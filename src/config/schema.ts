@@ -27,7 +27,7 @@ export const serverSchema = z.looseObject({
   shell: z.enum(SHELLS).optional().describe('The shell that the server runs lines in.'),
 });
 
-const strategySchema = z.discriminatedUnion('type', [
+export const strategySchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.enum(['elicitation', 'web', 'deny']) }),
   z.strictObject({ type: z.literal('terminal'), maxAttempts: z.int().min(1).optional() }),
   z.strictObject({ type: z.literal('allowlist'), tools: z.array(toolPattern()) }),

@@ -24,7 +24,7 @@ const MAYBE_PROGRAM = new RegExp(String.raw`\bcli\.js${WORDS}`, 'gi');
 /** File names ignore letter case on Windows and macOS. */
 const MAY_BE_PROGRAM_NAME = /mcp-approval-proxy|cli\.js/i;
 const ANSWERING =
-  /^(?:\s+-\S+(?:\s+[^\s-]\S*)?)*\s+(?:approve|deny|review|inbox|pins\s+accept|token|suggest|forget|undo|channels|hook|unwrap)(?:\s|$|\))/;
+  /^(?:\s+-\S+(?:\s+[^\s-]\S*)?)*\s+(?:approve|deny|review|inbox|pins\s+accept|audit\s+prune|token|suggest|forget|undo|channels|hook|unwrap)(?:\s|$|\))/;
 /** Only a string that looks like a lone path is worth a look at the disk, and only so many in a call. */
 const MAX_RESOLVED = 64;
 /** In characters. A large call is scanned in turns, so that other callers are served meanwhile. */

@@ -95,7 +95,9 @@ async function judgeClause(
   if (reading.certain) {
     if (!isNamed || doubt || (needsTarget && target === undefined)) return false;
     const outcome = judge(written ?? target);
-    return outcome === true && needsTarget ? judgeReach(effect, entry, reading, judge) : outcome;
+    return outcome === true && needsTarget && effect.reach
+      ? judgeReach(effect, entry, reading, judge)
+      : outcome;
   }
 
   const outcomes: Outcome[] = [];
@@ -103,7 +105,7 @@ async function judgeClause(
     const outcome = judge(target === undefined && doubt ? new Doubt(doubt) : (written ?? target));
     // A remote's name is no URL and no path, and nothing is hidden by it.
     outcomes.push(outcome instanceof Doubt && effect.known && !doubt ? false : outcome);
-    if (needsTarget && outcome !== true && takesPath(kind))
+    if (needsTarget && outcome !== true && effect.reach && takesPath(kind))
       outcomes.push(await judgeReach(effect, entry, reading, judge));
   }
   // Most words are no path at all, so one that cannot be read as a path is passed over.

@@ -148,13 +148,13 @@ export class PolicyRule<Via> {
       : { rule: this, matched: false, note: `the conversation is not ${wanted.join(' or ')}` };
   }
 
-  async #judge(does: Does, effect: Effect, call: Tried): Promise<Outcome> {
+  #judge(does: Does, effect: Effect, call: Tried): Promise<Outcome> {
     const { site, memo, past } = call;
-    const asksPast = past && this.readsPast && (effect.kind === 'send' || effect.kind === 'fetch');
-    const isKnown = asksPast
-      ? await past.knows(effect, call.arguments, projectOf(call)?.remotes)
-      : effect.known;
-    return await does.judge(effect, { site, memo, certain: this.action === 'allow', isKnown });
+    const judge = (isKnown?: boolean) =>
+      does.judge(effect, { site, memo, certain: this.action === 'allow', isKnown });
+    if (!past || !this.readsPast || (effect.kind !== 'send' && effect.kind !== 'fetch'))
+      return judge(effect.known);
+    return past.knows(effect, call.arguments, projectOf(call)?.remotes).then(judge);
   }
 
   async #try(call: Tried): Promise<Trial<Via>> {

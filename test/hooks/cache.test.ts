@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { HookBox, NO_ENV } from '../support/hooks.js';
+import { CLI, runToEnd } from '../support/sandbox.js';
 
 const STATUS = ['Bash', { command: 'git status' }];
 const READ_ENV = ['Bash', { command: 'cat .env' }];
@@ -58,6 +59,27 @@ test.for([
   expect(await box.says(...READ_ENV)).toBe('deny');
   expect(statSync(config).ino).not.toBe(before[0]);
   expect(firstKept(code)).toBeGreaterThan(before[1]);
+});
+
+test('a rule with a variable is checked at every start', async () => {
+  const { box } = await warmed();
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the config's own syntax
+  box.configure({ rules: [{ deny: 'other', when: { path: { glob: '${PATTERN}' } } }] });
+  box.env.PATTERN = '*.pem';
+  expect(await box.says(...STATUS)).toBe('allow');
+  box.env.PATTERN = '!x';
+  await expect(box.says(...STATUS)).rejects.toThrow('rules[0].when');
+});
+
+test.skipIf(process.platform === 'win32')('a hook whose state folder cannot be found blocks', async () => {
+  const box = new HookBox();
+  const line = 'mkdir gone && cd gone && rmdir ../gone && echo "$3" | "$1" "$2" hook claude-code';
+  const words = [process.execPath, CLI, JSON.stringify(box.event(...STATUS))];
+  const env = { ...box.env, MCP_APPROVAL_PROXY_HOME: 'state' };
+  expect(await runToEnd('sh', ['-c', line, 'sh', ...words], { env, cwd: box.folder })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Blocked'),
+  });
 });
 
 test('no call can write the kept files, even where the rules allow everything', async () => {

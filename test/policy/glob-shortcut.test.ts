@@ -8,7 +8,7 @@ const of = (pieces, maxLength) =>
   fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength }).map((some) => some.join(''));
 const tail = fc.oneof(
   fc.constantFrom(...[...SECRET_FILES.glob, ...SELF_STARTING_FILES.glob].map((one) => one.slice(3))),
-  of(['key', 'Ks', '.', '..', '*', '**', '?', '/', '~', '-', 'e'], 6),
+  of(['key', 'Ks', 'a.b.c/', '.', '..', '*', '**', '?', '/', '~', '-', 'e'], 6),
 );
 /** Each keeps a name the same to some file system, or makes it a near miss. */
 const RESPELLINGS = [
@@ -19,6 +19,7 @@ const RESPELLINGS = [
   (name) => name.replace('e', 'e\u0301'),
   (name) => name.replace('/', '\\'),
   (name) => name.replace('.', ''),
+  (name) => name.replace(/\.(?=[^.]*$)/, 'x'),
   (name) => `${name}/`,
   (name) => `${name}/../x`,
 ];

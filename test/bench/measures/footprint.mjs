@@ -29,6 +29,8 @@ export async function start(rounds) {
 async function memoryOf(title, contenders, steps) {
   const samples = {};
   for (const [name, contender] of Object.entries(contenders)) {
+    // A first start has more to do than the usual one.
+    await handshakeMs(contender);
     const driver = await connect(contender);
     await driver.request('tools/list');
     await sleep(1000);
