@@ -28,7 +28,7 @@ export function effectInWords(effect: Effect, folder?: string): string {
   const place = target && (reach ? `${shortPath(target)} and all in it` : shortPath(target));
   if (doubt)
     return kind === 'other'
-      ? `runs ${command || 'something'} that cannot be judged`
+      ? `runs ${command ? `${command}, which` : 'something that'} cannot be judged`
       : `may ${kind} something unknown`;
   const isByCommand = command && effect.written?.endsWith('/.');
   switch (kind) {

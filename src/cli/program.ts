@@ -39,7 +39,7 @@ export const HOOK: CommandSpec = {
 
 export async function runProgram(words: string[]): Promise<void> {
   const program = new Command(PROGRAM)
-    .description('Allows, denies or asks a person before each MCP tool call.')
+    .description('Allows, denies or asks a person before each tool call of an agent.')
     .version(VERSION)
     .option(...CONFIG_OPTION)
     .addHelpText('after', exampleHelp('wrap claude-desktop'))

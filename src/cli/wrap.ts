@@ -45,7 +45,8 @@ function listClients({ json }: WrapOptions): void {
     printJson(found);
     return;
   }
-  if (found.length === 0) print('No client\'s config was found. Name one with "wrap CLIENT --file PATH".');
+  if (found.length === 0)
+    print('No client\'s list of MCP servers was found. Name one with "wrap CLIENT --file PATH".');
   for (const { client, file, error, servers } of found) {
     print(`${paint('bold', client)}  ${visibleLine(error ?? file)}`);
     printTable(

@@ -120,7 +120,8 @@ export async function policyOf(
       );
     }
     // A variable may have another value than last time.
-    if (!isProven || stringify(file.rules?.[index]).includes('${')) await rule.prepare().catch((error) => Promise.reject(inWhen(index, error)));
+    if (!isProven || stringify(file.rules?.[index]).includes('${'))
+      await rule.prepare().catch((error) => Promise.reject(inWhen(index, error)));
     await checkExamples(policy, index, servers, source);
   }
   return policy;

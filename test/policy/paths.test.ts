@@ -119,6 +119,7 @@ test('the built-in rules find the state folder, config and inbox under other spe
     'MCP-Approval-Proxy.CMD approve 1',
     `${'x'.repeat(256 * 1024 - 9)} cat ${root}/secret/inbox.key ${'x'.repeat(600_000)}`,
     "node /x/mcp-approval-proxy/dist/cli.js -c a.json 'approve' 1",
+    'mcp-approval-proxy audit prune --before 1s',
     `node "${root}/my clone/dist/cli.js" inbox --print`,
   ]) {
     expect([value, await actionFor(value)]).toEqual([value, 'deny']);

@@ -57,6 +57,7 @@ export function clueOf(glob: string): string {
 
 /** Text in lower case that every match of a simple glob has. It is empty for any other glob. */
 export function requiredTextOf(glob: string): string {
-  const runs = /^\*\*\/[\w.*?~/-]{1,200}$/.test(glob) && !glob.includes('***') ? glob.toLowerCase().split(/[*?/]/) : [];
+  const runs =
+    /^\*\*\/[\w.*?~/-]{1,200}$/.test(glob) && !glob.includes('***') ? glob.toLowerCase().split(/[*?/]/) : [];
   return runs.reduce((longest, run) => (run.length > Math.max(longest.length, 2) ? run : longest), '');
 }
