@@ -2,12 +2,18 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { BUNDLE } from '../about.js';
+import { lazy } from '../lazy.js';
 import { stateFolder } from './state.js';
 
 /** By then a start is over, and V8 has not yet dropped the code that only a start needs. */
 export const KEEP_CODE_AFTER_MS = 500;
 
 const SEAL_BYTES = 32;
+/** Taken at the first read, as an upgrade may replace the file under a process that goes on running. */
+const build = lazy(() => {
+  const { ino, size, ctimeMs } = statSync(BUNDLE);
+  return [ino, size, ctimeMs, process.version];
+});
 const digestOf = (text: string) => createHash('sha256').update(text);
 
 /**
@@ -27,14 +33,14 @@ export class Cached {
   }
 
   #sealOf(data: Uint8Array): Buffer {
-    const { ino, size, ctimeMs } = statSync(BUNDLE);
-    return digestOf(JSON.stringify([ino, size, ctimeMs, process.version, this.inputs]))
+    return digestOf(JSON.stringify([build(), this.inputs]))
       .update(data)
       .digest();
   }
 
   read(): Buffer | undefined {
     try {
+      build();
       const { uid, mode } = statSync(this.#file);
       if (process.getuid && (uid !== process.getuid() || mode & 0o022)) return undefined;
       const bytes = readFileSync(this.#file);
