@@ -111,12 +111,12 @@ export class StoredFacts implements Facts {
 
   constructor(private readonly store: Store) {}
 
-  /** Calls that come together ask the same, and share a query that has not begun yet. */
+  /** Calls that come in one turn of the event loop ask the same, and share a query that has not begun yet. */
   find(party: Party, names: string[]): Promise<Fact[]> {
     const key = JSON.stringify([party.caller, party.conversation, names]);
     const finding =
       this.#aboutToFind.get(key) ??
-      new Promise((resolve) => process.nextTick(resolve)).then(() => {
+      new Promise(setImmediate).then(() => {
         this.#aboutToFind.delete(key);
         return this.store.read((db) => oldestFacts(db, party, names));
       });
