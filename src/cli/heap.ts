@@ -1,5 +1,6 @@
 import { PerformanceObserver } from 'node:perf_hooks';
 import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 const YOUNG_BYTES = 7 * 1024 * 1024;
 
@@ -16,4 +17,7 @@ export function keepHeapSmall(): void {
     wasFull = isFull;
   }).observe({ entryTypes: ['gc'] });
   setFlagsFromString('--heap-growing-percent=20');
+  // That limit counts from the first full collection, which also clears away what the start has left.
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc()');
 }
