@@ -47,7 +47,7 @@ export function limits(usage: Usage) {
   };
   const check: Check = {
     async admit(call, { trials }) {
-      const limited = trials.some(({ rule }) => rule.rule.limit) ? limitsOf(call, trials) : [];
+      const limited = trials.some(({ rule }) => rule.terms.limit) ? limitsOf(call, trials) : [];
       if (limited.length === 0) return [];
       const exceeded = await usage.take({ id: call.id, caller: call.caller ?? '' }, limited);
       if (exceeded.length === 0 && limited.some(({ budget }) => budget)) note(call);

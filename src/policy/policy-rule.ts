@@ -61,8 +61,10 @@ export class PolicyRule<Via> {
   readonly readsPast: boolean;
   /** Whether its conditions, if it has any, are compiled. */
   ready: boolean;
-  /** Whether it is only for some callers or hints. Rules differ in shape, which makes reading their keys slow. */
+  /** Whether it is only for some callers or hints. */
   readonly #selective: boolean;
+  /** The keys that every call reads. Rules differ in shape, which makes reading them there slow. */
+  readonly terms: Pick<RuleOf<Via>, 'after' | 'only' | 'as' | 'limit'>;
   /** Whether `does` is all that it asks of the arguments. */
   readonly isOnEffectsAlone: boolean;
   #id?: string;
@@ -79,6 +81,7 @@ export class PolicyRule<Via> {
     this.ready = !rule.when && !rule.does;
     this.#selective = rule.callers !== undefined || rule.annotations !== undefined;
     this.isOnEffectsAlone = Boolean(rule.does && !rule.when && !rule.only && !rule.as);
+    this.terms = { after: rule.after, only: rule.only, as: rule.as, limit: rule.limit };
     this.readsPast = Boolean(rule.after) || Object.values(rule.does ?? {}).some(usesKnown);
     const more = this.patterns.length > 3 ? ', …' : '';
     const effects = rule.does ? ` to ${Object.keys(rule.does).join('|')}` : '';
@@ -125,7 +128,7 @@ export class PolicyRule<Via> {
 
   /** An allow rule with `does` only says which effects it covers. Whether it matches depends on the others too. */
   try(call: Tried): Promise<Trial<Via>> {
-    const { after } = this.rule;
+    const { after } = this.terms;
     return after ? this.#tryAfter(asList(after), call) : this.#try(call);
   }
 
@@ -159,7 +162,7 @@ export class PolicyRule<Via> {
 
   async #try(call: Tried): Promise<Trial<Via>> {
     if (!this.ready) await this.prepare();
-    const { only } = this.rule;
+    const { only } = this.terms;
     const stray = only && Object.keys(call.arguments).find((name) => !only.includes(name));
     if (stray !== undefined) return { rule: this, matched: false, note: `it has no room for "${stray}"` };
     const reading = { site: call.site, memo: call.memo, certain: this.action === 'allow' };
@@ -167,7 +170,7 @@ export class PolicyRule<Via> {
       ? await this.#when(call.arguments, call.tool.inputSchema, reading)
       : HOLDS;
     if (!matched || !this.#does) return { rule: this, matched, note };
-    const effects = await call.effects(this.rule.as);
+    const effects = await call.effects(this.terms.as);
     const outcomes: Outcome[] = [];
     for (const effect of effects)
       outcomes.push(

@@ -59,7 +59,7 @@ async function addedUp<Via>(trials: Trial<Via>[], call: Tried): Promise<Trial<Vi
   let usual: Effect[] | undefined;
   for (const trial of trials) {
     const { rule, effects } = trial;
-    const { as } = rule.rule;
+    const { as } = rule.terms;
     if (isCovering(trial) && !as) usual ??= await call.effects();
     const all = (isCovering(trial) && (as ? await call.effects(as) : usual)) || [];
     const helps = all.length === 0 || Boolean(effects?.length);

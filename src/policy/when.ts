@@ -2,11 +2,21 @@ import { messageOf } from '../errors.js';
 import type { JsonObject } from '../json/values.js';
 import { type Found, findArgument } from './arguments.js';
 import type { Memo } from './budget.js';
-import { allOf, anyOf, Doubt, type Outcome, type Reading, remembered } from './conditions/condition.js';
+import {
+  allOf,
+  anyOf,
+  type Condition,
+  Doubt,
+  type Outcome,
+  type Reading,
+  remembered,
+} from './conditions/condition.js';
 import { compileEntry, conditionsIn, type Entry, judgeItem } from './entry.js';
 import type { Conditions } from './rule.js';
 
 export type When = (args: JsonObject, inputSchema: JsonObject, reading: Reading) => Promise<WhenResult>;
+
+type Split = Required<Condition>['split'];
 
 export interface WhenResult {
   matched: boolean;
@@ -26,18 +36,30 @@ function judgeWithoutItems(entry: Entry, { present, omitted }: Found): Outcome {
   return false;
 }
 
-async function judgeEntry(entry: Entry, found: Found, reading: Reading): Promise<Outcome> {
-  const splitter = conditionsIn(entry).find(({ split }) => split);
+/** An outcome for each command or statement in each value. */
+async function judgeParts(
+  entry: Entry,
+  split: Split,
+  { values }: Found,
+  reading: Reading,
+): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  for (const value of found.values) {
+  for (const value of values) {
     if (value instanceof Doubt) {
       outcomes.push(value);
       continue;
     }
-    const parts = splitter?.split ? await splitter.split(value, reading) : [value];
+    const parts = await split(value, reading);
     for (const part of parts instanceof Doubt ? [parts] : parts)
       outcomes.push(judgeItem(entry, value, part, reading));
   }
+  return outcomes;
+}
+
+const judgeValues = (entry: Entry, { values }: Found, reading: Reading) =>
+  values.map((value) => (value instanceof Doubt ? value : judgeItem(entry, value, value, reading)));
+
+function judgeEntry(entry: Entry, found: Found, outcomes: Outcome[], reading: Reading): Outcome {
   if (outcomes.length === 0) return judgeWithoutItems(entry, found);
   if (reading.certain) return allOf(outcomes);
   return anyOf(outcomes);
@@ -50,14 +72,12 @@ function givenOf(argument: string, args: JsonObject, inputSchema: JsonObject, me
 }
 
 export async function compileWhen(when: Record<string, Conditions>, configFolder: string): Promise<When> {
-  const entries: { argument: string; memoKey: string; entry: Entry }[] = [];
+  const entries: { argument: string; memoKey: string; entry: Entry; split?: Split }[] = [];
   for (const [argument, settings] of Object.entries(when)) {
     try {
-      entries.push({
-        argument,
-        memoKey: `argument:${argument}`,
-        entry: await compileEntry(settings, configFolder),
-      });
+      const entry = await compileEntry(settings, configFolder);
+      const split = conditionsIn(entry).find((condition) => condition.split)?.split;
+      entries.push({ argument, memoKey: `argument:${argument}`, entry, split });
     } catch (error) {
       throw new Error(`The condition on "${argument}" is not usable: ${messageOf(error)}`);
     }
@@ -65,9 +85,12 @@ export async function compileWhen(when: Record<string, Conditions>, configFolder
   return async (args, inputSchema, reading) => {
     const { memo } = reading;
     let result: WhenResult = { matched: true };
-    for (const { argument, memoKey, entry } of entries) {
+    for (const { argument, memoKey, entry, split } of entries) {
       const found = remembered(reading, memoKey, () => findArgument(argument, args, inputSchema, memo));
-      const outcome = await judgeEntry(entry, found, reading);
+      const outcomes = split
+        ? await judgeParts(entry, split, found, reading)
+        : judgeValues(entry, found, reading);
+      const outcome = judgeEntry(entry, found, outcomes, reading);
       if (outcome === false) return { matched: false, note: `"${argument}" does not fit` };
       if (outcome instanceof Doubt)
         result = {

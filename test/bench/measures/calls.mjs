@@ -61,5 +61,5 @@ export async function manyRules(rounds) {
     '1,000 rules': await ours({ rules: rules(1000) }),
     '1,000 rules, 992 of them for the called tool': await ours({ rules: [...rules(10), ...forEcho] }),
   };
-  await withDrivers(contenders, (drivers) => compareCalls('Rules', drivers, rounds, '10 rules'));
+  await withDrivers(contenders, (drivers) => compareCalls('Rules', drivers, rounds, '10 rules', 2000), 2000);
 }
