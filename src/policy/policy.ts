@@ -56,12 +56,9 @@ async function addedUp<Via>(trials: Trial<Via>[], call: Tried): Promise<Trial<Vi
   const covered = new Set<Effect>();
   for (const trial of trials) for (const effect of isCovering(trial) || []) covered.add(effect);
   const added: Trial<Via>[] = [];
-  let usual: Effect[] | undefined;
   for (const trial of trials) {
     const { rule, effects } = trial;
-    const { as } = rule.terms;
-    if (isCovering(trial) && !as) usual ??= await call.effects();
-    const all = (isCovering(trial) && (as ? await call.effects(as) : usual)) || [];
+    const all = isCovering(trial) ? await call.effects(rule.terms.as) : [];
     const helps = all.length === 0 || Boolean(effects?.length);
     const note = helps ? 'another effect is not covered' : 'it covers no effect of the call';
     added.push(

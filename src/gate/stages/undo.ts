@@ -37,16 +37,10 @@ export function undo(policy: Policy<unknown>, log: Log): Stage {
       const foresee = async () => (await keeping()).foresee(call, await policy.effectsOf(call));
       return { noUndo: await foresee().catch(failed) };
     },
-    beforeRun: async (permit) =>
-      writers.get(permit.call.tool) === false ? undefined : { noUndo: await keep(permit).catch(failed) },
+    beforeRun: async (permit) => ({ noUndo: await keep(permit).catch(failed) }),
     async afterRun({ call }, { outcome }) {
       // After any other outcome the tool may still be at work.
-      if (
-        (outcome !== 'ok' && outcome !== 'error') ||
-        writers.get(call.tool) === false ||
-        !(await mayWrite(call))
-      )
-        return;
+      if ((outcome !== 'ok' && outcome !== 'error') || !(await mayWrite(call))) return;
       await (await keeping())
         .noteAfter(shelf, call)
         .catch((error) => log.warn(`What a call changed could not be noted: ${messageOf(error)}`));
