@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import { messageOf } from '../../errors.js';
 import { parseJson } from '../../json/parse.js';
 import { isObject, stringify } from '../../json/values.js';
@@ -79,28 +80,29 @@ export function decode(text: string, uniqueKeys: boolean): Message | Unreadable 
   return new Batch(value.map((member) => messageIn(member)));
 }
 
-/** Gathers the bytes of one message. Past the limit it keeps only an outline. */
+/** Gathers one message, and decodes it as it comes, which leaves less to do in one go. Past the limit it keeps only an outline. */
 export class MessageBuffer {
-  #chunks: Buffer[] = [];
+  readonly #decoder = new StringDecoder();
+  #parts: string[] = [];
   #size = 0;
   #outline?: Outline;
 
   add(chunk: Buffer): void {
     this.#size += chunk.length;
-    this.#chunks.push(chunk);
+    this.#parts.push(this.#decoder.write(chunk));
     if (this.#size <= MAX_MESSAGE_BYTES) return;
     this.#outline ??= new Outline();
-    for (const held of this.#chunks.splice(0)) this.#outline.add(held);
+    for (const held of this.#parts.splice(0)) this.#outline.add(Buffer.from(held));
   }
 
   /** Empties the buffer. */
   take(): string | Unreadable {
-    const [chunks, outline] = [this.#chunks, this.#outline];
-    this.#chunks = [];
+    const [parts, outline] = [this.#parts, this.#outline];
+    parts.push(this.#decoder.end());
+    this.#parts = [];
     this.#size = 0;
     this.#outline = undefined;
-    if (outline) return new Unreadable(TOO_LARGE, outline.read());
-    return (chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)).toString();
+    return outline ? new Unreadable(TOO_LARGE, outline.read()) : parts.join('');
   }
 }
 
