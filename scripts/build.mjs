@@ -17,6 +17,8 @@ const types = once(spawn(process.execPath, ['scripts/types.mjs'], { stdio: 'inhe
 
 const scripts = await bundleProgram(manifest);
 chmodSync('dist/cli.js', 0o755);
+// Node's loader for ES modules would take a twentieth of a hook's time.
+writeJson('dist/package.json', { type: 'commonjs' });
 
 const page = await build({
   entryPoints: ['src/web/page/main.tsx', 'src/web/page/main.css'],
@@ -42,12 +44,9 @@ for (const file of Object.keys(outputs).filter((name) => name.endsWith('.map')))
 
 const program = createRequire(import.meta.url)('../dist/program.cjs');
 writeJson('dist/config.schema.json', program.schema().configJsonSchema());
-writeFileSync(
-  'dist/index.js',
-  `import { createRequire } from 'node:module';
-export const { ${Object.keys(program.library()).join(', ')} } = createRequire(import.meta.url)('./program.cjs').library();
-`,
-);
+// An import finds only the names that are written out.
+const exported = Object.keys(program.library()).map((name) => `exports.${name} = library.${name};\n`);
+writeFileSync('dist/index.js', `const library = require('./program.cjs').library();\n${exported.join('')}`);
 
 const bundled = bundledPackages(Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)));
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesOf(bundled));

@@ -83,6 +83,12 @@ const entryFor = (modules) => ({
 const AS_A_FUNCTION =
   '((body)=>typeof exports==="object"?body(exports,require,__filename):body)(function(exports,require,__filename){';
 
+/** What `import.meta.url` would be. */
+const OWN_URL = {
+  define: { 'import.meta.url': '__url' },
+  code: '"use strict";var __url=require("node:url").pathToFileURL(__filename).href;',
+};
+
 /** Resolves to esbuild's account of the files that were written. */
 export async function bundleProgram({ dependencies }) {
   const common = {
@@ -103,17 +109,13 @@ export async function bundleProgram({ dependencies }) {
       stdin: entryFor(modules),
       outfile: `dist/${file}.cjs`,
       supported: { 'dynamic-import': false },
-      define: { 'import.meta.url': '__url' },
-      banner: {
-        js: `${AS_A_FUNCTION}"use strict";var __url=require("node:url").pathToFileURL(__filename).href;`,
-      },
+      define: OWN_URL.define,
+      banner: { js: AS_A_FUNCTION + OWN_URL.code },
       footer: { js: '})' },
       plugins: [librariesApart(own), englishOnly, leaveSignalsAlone, ...(own ? [] : [builtInsOnce])],
     });
-  const module = (file, source, more) =>
-    build({ ...common, entryPoints: [source], outfile: `dist/${file}.js`, ...more });
-  const requireBanner =
-    "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);";
+  const entry = (file, source, more) =>
+    build({ ...common, entryPoints: [source], outfile: `dist/${file}`, ...more });
 
   const builds = await Promise.all([
     script('program', {
@@ -124,11 +126,8 @@ export async function bundleProgram({ dependencies }) {
     ...Object.entries(LIBRARIES).map(([file, names]) =>
       script(`library-${file}`, Object.fromEntries(names.map((name) => [name, name])), file),
     ),
-    module('sql-thread', 'src/effects/sql/sql-thread.js', { format: 'esm' }),
-    module('cli', 'src/cli/launch.ts', {
-      define: { 'import.meta.url': '__url' },
-      banner: { js: `${requireBanner}const __url=import.meta.url;` },
-    }),
+    entry('sql-thread.mjs', 'src/effects/sql/sql-thread.mjs', { format: 'esm' }),
+    entry('cli.js', 'src/cli/launch.ts', { define: OWN_URL.define, banner: { js: OWN_URL.code } }),
   ]);
   return Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs));
 }

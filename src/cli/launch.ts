@@ -16,7 +16,8 @@ const load = createRequire(BUNDLE);
 function loadCompiled(command: string): Program {
   const cached = new Cached(`code of ${command}`);
   const found = cached.read();
-  const script = new Script(readFileSync(BUNDLE, 'utf8'), {
+  // The build writes ASCII, which is read sooner this way.
+  const script = new Script(readFileSync(BUNDLE, 'latin1'), {
     filename: BUNDLE,
     cachedData: found?.subarray(HEADER_BYTES),
   });

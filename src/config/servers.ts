@@ -1,4 +1,3 @@
-import { validateHeaderName, validateHeaderValue } from 'node:http';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { kindByLaunch } from '../effects/servers/recognise.js';
@@ -77,6 +76,8 @@ function remote(url: string, headers: Record<string, string>, type: ServerEntry[
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
     throw new UsageError('Its url is not an http or https address.');
   for (const [name, value] of Object.entries(headers)) {
+    // A hook reads the config too, and seldom needs this module.
+    const { validateHeaderName, validateHeaderValue } = process.getBuiltinModule('node:http');
     validateHeaderName(name);
     validateHeaderValue(name, value);
   }

@@ -1,7 +1,6 @@
 import { closeSync, openSync } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
-import { ReadStream, WriteStream } from 'node:tty';
+import type { ReadStream, WriteStream } from 'node:tty';
 
 export interface Terminal {
   input: ReadStream;
@@ -36,9 +35,10 @@ export function hasTerminal(): boolean {
 
 async function open<T>(use: (terminal: Terminal) => Promise<T>): Promise<T | undefined> {
   if (!hasTerminal()) return undefined;
+  const tty = await import('node:tty');
   // A Windows console takes plain bytes to be in its old code page. A terminal stream writes Unicode.
-  const output: WriteStream = new WriteStream(openSync(OUTPUT, 'r+')).on('error', () => output.destroy());
-  const input = new ReadStream(openSync(INPUT, 'r+')).on('error', () => input.destroy());
+  const output: WriteStream = new tty.WriteStream(openSync(OUTPUT, 'r+')).on('error', () => output.destroy());
+  const input = new tty.ReadStream(openSync(INPUT, 'r+')).on('error', () => input.destroy());
   try {
     return await use({ input, write: (text) => output.write(text) });
   } finally {
@@ -93,6 +93,7 @@ export async function askYesOrNo(
   grants: string[] = [],
   rules?: string,
 ): Promise<TerminalAnswer> {
+  const { createInterface } = await import('node:readline');
   await discardTypeAhead(terminal);
   if (signal.aborted) return { kind: 'withdrawn' };
   terminal.write(`\n${preview}\n\n${menuOf(grants, rules)}Allow? [y/n] `);

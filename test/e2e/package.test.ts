@@ -8,7 +8,7 @@ import { CLI, ROOT, runToEnd, Sandbox } from '../support/sandbox.js';
 
 const built = (file) => readFileSync(`${ROOT}/dist/${file}`, 'utf8');
 const scripts = readdirSync(`${ROOT}/dist`, { recursive: true }).filter(
-  (file) => /\.c?js$/.test(file) && file !== 'index.js',
+  (file) => /\.[cm]?js$/.test(file) && file !== 'index.js',
 );
 const { components } = JSON.parse(built('sbom.cdx.json'));
 

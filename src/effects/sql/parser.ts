@@ -28,7 +28,7 @@ async function takeThread(): Promise<Worker> {
   idle = undefined;
   if (spare) return spare;
   // The host's own flags, such as --input-type or a loader, are not for this file.
-  const thread = new Worker(new URL('sql-thread.js', import.meta.url), { execArgv: [] });
+  const thread = new Worker(new URL('sql-thread.mjs', import.meta.url), { execArgv: [] });
   await once(thread, 'message');
   // A job learns of a failure through `once`. One that comes after its time limit must not end the program.
   return thread.on('error', () => {});
