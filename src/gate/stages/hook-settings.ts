@@ -1,13 +1,12 @@
 import path from 'node:path';
 import type { Check } from '../../approval/context.js';
 import type { Config } from '../../config/load.js';
-import type { Effect } from '../../effects/effect.js';
-import { isWithin } from '../../effects/project.js';
 import { HOOKABLE, isHookClient } from '../../hooks/clients/index.js';
 import { OverBudget } from '../../policy/budget.js';
 import { PolicyRule } from '../../policy/policy-rule.js';
 import { textsIn } from '../../policy/texts.js';
 import type { Finding } from '../../policy/verdict.js';
+import { holdsAnyOf } from './holds.js';
 
 /** Where clients keep their hooks, and the switches that turn them off. */
 const PLACES = `.claude .claude/settings.json .claude/settings.local.json managed-settings.json
@@ -43,8 +42,7 @@ export function hookSettings({ policy, folder }: Config): Check {
     ruleFor({ glob: PLACES.map((place) => `**/${place}`), not: { glob: '**/node_modules/**' } }),
     ruleFor({ within: own }),
   ];
-  const holdsOwn = ({ kind, target }: Effect) =>
-    kind !== 'other' && target !== undefined && own.some((file) => isWithin(target, file));
+  const holdsOwn = holdsAnyOf(own);
 
   return {
     async findings(call) {

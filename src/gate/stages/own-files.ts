@@ -1,17 +1,64 @@
+import path from 'node:path';
 import { SCRIPT } from '../../about.js';
-import type { Check } from '../../approval/context.js';
+import type { Check, Checked } from '../../approval/context.js';
 import type { Config } from '../../config/load.js';
 import { stateFolder } from '../../config/state.js';
+import { asList } from '../../json/values.js';
+import { OverBudget } from '../../policy/budget.js';
 import { builtInRules } from '../../policy/built-in.js';
+import { PolicyRule } from '../../policy/policy-rule.js';
+import type { Finding } from '../../policy/verdict.js';
+import { holdsAnyOf } from './holds.js';
+
+const REACHES: Finding<never> = {
+  id: 'built-in:reach',
+  action: 'ask',
+  label: 'a built-in rule',
+  reason: "The call would reach the approval proxy's state folder, or change its config or its program.",
+  needsPerson: true,
+};
+
+/** A pattern or a search gets at files without naming them. */
+function reachOf({ file, folder, policy }: Config): (call: Checked) => Promise<boolean> {
+  const state = stateFolder();
+  const changeable = [path.dirname(SCRIPT), ...asList(file)];
+  const does = { 'read|write|delete': { within: state }, 'write|delete': { within: changeable } };
+  const rule = new PolicyRule<never>({ ask: '*', does }, REACHES.label, folder);
+  const [holdsState, holdsChangeable] = [holdsAnyOf([state]), holdsAnyOf(changeable)];
+
+  return async (call) => {
+    const { descriptionsOf } = await import('../../effects/describe.js');
+    const described = descriptionsOf(call.tool, call.site, policy.descriptions);
+    if (!described.some((it) => it.read || it.write || it.delete || it.shell || it.more)) return false;
+    // What is not known is left to the scan of the text, and so is running this program.
+    const effects = async () => (await policy.effectsOf(call)).filter(({ kind }) => kind !== 'other');
+    try {
+      const { matched, note, effects: doubted = [] } = await rule.try({ ...call, effects });
+      return (
+        matched &&
+        (!note || doubted.some((one) => holdsState(one) || (one.kind !== 'read' && holdsChangeable(one))))
+      );
+    } catch (error) {
+      if (error instanceof OverBudget) return false;
+      throw error;
+    }
+  };
+}
 
 /** Keeps an agent away from its own approvals. */
-export function ownFiles({ file, inbox }: Config): Check {
+export function ownFiles(config: Config): Check {
   const scan = builtInRules({
     stateFolder: stateFolder(),
     script: SCRIPT,
-    configFile: file,
-    inboxPort: inbox.port,
-    inboxUrl: inbox.publicUrl,
+    configFile: config.file,
+    inboxPort: config.inbox.port,
+    inboxUrl: config.inbox.publicUrl,
   });
-  return { findings: ({ arguments: args, site, memo }) => scan(args, site, memo) };
+  const reaches = reachOf(config);
+  return {
+    async findings(call) {
+      const found = await scan(call.arguments, call.site, call.memo);
+      return found.length === 0 && call.site.local && (await reaches(call)) ? [REACHES] : found;
+    },
+  };
 }
