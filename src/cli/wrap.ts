@@ -63,8 +63,7 @@ async function mindSharedFiles(
   launcher: Launcher,
   options: WrapOptions,
 ): Promise<Plan[]> {
-  const leaks = await Promise.all(plans.map(leaksPaths));
-  const shared = plans.filter((_, index) => leaks[index]);
+  const shared = plans.filter(leaksPaths);
   if (shared.length === 0) return plans;
   const [own] = client.files();
   for (const { file } of shared)

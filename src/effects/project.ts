@@ -18,7 +18,7 @@ const BUILD_OUTPUT = new Set(
   .pytest_cache .mypy_cache .ruff_cache .tox .gradle .nyc_output`.split(/\s+/),
 );
 
-function orNothing<T>(read: () => T): T | undefined {
+export function orNothing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -93,7 +93,7 @@ export function temporaryFolders(): string[] {
 }
 
 /** Where a path leads, also if its end does not exist yet. */
-function destinationOf(file: string): string {
+export function destinationOf(file: string): string {
   const parent = path.dirname(file);
   return (
     orNothing(() => realpathSync.native(file)) ??

@@ -54,7 +54,7 @@ export async function filesReached(
   const isExceptedFile = picomatch([...except, ...exceptFiles], { dot: true });
   const isExceptedFolder = picomatch([...except, ...exceptFolders], { dot: true });
   const isWanted = picomatch(evenIfSkipped, { dot: true, nocase: true });
-  const tracked = reach.skipsTracked ? await trackedFiles(source) : undefined;
+  const tracked = reach.skipsTracked ? trackedFiles(source) : undefined;
   const files: string[] = [];
   const visited = new Set([source]);
   const ahead = [

@@ -92,10 +92,10 @@ export function planUnwrap(client: McpClient, choice: Choice): Plan[] {
 }
 
 /** Whether the plan would put this machine's paths into a project's file that git hands to others. */
-export async function leaksPaths({ client, file, changed }: Plan): Promise<boolean> {
+export function leaksPaths({ client, file, changed }: Plan): boolean {
   if (changed.length === 0 || client.files().includes(file)) return false;
   const real = realPath(file);
-  return (await trackedFiles(path.dirname(real))).has(real);
+  return trackedFiles(path.dirname(real)).has(real);
 }
 
 export const leftUnguarded = ({ entries, changed }: Plan) =>

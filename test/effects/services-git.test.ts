@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { codingVerdict, effectsOfLine, shellCall } from '../support/effects.js';
 import { tempFolder } from '../support/sandbox.js';
@@ -28,6 +29,12 @@ test.each([
   ['git restore -SW a', ['discard', 'write .', 'write a']],
   ['git stash -m drop', ['write .']],
   ['git stash drop', ['discard', 'write .']],
+  ['git rebase --continue', ['write .']],
+  ['git rebase --skip', ['discard', 'write .']],
+  ['git rebase --abort', ['discard', 'write .']],
+  ['git merge --abort', ['discard', 'write .']],
+  ['git cherry-pick --abort', ['discard', 'write .']],
+  ['git revert --skip', ['discard', 'write .']],
   ['git clean -nd', ['read .']],
   ['git clean -fd', ['delete ./**', 'discard']],
   ['git rm a', ['delete a', 'write .']],
@@ -75,4 +82,24 @@ test('git is judged by the files that are there', async () => {
   writeFileSync(`${project}/.gitignore`, '.env\n');
   expect(await verdictOf('git add -A')).toBe('allow');
   expect(await verdictOf('git add -f docs')).toBe('ask');
+});
+
+test('a folder is no build output while git tracks a file in it', async () => {
+  const project = tempFolder();
+  for (const file of ['build/tools/release.sh', 'build/cache/a.o', 'tmp/.gitkeep', 'dist/a.js']) {
+    mkdirSync(dirname(`${project}/${file}`), { recursive: true });
+    writeFileSync(`${project}/${file}`, '');
+  }
+  execFileSync('git', ['init', '-q'], { cwd: project });
+  execFileSync('git', ['add', 'build/tools', 'tmp'], { cwd: project });
+  const verdicts = {
+    'rm -rf build': 'ask',
+    'rm -rf build/*': 'ask',
+    'find build -delete': 'ask',
+    'mv build/tools dist': 'ask',
+    'rm -rf build/cache': 'allow',
+    'rm -rf dist tmp': 'allow',
+  };
+  for (const [line, verdict] of Object.entries(verdicts))
+    expect([line, await codingVerdict(shellCall(line, { project }))]).toEqual([line, verdict]);
 });

@@ -3,6 +3,7 @@ import { effectOn, isDevice, located, pathsIn } from '../paths.js';
 import { isDisposable, isWithin } from '../project.js';
 import { type Arg, literal } from '../shell/arg.js';
 import type { Shell } from '../shell/syntax.js';
+import { holdsTracked } from '../tracked.js';
 import type { Invocation, Option } from './options.js';
 import type { ProgramTable } from './table.js';
 
@@ -105,7 +106,7 @@ export class Use {
   discardUnlessDisposable(arg: Arg): void {
     const { site, project } = this.around.scene;
     const file = this.locate(arg);
-    if (!(file && site.local && isDisposable(file, project)))
+    if (!(file && site.local && isDisposable(file, project)) || (project && holdsTracked(file, project)))
       this.discard(`all that is in ${arg.value ?? 'a folder'}`);
   }
 

@@ -16,6 +16,11 @@ const SEQUENCE = '--continue --abort --skip --quit';
 /** A strategy's name is that of a program. */
 export const STRATEGY = '-s --strategy';
 
+/** Both reset the work tree. */
+function givesUp(use: Use): void {
+  if (use.has('--abort --skip')) use.discard('the conflicts that were resolved, and uncommitted changes');
+}
+
 function branch(use: Use): void {
   const changes = use.has(BRANCH_CHANGES) || (use.operands.length > 0 && !use.has(FILTERS));
   use.here(changes ? 'write' : 'read');
@@ -55,17 +60,19 @@ export const REFS: Programs = {
     text: '-m -X --message --strategy-option',
     read: '-F --file',
     code: STRATEGY,
+    more: givesUp,
   }),
   rebase: changing(
     `${MERGING} ${SEQUENCE} -f -i -m -r --interactive --merge --rebase-merges --root --autosquash --no-autosquash --keep-base
     --fork-point --no-fork-point --update-refs --keep-empty --empty --force-rebase --reapply-cherry-picks --show-current-patch`,
-    { text: '--onto -X --strategy-option', code: `-x --exec ${STRATEGY}` },
+    { text: '--onto -X --strategy-option', code: `-x --exec ${STRATEGY}`, more: givesUp },
   ),
   'cherry-pick revert': changing(
     `${SEQUENCE} -n -s -x --no-commit --no-edit --signoff --ff --allow-empty --keep-redundant-commits --no-gpg-sign`,
     {
       text: '-m -X --mainline --strategy-option',
       code: '--strategy',
+      more: givesUp,
     },
   ),
   reflog: {
