@@ -86,3 +86,17 @@ test('names that find gives xargs as lines are judged only while none can split'
   mkdirSync(`${project}/a .env b.go`);
   expect(await verdictOn(search)).toBe('ask');
 });
+
+test.each([
+  ...`.cursor/hooks/check.sh .gemini/hooks/a.sh .codex/hooks/a.sh .windsurf/hooks.json lefthook.yaml lefthook-local.yml
+    .lefthook/pre-commit/a.sh .devcontainer.json .gitea/workflows/ci.yml .forgejo/workflows/ci.yml .drone.yml .woodpecker/a.yml`
+    .split(/\s+/)
+    .map((file) => `echo > ${file}`),
+  ...`.config/Claude/claude_desktop_config.json .codex/config.toml .cursor/mcp.json .gemini/settings.json .yarnrc.yml
+    .cache/huggingface/stored_tokens`
+    .split(/\s+/)
+    .map((file) => `cat /home/me/${file}`),
+])('the preset asks about `%s`', async (line) => expect(await codingVerdict(shellCall(line))).toBe('ask'));
+
+test("a project's own copy of such settings may be read", async () =>
+  expect(await codingVerdict(shellCall('cat .codex/config.toml .yarnrc.yml'))).toBe('allow'));
