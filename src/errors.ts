@@ -18,7 +18,8 @@ export function messageOf(error: unknown): string {
 
 /** The message with its hint, for places that have room for one text only. */
 export function adviceOf(error: unknown): string {
-  return error instanceof UserError && error.hint ? `${error.message} ${error.hint}` : messageOf(error);
+  if (!(error instanceof UserError && error.hint)) return messageOf(error);
+  return `${error.message}${/[.?!]$/.test(error.message) ? '' : '.'} ${error.hint}`;
 }
 
 export function codeOf(error: unknown): unknown {

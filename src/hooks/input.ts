@@ -6,15 +6,17 @@ import type { Moment } from './client.js';
 
 const badInput = (fault: string) => new UserError(`The client's input ${fault}.`);
 
-export function parseInput(text: string): JsonObject {
+/** `key` is where the input holds this text, if it is not the whole. */
+export function parseInput(text: string, key?: string): JsonObject {
+  const fault = (words: string) => badInput(key ? `has a "${key}" that ${words}` : words);
   let input: unknown;
   try {
     input = parseJson(text.replace(/^\uFEFF/, ''), { uniqueKeys: true });
   } catch {
     // The parser's message would quote the input, which may hold a secret.
-    throw badInput('is not JSON, or has a key twice');
+    throw fault('is not JSON, or has a key twice');
   }
-  if (!isObject(input)) throw badInput('is not a JSON object');
+  if (!isObject(input)) throw fault('is not a JSON object');
   return input;
 }
 
@@ -33,7 +35,7 @@ export function folderAt(input: JsonObject, key: string): string {
 /** Some clients send the arguments as JSON text. */
 export function argumentsAt(input: JsonObject, key: string): JsonObject {
   const value = input[key];
-  if (typeof value === 'string') return parseInput(value);
+  if (typeof value === 'string') return parseInput(value, key);
   if (!isObject(value)) throw badInput(`has no object as "${key}"`);
   return value;
 }

@@ -174,6 +174,7 @@ describe('a failure blocks, and says the way out', () => {
     ['a key twice', () => '{"a":1,"a":2}', /key twice/],
     ['no tool', (box) => box.event(undefined, {}), /no "tool_name"/],
     ['no arguments', (box) => box.event('Bash', null), /no object as "tool_input"/],
+    ['arguments as plain text', (box) => box.event('Bash', 'ls'), /"tool_input" that is not JSON/],
     ['a relative folder', (box) => box.event('Bash', {}, { cwd: 'here' }), /not an absolute path/],
     ['another event', (box) => box.event('Bash', {}, { hook_event_name: 'toString' }), /for the event/],
   ])('%s as input', async (_name, inputFor, cause) => {
@@ -185,7 +186,7 @@ describe('a failure blocks, and says the way out', () => {
     const box = new HookBox({ rules: [{ allow: '*' }] });
     const event = box.event('Bash', { command: 'ls' });
     box.write('state/store.db', 'This is not a database. '.repeat(100));
-    expect(await box.hook('claude-code', event)).toEqual(blocked(/Cannot open/));
+    expect(await box.hook('claude-code', event)).toEqual(blocked(/Cannot open.* not a database\. Check/));
     box.write('proxy.config.json', '{ "rules": ');
     expect(await box.hook('claude-code', event)).toEqual(
       blocked(/proxy\.config\.json.*unwrap claude-code --hooks/s),
