@@ -30,6 +30,7 @@ test.each([
   ['built-in:reach', "grep -r token ~ --include='*.json'"],
   ['built-in:reach', 'grep -R token ~/notes'],
   ['built-in:reach', 'find ~ -name store.db -exec cat {} +'],
+  ['built-in:reach', 'some-dumper ~/.mcp-*/store.db'],
   ['built-in:reach', 'tar czf all.tgz ~'],
   ['built-in:reach', 'rm ~/.mcp-approval-prox?/store.db'],
   ['built-in:reach', 'sed -i s/ask/allow/ *.json'],

@@ -3,6 +3,7 @@ import { SCRIPT } from '../../about.js';
 import type { Check, Checked } from '../../approval/context.js';
 import type { Config } from '../../config/load.js';
 import { stateFolder } from '../../config/state.js';
+import type { Effect } from '../../effects/effect.js';
 import { asList } from '../../json/values.js';
 import { OverBudget } from '../../policy/budget.js';
 import { builtInRules } from '../../policy/built-in.js';
@@ -18,6 +19,10 @@ const REACHES: Finding<never> = {
   needsPerson: true,
 };
 
+/** An unknown command that names this program most likely runs it. One that cannot be judged is left to the scan of the text. */
+const unknownAsRead = (effect: Effect): Effect =>
+  effect.kind === 'other' ? { kind: 'read', mentions: effect.mentions } : effect;
+
 /** A pattern or a search gets at files without naming them. */
 function reachOf({ file, folder, policy }: Config): (call: Checked) => Promise<boolean> {
   const state = stateFolder();
@@ -30,8 +35,7 @@ function reachOf({ file, folder, policy }: Config): (call: Checked) => Promise<b
     const { descriptionsOf } = await import('../../effects/describe.js');
     const described = descriptionsOf(call.tool, call.site, policy.descriptions);
     if (!described.some((it) => it.read || it.write || it.delete || it.shell || it.more)) return false;
-    // What is not known is left to the scan of the text, and so is running this program.
-    const effects = async () => (await policy.effectsOf(call)).filter(({ kind }) => kind !== 'other');
+    const effects = async () => (await policy.effectsOf(call)).map(unknownAsRead);
     try {
       const { matched, note, effects: doubted = [] } = await rule.try({ ...call, effects });
       return (
