@@ -60,6 +60,9 @@ export function descriptionsOf(tool: ToolDefinition, site: Site, own: Descriptio
   return given.length > 0 ? given : asList(knownTool(tool, site)?.tool);
 }
 
+export const mayChangeFiles = (described: KnownTool): boolean =>
+  Boolean(described.write || described.delete || described.shell || described.more);
+
 class CallReader implements ToolUse {
   readonly effects: Effect[] = [];
   readonly name: string;

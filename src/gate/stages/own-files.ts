@@ -32,9 +32,9 @@ function reachOf({ file, folder, policy }: Config): (call: Checked) => Promise<b
   const [holdsState, holdsChangeable] = [holdsAnyOf([state]), holdsAnyOf(changeable)];
 
   return async (call) => {
-    const { descriptionsOf } = await import('../../effects/describe.js');
+    const { descriptionsOf, mayChangeFiles } = await import('../../effects/describe.js');
     const described = descriptionsOf(call.tool, call.site, policy.descriptions);
-    if (!described.some((it) => it.read || it.write || it.delete || it.shell || it.more)) return false;
+    if (!described.some((it) => it.read || mayChangeFiles(it))) return false;
     const effects = async () => (await policy.effectsOf(call)).map(unknownAsRead);
     try {
       const { matched, note, effects: doubted = [] } = await rule.try({ ...call, effects });

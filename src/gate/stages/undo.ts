@@ -16,12 +16,8 @@ export function undo(policy: Policy<unknown>, log: Log): Stage {
 
   async function mayWrite({ tool, site }: Call): Promise<boolean> {
     if (!writers.has(tool)) {
-      const { descriptionsOf } = await import('../../effects/describe.js');
-      const described = descriptionsOf(tool, site, policy.descriptions);
-      writers.set(
-        tool,
-        described.some((it) => it.write || it.delete || it.shell || it.more),
-      );
+      const { descriptionsOf, mayChangeFiles } = await import('../../effects/describe.js');
+      writers.set(tool, descriptionsOf(tool, site, policy.descriptions).some(mayChangeFiles));
     }
     return writers.get(tool) === true;
   }
