@@ -101,7 +101,7 @@ export async function policyOf(
 
   const own = Policy.from(rules, file.default, folder).rules;
   const preset = (file.preset ? PRESETS[file.preset]() : []).map(
-    (rule) => new PolicyRule<ApprovalStrategy>(rule, `the ${file.preset} preset`, folder),
+    (rule) => new PolicyRule<ApprovalStrategy>(rule, `the ${file.preset} preset`, folder, true),
   );
   const policy = new Policy([...own, ...preset], file.default, file.tools);
   const names = new Set([

@@ -56,6 +56,8 @@ export interface Effect {
   prefix?: number;
   /** The destination is the project's own remote or forge. */
   known?: boolean;
+  /** Its target is a secret file: by its name, its place or its text. */
+  isSecret?: boolean;
   /** For a person: what is lost or done, such as "uncommitted changes". */
   what?: string;
   /** The body of the package script that it runs. */

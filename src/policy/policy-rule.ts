@@ -75,6 +75,8 @@ export class PolicyRule<Via> {
     readonly rule: RuleOf<Via>,
     name: string,
     readonly configFolder: string,
+    /** It comes with the product, and the user did not write it. */
+    readonly isPreset = false,
   ) {
     this.action = actionOf(rule);
     this.patterns = asList(rule[this.action]);

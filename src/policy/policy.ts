@@ -25,13 +25,15 @@ export interface Subject {
 export function findingsIn<Via>(trials: Trial<Via>[]): Finding<Via>[] {
   return trials
     .filter(({ matched }) => matched)
-    .map(({ rule: { id, action, label, rule }, note }) => {
+    .map(({ rule: { id, action, label, rule, isPreset }, note, effects }) => {
       const { reason, via, after, remember = after && false, limit, approvers, quorum } = rule;
       const isAfter = after !== undefined;
       if (action !== 'deny' || note === undefined)
         return {
           id: isAfter ? AFTER_PREFIX + id : id,
           isAfter,
+          isPreset,
+          effects,
           action,
           label,
           reason: note && rule.does ? undefined : reason,

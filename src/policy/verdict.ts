@@ -1,3 +1,4 @@
+import type { Effect } from '../effects/effect.js';
 import { type Action, type RuleOf, strictest } from './rule.js';
 
 export const AFTER_PREFIX = 'after:';
@@ -8,6 +9,9 @@ export interface Finding<Via>
   id: string;
   action: Action;
   label: string;
+  isPreset?: boolean;
+  /** For a rule with `does`: the effects that it covers, or that made it match. */
+  effects?: Effect[];
   /** Set when a rule matched because an argument cannot be judged. */
   doubt?: string;
   /** No model, service, list or grant may answer this. */
