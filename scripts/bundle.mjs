@@ -12,7 +12,9 @@ const LIBRARIES = {
   prompts: ['@clack/prompts'],
   toml: ['toml-eslint-parser'],
   metrics: ['prom-client'],
-  ...Object.fromEntries(['diff', 'jose', 'pg', 're2js', 'undici', 'uqr'].map((name) => [name, [name]])),
+  ...Object.fromEntries(
+    ['diff', 'jose', 'pg', 're2js', 'smol-toml', 'undici', 'uqr'].map((name) => [name, [name]]),
+  ),
 };
 /** Dependencies that every start needs, and that load several times faster from the bundle. */
 const ON_THE_START_PATH = ['pino', 'zod'];

@@ -10,6 +10,7 @@ import { readingStages } from './gate/dry-run.js';
 import { Gate, type Stage } from './gate/gate.js';
 import { conversations } from './gate/stages/conversation.js';
 import { fileTurns } from './gate/stages/file-turn.js';
+import { recipes } from './gate/stages/recipes.js';
 import { undo } from './gate/stages/undo.js';
 import type { Log } from './log.js';
 import { Inbox } from './requests/inbox.js';
@@ -86,6 +87,7 @@ export class Runtime {
       ...readingStages(config),
       ...(config.policy.followsConversations ? [conversations(this.facts, config.policy)] : []),
       ...this.#lastingStages,
+      ...(config.policy.rules.some(({ rule }) => rule.does) ? [recipes()] : []),
     ];
     if (config.written.undo !== false) this.stages.push(undo(config.policy, this.log));
     this.canResume = config.resumeTool && canAskPerson(config);

@@ -2,7 +2,7 @@ import type { Ask } from '../call/ask.js';
 import type { Call } from '../call/call.js';
 import type { Approval } from '../call/decision.js';
 import { buildCard, type Card } from '../card/card.js';
-import { effectsOnCard } from '../card/effects.js';
+import { effectsOnCard, recipesOnCard } from '../card/effects.js';
 import { hasChanged } from '../card/file-state.js';
 import { previewOf } from '../card/preview.js';
 import { stringify } from '../json/values.js';
@@ -17,6 +17,7 @@ async function cardFor({ tool, site }: Call, ruling: Ruling): Promise<Card> {
   return {
     ...(await buildCard(tool, ruling.arguments, site)),
     ...effectsOnCard(await ruling.effects(), ruling.trials, site.cwd ?? site.baseDir),
+    recipes: await recipesOnCard(await ruling.effects()),
     change: ruling.findings.find(({ change }) => change)?.change,
   };
 }

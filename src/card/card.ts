@@ -27,7 +27,9 @@ export interface Card {
   marked?: string[];
   folder?: string;
   scripts?: string[];
-  /** Changes whenever one of those scripts does. */
+  /** What has changed in the files that say what it runs or installs. */
+  recipes?: { path: string; diff: string }[];
+  /** Changes whenever one of those scripts or files does. */
   scriptStamp?: string;
   /** What a person should know before they answer, such as where a destination came from. */
   warnings?: string[];

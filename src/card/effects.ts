@@ -3,6 +3,7 @@ import type { Trial } from '../policy/policy-rule.js';
 import type { Action } from '../policy/rule.js';
 import { shorten } from '../text/visible.js';
 import type { Card } from './card.js';
+import { diffOf } from './diff.js';
 import { scriptStampOf } from './file-state.js';
 import { summaryOf } from './summary.js';
 
@@ -15,6 +16,19 @@ export function ruleOn(effect: Effect, trials: Trials): { action: Action; label:
   );
   const by = (action: Action) => naming.find(({ rule }) => rule.action === action)?.rule;
   return by('deny') ?? by('ask') ?? by('allow');
+}
+
+export async function recipesOnCard(effects: Effect[]): Promise<Card['recipes']> {
+  const recipes = new Map(effects.flatMap(({ recipe }) => (recipe ? [[recipe.file, recipe] as const] : [])));
+  const shown: Card['recipes'] = [];
+  for (const { file, before, after, added } of recipes.values()) {
+    const diff = added?.map((line) => `+${line}`).join('\n') ?? (await diffOf(before, after));
+    shown.push({
+      path: file,
+      diff: diff ?? '@@ It is too large to compare. Look at it before you allow this. @@',
+    });
+  }
+  return shown.length > 0 ? shown : undefined;
 }
 
 /** What a card says of a call's effects. It says nothing of a tool that is not described. */

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
+import type { Effect } from '../effects/effect.js';
 import { digest as digestOf, sha256 } from '../json/digest.js';
 
 export const MAX_TEXT_BYTES = 1024 * 1024;
@@ -25,5 +26,5 @@ export async function hasChanged(stamp: FileStamp | undefined): Promise<boolean>
   return stamp !== undefined && (await lookAt(stamp.path)).digest !== stamp.digest;
 }
 
-export const scriptStampOf = (effects: { script?: string }[]) =>
-  digestOf(effects.flatMap(({ script }) => script ?? []));
+export const scriptStampOf = (effects: Effect[]) =>
+  digestOf(effects.flatMap(({ script, recipe }) => [script ?? [], recipe?.after ?? []].flat()));

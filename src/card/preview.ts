@@ -50,6 +50,9 @@ export function previewOf(
     ...shown.map((field) => fieldText(field, whole)),
     card.folder && `Runs in: ${visibleLine(card.folder)}`,
     ...(showsFiles ? (card.scripts ?? []) : []).map((script) => `Its script:\n${cut(script, whole)}`),
+    ...(showsFiles ? (card.recipes ?? []) : []).map(
+      ({ path, diff }) => `Changed in ${visibleLine(path)}:\n${cut(diff, whole)}`,
+    ),
     fields.length === 0 && '(no arguments)',
     fields.length > shown.length &&
       `[Cut here: ${plural(fields.length - shown.length, 'more argument')} not shown.]`,

@@ -1,5 +1,7 @@
 import { homedir } from 'node:os';
-import type { Effect, EffectKind } from '../effects/effect.js';
+import { normalize } from 'node:path';
+import type { Effect, EffectKind, Reach } from '../effects/effect.js';
+import { asList } from '../json/values.js';
 import { shorten } from '../text/visible.js';
 
 /** From the gravest to the mildest. */
@@ -21,15 +23,29 @@ const commandOf = ({ command = [], prefix }: Effect) =>
     60,
   );
 
+function placeInWords(shown: string, reach?: Reach): string {
+  if (!reach) return shown;
+  if (reach.from) return shown;
+  const takesAll = !Object.entries(reach).some(
+    ([key, value]) => key !== 'followsLinks' && asList(value).some(Boolean),
+  );
+  return takesAll
+    ? `${shown} and all in it`
+    : `${reach.names ? `${reach.names.join(', ')} files` : 'some files'} in ${shown}`;
+}
+
 /** `folder` is where the call works, for an effect that names no place of its own. */
 export function effectInWords(effect: Effect, folder?: string): string {
   const { kind, target, what, doubt, reach } = effect;
+  if (effect.says) return effect.says;
   const command = commandOf(effect);
-  const place = target && (reach ? `${shortPath(target)} and all in it` : shortPath(target));
+  const place = target && placeInWords(shortPath(target), reach);
   if (doubt)
     return kind === 'other'
       ? `runs ${command ? `${command}, which` : 'something that'} cannot be judged`
       : `may ${kind} something unknown`;
+  if (effect.movesTo && place)
+    return `moves ${shortPath(target ?? '')} to ${shortPath(normalize(effect.movesTo))}`;
   const isByCommand = command && effect.written?.endsWith('/.');
   switch (kind) {
     case 'discard':
@@ -60,13 +76,20 @@ export function summaryOf(all: Effect[], asked: Effect[], folder?: string): stri
   const sorted = (worthSaying.length > 0 ? worthSaying : all).toSorted((a, b) => rank(a) - rank(b));
   // Lost work says all that the same command's writes would.
   const discarding = all.filter(({ kind }) => kind === 'discard').map(({ source }) => source);
+  const isNamed = (source: string) =>
+    all.some((one) => one.source === source && one.says?.startsWith('deletes'));
   const placeOf = ({ source, what = '' }: Effect) =>
     /\bin\b|remote/.test(what)
       ? undefined
       : (all.find((other) => other.source === source && other.written?.endsWith('/.'))?.target ??
         (source && folder));
   const said = sorted.filter(
-    ({ kind, source }) => !(['write', 'read'].includes(kind) && source && discarding.includes(source)),
+    ({ kind, source }) =>
+      !(
+        source &&
+        discarding.includes(source) &&
+        (['write', 'read'].includes(kind) || (kind === 'delete' && isNamed(source)))
+      ),
   );
   const phrases = [
     ...new Set(

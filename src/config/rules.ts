@@ -43,7 +43,7 @@ async function checkExamples(
   );
   const pattern = splitLabel(rule.patterns[0] ?? '*', named ? [named.name] : []);
   const tool = { ...pattern, server: named?.name ?? pattern.server, inputSchema: {} };
-  const { callers, annotations, ...forAnyone } = rule.rule;
+  const { callers, annotations, project, ...forAnyone } = rule.rule;
   const alone = new Policy(
     [new PolicyRule({ ...forAnyone, [rule.action]: '*' }, '', rule.configFolder)],
     undefined,
@@ -91,6 +91,7 @@ export async function policyOf(
       return {
         ...rule,
         via: strategy,
+        project: rule.project && expandPath(rule.project),
         when: when && mapValues(when, expandPaths),
         does: does && mapValues(does, (entry) => entry === true || expandPaths(entry)),
       };

@@ -16,6 +16,7 @@ import {
   takesPath,
   unjudged,
 } from './effect.js';
+import { afterLooking } from './looks/index.js';
 import { located, pathsIn } from './paths.js';
 import type { KnownTool, ToolDescription, ToolUse } from './servers/description.js';
 import { knownTool } from './servers/index.js';
@@ -29,6 +30,7 @@ interface Described {
   arguments: JsonObject;
   site: Site;
   memo: Memo;
+  isShown?: boolean;
 }
 
 const MAX_MENTIONS = 200;
@@ -83,14 +85,14 @@ class CallReader implements ToolUse {
     this.effects.push(effect);
   };
 
-  readonly path = (kind: EffectKind, value: unknown, reach?: Reach): void => {
+  readonly path = (kind: EffectKind, value: unknown, reach?: Reach, more?: Partial<Effect>): void => {
     const { site, memo } = this.call;
     const isRelative =
       typeof value === 'string' && !/^(?:~|file:|[a-z][\w+.-]+:\/\/|$)/i.test(value) && !site.baseDir;
     const written = (isRelative && located(value, this.#base, site)) || value;
     const places = value instanceof Doubt ? value : placesOf(written, { site, memo, certain: true });
     if (places instanceof Doubt) this.add({ kind, doubt: places.advice });
-    else this.add({ kind, target: places.written, written: String(written), reach });
+    else this.add({ kind, target: places.written, written: String(written), reach, ...more });
   };
 
   #values(name: string): unknown[] {
@@ -183,7 +185,8 @@ export async function effectsOf(call: Described, own: Descriptions): Promise<Eff
   const isOwn = ownDescriptionsOf(call.tool, own).length > 0;
   for (const name of descriptions.length > 0 ? strayArguments(call, descriptions, isOwn) : [])
     reader.other(call.arguments[name], { what: `the unknown argument "${name.slice(0, 60)}"` });
-  return withoutRepeats(reader.effects, call);
+  const looking = { scene: reader.scene, memo: call.memo, isShown: call.isShown };
+  return withoutRepeats(await afterLooking(reader.effects, looking), call);
 }
 
 function withoutRepeats(effects: Effect[], call: Described): Effect[] {

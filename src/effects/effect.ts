@@ -32,6 +32,8 @@ export interface Reach {
   evenIfSkipped?: string[];
   /** The names are split at blanks and quotes on their way, so the files are known only if none has any. */
   asWords?: boolean;
+  /** Further tests may leave any of them out. */
+  isPicked?: boolean;
   /** For a copy or a move: the files are those of this folder, under the same names. */
   from?: string;
 }
@@ -58,12 +60,46 @@ export interface Effect {
   known?: boolean;
   /** Its target is a secret file: by its name, its place or its text. */
   isSecret?: boolean;
+  /** It neither shows nor changes what its files say, as with a listing, a change of mode or a formatter's write. */
+  sparesText?: boolean;
+  /** For a delete: it is a move, and this is where the files go. */
+  movesTo?: string;
+  /** No work is lost with its target, which is build output, or is only moved or added to. */
+  losesNothing?: boolean;
+  /** The script that an unknown command runs. */
+  runsFile?: string;
+  /** For a push: the branch that it changes on the remote. */
+  branch?: string;
+  /** A file that says what the command runs, and that is not as the user last saw it. */
+  recipe?: ChangedRecipe;
+  /** A part of the description that needs the machine. What it finds takes this effect's place. */
+  look?(ground: Ground): Promise<Effect[]>;
+  /** For a person: the whole phrase, where the usual one for its kind would not be true. */
+  says?: string;
   /** For a person: what is lost or done, such as "uncommitted changes". */
   what?: string;
   /** The body of the package script that it runs. */
   script?: string;
   /** It stands for a whole tool of which nothing is known. */
   isUndescribed?: boolean;
+}
+
+export interface ChangedRecipe {
+  file: string;
+  before: string;
+  after: string;
+  /** For a list of packages: those that are new. */
+  added?: string[];
+}
+
+/** What a look stands on. */
+export interface Ground {
+  /** What the call may have done by then. */
+  earlier: Effect[];
+  /** For each of its git commands so far that replaces files: which those are, unless they may be any. */
+  rewrites: (() => Promise<string[] | undefined>)[];
+  /** What git prints in that folder. There is nothing where git refuses, or has no repository to look at. */
+  git(folder: string | undefined, ...args: string[]): Promise<string | undefined>;
 }
 
 /** What is known of the place where a call runs. */

@@ -30,6 +30,12 @@ export function normalized(file: string, site: Site): string {
     .replace(/(?<=[^:\\/])[\\/]$/, '');
 }
 
+/** Merely looking at a network share would send it the user's credentials. */
+export const isShare = (file: string) => process.platform === 'win32' && /^[\\/]{2}/.test(file);
+
+/** Node gives a name that is not UTF-8 with a replacement mark, and cannot open the file by that. */
+export const isMisread = (name: string) => name.includes('\uFFFD');
+
 export const homeOf = (site: Site) => (site.local ? homedir() : undefined);
 
 /** An effect on a file that is named from `folder`. */

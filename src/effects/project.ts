@@ -5,6 +5,8 @@ import path from 'node:path';
 /** The work tree in which a conversation began. */
 export interface Project {
   root: string;
+  /** The same in each work tree of one repository: the first of them. */
+  main: string;
   /** The root, and the other work trees of its repository. */
   folders: string[];
   /** The addresses of its remotes. */
@@ -13,10 +15,23 @@ export interface Project {
   isGone?: boolean;
 }
 
-const BUILD_OUTPUT = new Set(
-  `node_modules dist build out target coverage tmp __pycache__ .venv .cache .next .nuxt .svelte-kit .turbo .parcel-cache
-  .pytest_cache .mypy_cache .ruff_cache .tox .gradle .nyc_output`.split(/\s+/),
-);
+/** Only tools make folders of these names. */
+const ALWAYS_MADE =
+  `node_modules __pycache__ .venv .next .nuxt .svelte-kit .turbo .parcel-cache .pytest_cache .mypy_cache
+  .ruff_cache .tox .gradle .nyc_output`.split(/\s+/);
+/** People keep their own files under these names too. */
+const OFTEN_MADE = ['dist', 'build', 'out', 'target', 'coverage', 'tmp', '.cache'];
+const BUILD_OUTPUT = new Set([...ALWAYS_MADE, ...OFTEN_MADE]);
+
+const namesIn = (file: string) => file.split(/[\\/]/);
+export const isAlwaysMade = (file: string) => namesIn(file).some((name) => ALWAYS_MADE.includes(name));
+
+/** Whether a path from the top of a work tree has a name of build output in it. Under `src`, few names count. */
+export function isNamedAsOutput(relative: string): boolean {
+  const names = namesIn(relative);
+  const outsideSources = names.slice(0, names.includes('src') ? names.indexOf('src') : undefined);
+  return outsideSources.some((name) => BUILD_OUTPUT.has(name)) || names.includes('__pycache__');
+}
 
 export function orNothing<T>(read: () => T): T | undefined {
   try {
@@ -73,17 +88,21 @@ function workTreesOf(repository: string): string[] {
 /** There is none at the home folder or above it. */
 export function projectAt(start: string, local: boolean): Project | undefined {
   if (!local)
-    return /^(?:[a-z]:)?[\\/]*$/i.test(start) ? undefined : { root: start, folders: [start], remotes: [] };
+    return /^(?:[a-z]:)?[\\/]*$/i.test(start)
+      ? undefined
+      : { root: start, main: start, folders: [start], remotes: [] };
   const folder = path.resolve(start);
   const tree = workTreeOf(folder);
   const root = tree && !holdsHome(tree) ? tree : folder;
   if (holdsHome(root) || root === path.dirname(root)) return undefined;
-  if (root !== tree) return { root, folders: [root], remotes: [], isGone: !entryAt(root) };
+  if (root !== tree) return { root, main: root, folders: [root], remotes: [], isGone: !entryAt(root) };
   const repository = repositoryOf(root);
   const config = textOf(path.join(repository, 'config')) ?? '';
+  const trees = workTreesOf(repository).filter((other) => !holdsHome(other));
   return {
     root,
-    folders: [...new Set([root, ...workTreesOf(repository).filter((other) => !holdsHome(other))])],
+    main: trees.find((tree) => repository === path.join(tree, '.git')) ?? root,
+    folders: [...new Set([root, ...trees])],
     remotes: [...config.matchAll(/^\s*(?:push)?url\s*=\s*(\S+)/gim)].map(([, url]) => url ?? ''),
   };
 }
@@ -101,19 +120,12 @@ export function destinationOf(file: string): string {
   );
 }
 
-/** Whether nothing of value is lost with this path: it is scratch, or the project's build output. */
+/** Whether a path is, by its name, scratch or the project's build output. */
 export function isDisposable(written: string, project?: Project): boolean {
   const file = destinationOf(written);
   const trees = (project?.folders ?? []).map(destinationOf);
   const tree = trees.find((folder) => isWithin(folder, file));
-  if (tree) {
-    const names = path.relative(tree, file).split(path.sep);
-    return (
-      names
-        .slice(0, names.includes('src') ? names.indexOf('src') : undefined)
-        .some((name) => BUILD_OUTPUT.has(name)) || names.includes('__pycache__')
-    );
-  }
+  if (tree) return isNamedAsOutput(path.relative(tree, file));
   const overlaps = (folder: string) => isWithin(folder, file) || isWithin(file, folder);
   const inTemporary = temporaryFolders()
     .map(realPath)

@@ -3,7 +3,9 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
+import { type Memo, remembered, spend } from '../policy/conditions/condition.js';
 import type { Reach } from './effect.js';
+import { isMisread } from './paths.js';
 import { workTreeOf } from './project.js';
 import { trackedFiles } from './tracked.js';
 
@@ -40,6 +42,14 @@ function isIgnored(filters: Filter[], file: string, isFolder: boolean): boolean 
     );
     return ignored || (soFar && !unignored);
   }, false);
+}
+
+/** As `filesReached`, once for all that judges one call. */
+export function filesReachedOnce(call: { memo: Memo }, target: string, reach: Reach) {
+  return remembered(call, `reach:${JSON.stringify([target, reach])}`, () => {
+    spend(call, 2000);
+    return filesReached(target, reach);
+  });
 }
 
 /** The files that an effect on this folder extends to, by their real paths. There are none past the limit. */
@@ -99,6 +109,7 @@ export async function filesReached(
         isFolder = (await stat(file).catch(nothing))?.isDirectory() ?? false;
       }
       if ((isFolder ? isExceptedFolder : isExceptedFile)(entry.name)) continue;
+      if (isFolder && isMisread(entry.name)) return undefined;
       const placed = reach.from ? `${copy}${path.sep}${entry.name}` : file;
       if (!isFolder && named(entry.name) && !tracked?.has(file)) files.push(placed);
       // A folder that two links lead to is copied twice. The limit ends a loop of links.

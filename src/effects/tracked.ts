@@ -25,7 +25,7 @@ export function trackedFiles(folder: string): Set<string> {
 }
 
 /** These only keep an empty folder in git. */
-const PLACEHOLDER = /[\\/]\.(?:gitkeep|keep|gitignore)$/;
+export const PLACEHOLDER = /[\\/]\.(?:gitkeep|keep|gitignore)$/;
 const trackedPlaces = new WeakMap<Project, Set<string>>();
 
 function placesTrackedIn({ folders }: Project): Set<string> {

@@ -1,24 +1,25 @@
 import { type Effect, takesPath } from '../effects/effect.js';
 import { isWithin, type Project } from '../effects/project.js';
-import { singleQuoted } from '../effects/shell/arg.js';
 import type { Site } from '../policy/conditions/condition.js';
 import { hostIn } from '../policy/conditions/host.js';
 import type { Conditions } from '../policy/rule.js';
+import { commandConditions } from './command-scope.js';
 import { surroundingsOf } from './folders.js';
 
-const quoted = (word: string) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : singleQuoted(word));
+/** Those under one of these names are no feature branches. */
+const SHARED_BRANCHES =
+  /^(?:refs|tags|releases?|hotfix|env|deploy|prod(?:uction)?|stag(?:e|ing)|stable|v\d.*)$/i;
 
-function prefixOf({ command = [], prefix = 0 }: Effect): string | undefined {
-  const words = command.slice(0, prefix);
-  const isLiteral = (word?: string): word is string =>
-    word !== undefined && word.length <= 200 && !/[\n\\]/.test(word);
-  return words.length > 0 && words.every(isLiteral) ? words.map(quoted).join(' ') : undefined;
+/** Other branches of the same family may pass, as `feat/b` after `feat/a`. */
+function branchesLike(branch: string): string {
+  const [family = '', rest] = branch.split('/');
+  return rest === undefined || SHARED_BRANCHES.test(family) ? branch : `${family}/*`;
 }
 
-function destinationOf({ kind, target }: Effect): Conditions | undefined {
+function destinationOf({ kind, target, branch }: Effect): Conditions | undefined {
   if (target === undefined || target.length > 200) return undefined;
   const host = kind === 'fetch' && /^https?:/i.test(target) && hostIn(target);
-  return host ? { host } : { equals: target };
+  return host ? { host } : { equals: target, ...(branch && { branch: branchesLike(branch) }) };
 }
 
 /** The narrowest conditions that cover an effect. There are none for what is never remembered. */
@@ -28,9 +29,8 @@ export function conditionsFor(
 ): Conditions | true | undefined {
   const { kind, target, doubt, reach } = effect;
   if (doubt || kind === 'discard' || kind === 'system') return undefined;
-  const prefix = prefixOf(effect);
-  if (effect.command && !prefix) return undefined;
-  const command = prefix && { command: prefix };
+  const command = commandConditions(effect);
+  if (effect.command && !command) return undefined;
   if (kind === 'other') return command || undefined;
   // With no target only the tool can narrow it, which says nothing of a shell line or of who is told.
   if (target === undefined)

@@ -15,7 +15,7 @@ import { FILE_TEXT, guessedCondition, guessedShell, heldTo, namesFolder } from '
 import { conditionsFor } from './effect-scope.js';
 
 /** Allow rules, less the tool that they are for. Together they cover a call and those like it. */
-export type Scope = Pick<RuleOf<never>, 'as' | 'does' | 'when' | 'only'>[];
+export type Scope = Pick<RuleOf<never>, 'as' | 'does' | 'when' | 'only' | 'project'>[];
 
 /** A call, with the config's descriptions of its tool. */
 export interface Scoped {
@@ -23,6 +23,7 @@ export interface Scoped {
   arguments: JsonObject;
   site: Site;
   descriptions?: Descriptions;
+  isShown?: boolean;
 }
 
 const MAX_RULES = 12;
@@ -46,7 +47,7 @@ async function isSensitive(
   { tool, arguments: args, site }: Scoped,
   descriptions: Descriptions,
 ): Promise<boolean> {
-  sensitive ??= Policy.from(
+  sensitive ??= Policy.from<never>(
     PRESETS['read-only']().filter(({ ask, after }) => ask && !after),
     'allow',
     '/',
@@ -103,14 +104,22 @@ function restOf(call: Scoped, descriptions: KnownTool[]): Pick<Scope[number], 'w
 async function draft(call: Scoped, isCovered: (effect: Effect) => boolean): Promise<Scope | undefined> {
   const given = descriptionsOf(call.tool, call.site, call.descriptions ?? {});
   const as = given.length === 0 ? guessedShell(call.arguments) : undefined;
-  const rest = restOf(call, as ? [as] : given);
-  if (!rest) return undefined;
+  const held = restOf(call, as ? [as] : given);
+  const project = projectOf({ site: call.site, memo: new Map() })?.main;
+  // A config would read that as a variable.
+  if (!held || project?.includes('${')) return undefined;
+  const rest = { ...held, ...(project && { project }) };
   const descriptions = as ? { '*': as } : (call.descriptions ?? {});
   if (await isSensitive(call, descriptions)) return undefined;
   if (given.length === 0 && !as) return [rest];
 
   const { tool, arguments: args, site } = call;
-  const effects = await new Policy([], undefined, descriptions).effectsOf({ tool, arguments: args, site });
+  const effects = await new Policy([], undefined, descriptions).effectsOf({
+    tool,
+    arguments: args,
+    site,
+    isShown: true,
+  });
   if (given.some(({ sql }) => sql) && effects.some(({ kind }) => kind !== 'read')) return undefined;
   const wanted = effects.filter((effect) => as || !isCovered(effect));
   // Any `does` lets a call with no effect through.
@@ -129,7 +138,7 @@ export async function scopeOf(
 ): Promise<Scope | undefined> {
   try {
     const scope = await draft(call, isCovered ?? (() => false));
-    return scope && (isCovered || (await scopeCovers(scope, call))) ? scope : undefined;
+    return scope && (isCovered || (await scopeCovers(scope, { ...call, isShown: true }))) ? scope : undefined;
   } catch (error) {
     if (error instanceof OverBudget) return undefined;
     throw error;

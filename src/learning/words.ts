@@ -11,6 +11,12 @@ const VERBS: Record<string, string> = {
   send: 'sending',
 };
 
+const FREE_WORDS: Record<string, string> = {
+  '*': 'any word but an option',
+  '* *': 'any sentence',
+  '#': 'a number',
+};
+
 const list = (value: unknown) => asList(value).join(', ');
 
 function argumentInWords(name: string, { within, command, host, sql, equals, oneOf }: Conditions): string {
@@ -22,7 +28,7 @@ function argumentInWords(name: string, { within, command, host, sql, equals, one
 
 function coverInWords(kind: string, conditions: true | Conditions): string {
   if (conditions === true) return VERBS[kind] ?? kind;
-  const { command, within, host, glob, equals = glob } = conditions;
+  const { command, within, host, glob, equals = glob, branch, with: further } = conditions;
   const place = within
     ? `within ${list(within)}`
     : host
@@ -30,9 +36,12 @@ function coverInWords(kind: string, conditions: true | Conditions): string {
       : equals
         ? `at ${equals}`
         : '';
-  const what = [VERBS[kind], place].filter(Boolean).join(' ');
+  const what = [VERBS[kind], place, branch && `on the branch ${list(branch)}`].filter(Boolean).join(' ');
   if (!command) return what;
-  return `commands starting with ${list(command)}${what && ` (${what})`}`;
+  const words = further?.length
+    ? `with ${further.map((word) => FREE_WORDS[word] ?? word).join(', ')}`
+    : 'with nothing added';
+  return `${further ? `${list(command)} ${words}` : `commands starting with ${list(command)}`}${what && ` (${what})`}`;
 }
 
 export function scopeInWords(scope: Scope): string {
@@ -40,5 +49,6 @@ export function scopeInWords(scope: Scope): string {
     Object.entries(does).map(([kind, entry]) => coverInWords(kind, entry)),
   );
   const held = Object.entries(scope[0]?.when ?? {}).map(([name, entry]) => argumentInWords(name, entry));
-  return [...effects, ...held].join(' and ') || 'no arguments';
+  const project = scope[0]?.project;
+  return `${[...effects, ...held].join(' and ') || 'no arguments'}${project ? `, in the project ${project}` : ''}`;
 }

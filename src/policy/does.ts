@@ -1,7 +1,7 @@
 import { type Effect, takesPath } from '../effects/effect.js';
 import { messageOf } from '../errors.js';
 import { spend } from './budget.js';
-import { allOf, anyOf, Doubt, type Outcome, type Reading, remembered } from './conditions/condition.js';
+import { allOf, anyOf, Doubt, type Outcome, type Reading } from './conditions/condition.js';
 import { compileEntry, conditionsIn, type Entry, judgeItem } from './entry.js';
 import type { Conditions } from './rule.js';
 
@@ -56,11 +56,8 @@ async function judgeReach(
   if (!reach || target === undefined || isSettled) return certain;
   if (!site.local)
     return new Doubt('the files that it reaches are not on this machine; name them one by one');
-  const { filesReached } = await import('../effects/reach.js');
-  const reached = await remembered(reading, `reach:${JSON.stringify([written ?? target, reach])}`, () => {
-    spend(reading, 2000);
-    return filesReached(written ?? target, reach);
-  });
+  const { filesReachedOnce } = await import('../effects/reach.js');
+  const reached = await filesReachedOnce(reading, written ?? target, reach);
   if (!reached) return TOO_MANY_FILES;
   spend(reading, reached.files.length / 2);
   const outcomes: Outcome[] = [];
@@ -133,7 +130,7 @@ export async function compileDoes(
     concerns: (effect, certain) => clauses.some((clause) => concerns(clause, effect, certain)),
     async judge(effect, reading) {
       const outcomes: Outcome[] = [];
-      for (const clause of clauses) outcomes.push(await judgeClause(clause, effect, reading));
+      for (const clause of clauses) outcomes.push(await judgeClause(clause, effect, { ...reading, effect }));
       return anyOf(outcomes);
     },
   };

@@ -14,7 +14,7 @@ export async function compileEntry(settings: Conditions, configFolder: string): 
   const conditions: Condition[] = [];
   for (const name of CONDITION_NAMES) {
     const setting = settings[name];
-    if (setting !== undefined) conditions.push(await makeCondition(name, setting, configFolder));
+    if (setting !== undefined) conditions.push(await makeCondition(name, setting, configFolder, settings));
   }
   return {
     conditions,

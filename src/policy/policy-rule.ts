@@ -1,4 +1,5 @@
 import type { Effect } from '../effects/effect.js';
+import { realPath } from '../effects/project.js';
 import type { ToolDescription } from '../effects/servers/description.js';
 import { digest } from '../json/digest.js';
 import { asList, type JsonObject, mapValues } from '../json/values.js';
@@ -6,10 +7,11 @@ import type { ToolDefinition } from '../tools/tool.js';
 import type { Memo } from './budget.js';
 import { Doubt, type Outcome, type Site } from './conditions/condition.js';
 import { projectOf } from './conditions/in-project.js';
+import { ruleFolder } from './conditions/places.js';
 import { compileDoes, type Does } from './does.js';
 import type { Past } from './past.js';
 import { patternMatches, wildcardMatches } from './patterns.js';
-import { type Action, actionOf, type Conditions, type RuleOf } from './rule.js';
+import { type Action, actionOf, type Conditions, type PresetAsk, type RuleOf } from './rule.js';
 import { compileWhen, type When, type WhenResult } from './when.js';
 
 /** A call, as one rule is tried on it. */
@@ -72,7 +74,7 @@ export class PolicyRule<Via> {
   #does?: Does;
 
   constructor(
-    readonly rule: RuleOf<Via>,
+    readonly rule: RuleOf<Via> & { name?: PresetAsk },
     name: string,
     readonly configFolder: string,
     /** It comes with the product, and the user did not write it. */
@@ -82,7 +84,7 @@ export class PolicyRule<Via> {
     this.patterns = asList(rule[this.action]);
     this.ready = !rule.when && !rule.does;
     this.#selective = rule.callers !== undefined || rule.annotations !== undefined;
-    this.isOnEffectsAlone = Boolean(rule.does && !rule.when && !rule.only && !rule.as);
+    this.isOnEffectsAlone = Boolean(rule.does && !rule.when && !rule.only && !rule.as && !rule.project);
     this.terms = { after: rule.after, only: rule.only, as: rule.as, limit: rule.limit };
     this.readsPast = Boolean(rule.after) || Object.values(rule.does ?? {}).some(usesKnown);
     const more = this.patterns.length > 3 ? ', …' : '';
@@ -92,7 +94,7 @@ export class PolicyRule<Via> {
 
   /** A digest of what it matches, so that grants and counts outlast a reordering of the rules. */
   get id(): string {
-    const { when, annotations, callers, limit, does, after } = this.rule;
+    const { when, annotations, callers, limit, does, after, project } = this.rule;
     this.#id ??= digest([
       this.action,
       this.patterns,
@@ -102,6 +104,7 @@ export class PolicyRule<Via> {
       limit,
       ...asList(does),
       ...asList(after),
+      ...asList(project),
     ]).slice(0, 16);
     return this.#id;
   }
@@ -162,8 +165,16 @@ export class PolicyRule<Via> {
     return past.knows(effect, call.arguments, projectOf(call)?.remotes).then(judge);
   }
 
+  #isFor(call: Tried): boolean {
+    if (this.rule.project === undefined) return true;
+    const real = call.site.local ? realPath : (folder: string) => folder;
+    const wanted = real(ruleFolder(this.rule.project, this.configFolder));
+    return projectOf(call)?.folders.some((folder) => real(folder) === wanted) === true;
+  }
+
   async #try(call: Tried): Promise<Trial<Via>> {
     if (!this.ready) await this.prepare();
+    if (!this.#isFor(call)) return { rule: this, matched: false, note: 'it is for another project' };
     const { only } = this.terms;
     const stray = only && Object.keys(call.arguments).find((name) => !only.includes(name));
     if (stray !== undefined) return { rule: this, matched: false, note: `it has no room for "${stray}"` };
@@ -193,7 +204,8 @@ export class PolicyRule<Via> {
 
   /** How it comes out when the call's arguments cannot be judged at all. */
   inDoubt(advice: string): Trial<Via> {
-    if (!this.rule.when && !this.rule.does && !this.rule.only) return { rule: this, matched: true };
+    if (!this.rule.when && !this.rule.does && !this.rule.only && !this.rule.project)
+      return { rule: this, matched: true };
     return { rule: this, matched: this.action !== 'allow', note: `The call cannot be judged: ${advice}` };
   }
 }

@@ -4,6 +4,7 @@ import type { ToolDescription } from '../effects/servers/description.js';
 import { RESOURCE } from '../effects/servers/resource.js';
 import { canonical } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
+import { asList } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import { type Memo, OverBudget } from './budget.js';
 import { remembered, type Site } from './conditions/condition.js';
@@ -20,6 +21,8 @@ export interface Subject {
   site?: Site;
   memo?: Memo;
   past?: Past;
+  /** A person has the call before them, so its recipes count as seen. */
+  isShown?: boolean;
 }
 
 export function findingsIn<Via>(trials: Trial<Via>[]): Finding<Via>[] {
@@ -49,6 +52,20 @@ export function findingsIn<Via>(trials: Trial<Via>[]): Finding<Via>[] {
         ? { id, action: 'ask', label, doubt: note, needsPerson: true, mayBeDenied: true }
         : { id, action, label, doubt: note };
     });
+}
+
+/** A preset's ask is tried again without the effects that allow rules cover in spite of it. */
+async function despite<Via>(trials: Trial<Via>[], call: Tried): Promise<Trial<Via>[]> {
+  const left: Trial<Via>[] = [];
+  for (const trial of trials) {
+    const { name } = trial.rule.rule;
+    const lifting =
+      name && trial.matched ? trials.filter(({ rule }) => asList(rule.rule.despite).includes(name)) : [];
+    const aside = lifting.flatMap(({ effects = [] }) => effects);
+    const effects = async () => (await call.effects()).filter((effect) => !aside.includes(effect));
+    left.push(aside.length > 0 ? await trial.rule.try({ ...call, effects }) : trial);
+  }
+  return left;
 }
 
 /** Allow rules with `does` add up: they match only if together they cover every effect. */
@@ -126,10 +143,10 @@ export class Policy<Via> {
 
   /** What the call does. It is worked out once for a memo, and only when a rule or a person needs it. */
   effectsOf(subject: Subject, as?: ToolDescription): Promise<Effect[]> {
-    const { tool, arguments: args, site = { local: true }, memo = new Map() } = subject;
+    const { tool, arguments: args, site = { local: true }, memo = new Map(), isShown } = subject;
     return remembered({ memo }, `effects:${as ? canonical(as) : ''}`, async () => {
       const { effectsOf } = await import('../effects/describe.js');
-      return effectsOf({ tool, arguments: args, site, memo }, as ? { '*': as } : this.descriptions);
+      return effectsOf({ tool, arguments: args, site, memo, isShown }, as ? { '*': as } : this.descriptions);
     });
   }
 
@@ -147,13 +164,15 @@ export class Policy<Via> {
     site = { local: true },
     memo = new Map(),
     past,
+    isShown,
   }: Subject): Promise<Trial<Via>[]> {
-    const call: Tried = {
+    const call: Tried & Subject = {
       tool,
       arguments: args,
       site,
       memo,
       past,
+      isShown,
       effects: (as) => this.effectsOf(call, as),
     };
     const rules = this.rulesFor(tool);
@@ -172,7 +191,7 @@ export class Policy<Via> {
         }
         trials.push(trial ?? (await rule.try(call)));
       }
-      return await addedUp(trials, call);
+      return await addedUp(await despite(trials, call), call);
     } catch (error) {
       if (!(error instanceof OverBudget)) throw error;
       // Even the rules that were tried in time, so that their order does not matter.

@@ -4,6 +4,9 @@ import type { JsonObject } from '../json/values.js';
 export type Action = 'allow' | 'ask' | 'deny';
 export type SqlKind = 'read' | 'write' | 'schema';
 export type Label = 'untrusted' | 'secret';
+/** The names of the presets' ask rules. */
+export const PRESET_ASKS = ['secrets', 'environment', 'runs-later', 'unknown-destination'] as const;
+export type PresetAsk = (typeof PRESET_ASKS)[number];
 type OneOrMore<T> = T | T[];
 
 /** What an argument must be like. With several conditions, all must hold. */
@@ -18,9 +21,12 @@ export interface Conditions {
   glob?: OneOrMore<string>;
   host?: OneOrMore<string>;
   command?: OneOrMore<string>;
+  with?: string[];
   sql?: OneOrMore<SqlKind>;
   inProject?: boolean;
   known?: boolean;
+  secret?: boolean;
+  branch?: OneOrMore<string>;
   not?: Conditions;
 }
 
@@ -33,6 +39,8 @@ export interface RuleOf<Via> {
   does?: Record<string, true | Conditions>;
   as?: ToolDescription;
   only?: string[];
+  project?: string;
+  despite?: OneOrMore<PresetAsk>;
   after?: OneOrMore<Label>;
   annotations?: Record<string, boolean | string | number>;
   callers?: OneOrMore<string>;

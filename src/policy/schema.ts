@@ -3,7 +3,7 @@ import { EFFECT_KINDS, type EffectKind } from '../effects/effect.js';
 import { isNumeric, toUnits } from '../json/decimal.js';
 import { asList } from '../json/values.js';
 import { lazy } from '../lazy.js';
-import { type Conditions, type RuleOf, STRICTEST_FIRST } from './rule.js';
+import { type Conditions, PRESET_ASKS, type RuleOf, STRICTEST_FIRST } from './rule.js';
 
 // Building a schema takes longer than judging a call, so each is built when it is first used.
 
@@ -38,11 +38,22 @@ const conditions = lazy(
         command: oneOrMore(text().regex(/\S/))
           .optional()
           .describe('Each command of the shell line starts with these words.'),
+        with: z
+          .array(z.string())
+          .optional()
+          .describe(
+            'The further words of the command, and no others. * is any word but an option, and # a number.',
+          ),
         sql: oneOrMore(z.enum(['read', 'write', 'schema']))
           .optional()
           .describe('Each SQL statement is of these kinds.'),
         inProject: z.boolean().optional().describe('Whether the path is inside the project.'),
         known: z.boolean().optional().describe("Whether an effect's destination is one that the user knows."),
+        secret: z
+          .boolean()
+          .optional()
+          .describe("Whether an effect's file may hold secrets, by its name, place or text."),
+        branch: oneOrMore(text()).optional().describe('The branch that a push changes, with * for any text.'),
         get not() {
           return conditions().optional();
         },
@@ -51,6 +62,7 @@ const conditions = lazy(
         (entry) => Object.values(entry).some((value) => value !== undefined),
         'Name at least one condition',
       )
+      .refine((entry) => !entry.with || entry.command, '"with" works only beside "command"')
       .refine(
         (entry) => !(usesCondition(entry, 'command') && usesCondition(entry, 'sql')),
         'An argument is read as a shell line or as SQL, not as both',
@@ -91,6 +103,8 @@ const ONLY_FOR = {
   limit: 'allow',
   as: 'allow',
   only: 'allow',
+  project: 'allow',
+  despite: 'allow',
   hide: 'deny',
   doubt: 'deny',
 } as const;
@@ -109,10 +123,16 @@ function checkRule(rule: RuleOf<unknown>, context: z.RefinementCtx): void {
     report('"hide" cannot go with "does": a list of tools has no arguments', 'hide');
   if (rule.after && (rule.allow || rule.hide))
     report('"after" works only in an ask or deny rule, with no "hide"', 'after');
-  if (rule.as && !rule.does) report('"as" works only with "does"', 'as');
+  for (const key of ['as', 'despite'] as const)
+    if (rule[key] && !rule.does) report(`"${key}" works only with "does"`, key);
+  for (const key of ['when', 'does'] as const)
+    for (const [name, entry] of Object.entries(rule[key] ?? {}))
+      if (entry !== true && usesCondition(rule.allow ? entry.not : entry, 'with'))
+        report('"with" works only in an allow rule, and not under "not"', key, name);
   if (rule.does && Object.keys(rule.does).length === 0) report('Name at least one effect', 'does');
   for (const [name, entry] of Object.entries(rule.when ?? {}))
-    if (usesCondition(entry, 'known')) report('"known" works only under "does"', 'when', name);
+    for (const key of ['known', 'secret', 'branch'] as const)
+      if (usesCondition(entry, key)) report(`"${key}" works only under "does"`, 'when', name);
   for (const [kinds, entry] of Object.entries(rule.does ?? {})) {
     const misplaced = (['sql', 'present'] as const).find(
       (name) => entry !== true && usesCondition(entry, name),
@@ -140,6 +160,10 @@ export function ruleSchema<Via>(via: z.ZodType<Via>) {
         .describe('Effects, each with true or with conditions on its target.'),
       as: descriptionSchema().optional().describe('What the tool does, for this rule alone.'),
       only: z.array(z.string()).optional().describe('The call has no arguments but these.'),
+      project: text().optional().describe('The folder of the one project in which the rule holds.'),
+      despite: oneOrMore(z.enum(PRESET_ASKS))
+        .optional()
+        .describe("The preset's asks that are set aside for what this rule covers."),
       after: oneOrMore(label()).optional().describe('A label that the conversation must have.'),
       annotations: z
         .record(text(), z.union([z.boolean(), z.string(), z.number()]))

@@ -18,17 +18,25 @@ export function inSystem32(name: string): string {
 
 /** The PATH without the entries that a project can fill: relative ones, the working folder, and those that npx adds. */
 function trustedFolders(): string[] {
-  return [...(process.env.PATH ?? '').split(':'), '/usr/bin', '/bin'].filter(
+  return [...(process.env.PATH ?? '').split(path.delimiter), '/usr/bin', '/bin'].filter(
     (folder) =>
-      path.isAbsolute(folder) && path.resolve(folder) !== process.cwd() && !folder.includes('/node_modules/'),
+      path.isAbsolute(folder) &&
+      path.resolve(folder) !== process.cwd() &&
+      !/[\\/]node_modules[\\/]/.test(folder),
   );
+}
+
+export function findInstalled(command: string): string | undefined {
+  const name = process.platform === 'win32' ? `${command}.exe` : command;
+  return trustedFolders()
+    .map((folder) => path.join(folder, name))
+    .find((file) => existsSync(file));
 }
 
 function locate(command: string): string {
   if (process.platform === 'win32') return inSystem32(command);
   if (path.isAbsolute(command)) return command;
-  const files = trustedFolders().map((folder) => path.join(folder, command));
-  return files.find((file) => existsSync(file)) ?? path.join('/usr/bin', command);
+  return findInstalled(command) ?? path.join('/usr/bin', command);
 }
 
 /** Starts one of the system's own programs, so that neither it nor what it starts can be a copy planted in a project. */

@@ -1,11 +1,11 @@
 import type { Call } from '../call/call.js';
 import type { Effect } from '../effects/effect.js';
+import { rootsOf } from '../effects/footprint/roots.js';
+import { survey } from '../effects/footprint/survey.js';
 import { sha256 } from '../json/digest.js';
 import { plural, shorten } from '../text/visible.js';
 import { type Entries, isSame } from './entry.js';
-import { rootsOf } from './roots.js';
 import { type Change, changeIdOf, type Shelf } from './shelf.js';
-import { survey } from './survey.js';
 
 /** A copy or a move leaves more files than it found. */
 const ALLOWANCE_AFTER = 2;
@@ -17,9 +17,11 @@ function warningOf([first, ...rest]: string[], keepsSome: boolean): string | und
 }
 
 async function surveyOf({ site }: Call, effects: Effect[]) {
-  const { roots, gaps } = await rootsOf(effects, site);
-  const surveyed = await survey(roots);
-  return { ...surveyed, gaps: [...gaps, ...surveyed.gaps] };
+  const footprint = await rootsOf(effects, site);
+  const { roots, found, ...surveyed } = await survey(footprint.roots);
+  const unkept = [...footprint.unkept, ...surveyed.unkept];
+  const gaps = [...footprint.gaps, ...unkept.map(({ path, why }) => `${path} is not kept (${why})`)];
+  return { roots, found, gaps, unkept };
 }
 
 /** What a person should know before they allow the call. It keeps nothing. */

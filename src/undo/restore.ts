@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { chmod, mkdir, rename, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { appendEntry } from '../audit/chain.js';
+import { isRealFolder } from '../effects/footprint/disk.js';
 import { messageOf } from '../errors.js';
 import { Leases } from '../store/leases.js';
 import type { Store } from '../store/store.js';
-import { type Entry, isRealFolder, isSame } from './entry.js';
+import { type Entry, isSame } from './entry.js';
 import { type Plan, planUndo, UndoError } from './plan.js';
 import { type Change, changeIdOf, type Shelf } from './shelf.js';
 

@@ -3,10 +3,11 @@ import { constants, type Stats } from 'node:fs';
 import { mkdir, readdir, readFile, readlink, rename, rm, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { stateFolder } from '../config/state.js';
+import { isRealFolder, orAbsent, statsOf } from '../effects/footprint/disk.js';
+import { LIMITS, MIB } from '../effects/footprint/limits.js';
+import { faultOf, type Root } from '../effects/footprint/survey.js';
 import { sha256 } from '../json/digest.js';
-import { type Entries, type Entry, isRealFolder, orAbsent, statsOf } from './entry.js';
-import { LIMITS, MIB } from './limits.js';
-import { faultOf, type Root } from './survey.js';
+import type { Entries, Entry } from './entry.js';
 
 /** What one call, or one undo, did to files. */
 export interface Change {

@@ -1,15 +1,13 @@
 import { readFile } from 'node:fs/promises';
-import picomatch from 'picomatch';
 import { diffOf } from '../card/diff.js';
 import { isText, MAX_TEXT_BYTES } from '../card/file-state.js';
+import { hasSecretName } from '../effects/secrets/names.js';
 import { sha256 } from '../json/digest.js';
-import { SECRET_FILES } from '../policy/presets/files.js';
 import { maskText } from '../text/secrets.js';
 import type { Entries, Entry } from './entry.js';
 import type { Shelf } from './shelf.js';
 
 const MAX_DIFFS = 50;
-const holdsSecrets = picomatch([SECRET_FILES.glob ?? []].flat(), { dot: true, nocase: true, windows: true });
 
 /** What became of one path, for a person. */
 export interface FileView {
@@ -43,7 +41,7 @@ function noteOn(before: Entry, after: Entry): string | undefined {
 async function contentsOf(file: string, before: Entry, after: Entry, shelf: Shelf) {
   const [oldDigest, newDigest] = [before, after].map((entry) => entry?.type === 'file' && entry.digest);
   if (oldDigest === newDigest) return {};
-  if (holdsSecrets(file)) return { why: 'No diff, as such a file holds secrets.' };
+  if (hasSecretName(file)) return { why: 'No diff, as such a file holds secrets.' };
   const [old, text] = [await textOf(file, before, shelf), await textOf(file, after, shelf)];
   const diff = old === undefined || text === undefined ? undefined : await diffOf(old, text);
   if (diff === undefined) return { why: 'No diff, as it is not a text of up to 1 MB.' };

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SECRET_FILES } from '../../src/effects/secrets/names.js';
 import { glob } from '../../src/policy/conditions/glob.js';
 import { requiredTextOf } from '../../src/policy/conditions/glob-spelling.js';
-import { SECRET_FILES, SELF_STARTING_FILES } from '../../src/policy/presets/files.js';
+import { SELF_STARTING_FILES } from '../../src/policy/presets/files.js';
 
 const of = (pieces, maxLength) =>
   fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength }).map((some) => some.join(''));

@@ -11,7 +11,7 @@ import {
   utimesSync,
 } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../../src/undo/limits.js';
+import { LIMITS } from '../../src/effects/footprint/limits.js';
 import { Shelf } from '../../src/undo/shelf.js';
 import { approvalOf, statusOf } from '../support/client.js';
 import { HookBox } from '../support/hooks.js';

@@ -22,6 +22,8 @@ function applyOperands(use: Use, program: Program): void {
   for (const [index, arg] of use.operands.entries()) {
     const role = roleAt(index);
     if (role === 'read' || role === 'write' || role === 'delete') use.path(role, arg);
+    else if (role === 'list' || role === 'touch')
+      use.path(role === 'list' ? 'read' : 'write', arg, arg.reach, { sparesText: true });
     else if (role === 'unknown') use.other([arg]);
   }
   // On macOS options end at the first operand, so a later option's value is a file.

@@ -1,10 +1,11 @@
 import type { EffectKind } from '../effect.js';
 
 /**
- * What an operand is: plain `text`; a path to `read`, `write` or `delete`; a `mention`, which may be a path that
+ * What an operand is: plain `text`; a path to `read`, `write` or `delete`; one to `list` or `touch`, which
+ * is a read or a write that spares its text; a `mention`, which may be a path that
  * is read, as git's revisions are; or `unknown`, which adds `other`.
  */
-export type Role = 'text' | 'read' | 'write' | 'delete' | 'mention' | 'unknown';
+export type Role = 'text' | 'list' | 'touch' | 'read' | 'write' | 'delete' | 'mention' | 'unknown';
 
 /**
  * What is known of a program, or of one of its commands. Options are listed with spaces between them, and any

@@ -1,3 +1,4 @@
+import { literal } from '../shell/arg.js';
 import { anyWords } from './common.js';
 
 const COMMAND = /^[a-z][a-z:_-]*$/i;
@@ -8,8 +9,12 @@ const VERB =
 const RUNS_THE_REST = /^(?:exec|run|x|shell|develop|ssh|with|--)$/;
 const MAX_COMMANDS = 4;
 
+/** Whether what follows these words is only what the command is about, as after `show`. */
+export const namesSubjects = (words: (string | undefined)[]) =>
+  words.length > 1 && VERB.test(words.at(-1) ?? '');
+
 /** How many words reach the end of its command, as in `s3 ls` or `compute instances list`. */
-function wordsToCommand(words: string[]): number | undefined {
+export function wordsToCommand(words: string[]): number | undefined {
   const at = words.findIndex((word) => !word.startsWith('-'));
   if (!/^[a-z][\w:-]*$/i.test(words[at] ?? '')) return undefined;
   // The first word after options may be a value, and a further option may stand before the real command.
@@ -25,6 +30,8 @@ export const UNKNOWN_PROGRAM = anyWords((use) => {
   const [name = ''] = use.name;
   const isScript = /[\\/]/.test(name);
   const named = wordsToCommand(use.args.map(({ value }) => value ?? '?')) ?? (isScript ? 0 : use.args.length);
-  use.other(use.args, named > 0 || isScript, named);
+  use.other(use.args, named > 0 || isScript, named, {
+    runsFile: isScript ? use.locate(literal(name)) : undefined,
+  });
   use.unknownCode(isScript ? name : undefined);
 });

@@ -1,4 +1,4 @@
-import type { Effect, EffectKind, Reach, Scene } from '../effect.js';
+import type { Effect, EffectKind, Ground, Reach, Scene } from '../effect.js';
 import { effectOn, isDevice, located, pathsIn } from '../paths.js';
 import { isDisposable, isWithin } from '../project.js';
 import { type Arg, literal } from '../shell/arg.js';
@@ -76,20 +76,37 @@ export class Use {
     this.around.add({ command, prefix: this.name.length, ...effect });
   }
 
+  /** Goes on with the description once the line is read, when git and the disk can be asked. */
+  look(step: (use: Use, ground: Ground) => Promise<void>, kind: 'read' | 'write' = 'read'): void {
+    const { name, args, invocation, around, nested, folder } = this;
+    const look = async (ground: Ground) => {
+      const found: Effect[] = [];
+      const add = (effect: Effect) => void found.push(effect);
+      await step(new Use(name, args, invocation, { ...around, folder, add }, nested), ground);
+      return found;
+    };
+    this.add({ kind, look });
+  }
+
   /** The absolute form of a path that the command names. */
   locate({ value }: Arg): string | undefined {
     return value === undefined ? undefined : located(value, this.folder, this.around.scene.site);
   }
 
-  path(kind: EffectKind, arg: Arg, reach: Reach | undefined = arg.reach): void {
+  path(kind: EffectKind, arg: Arg, reach: Reach | undefined = arg.reach, more?: Partial<Effect>): void {
     const { value } = arg;
+    // No file has the empty name.
+    if (value === '') return;
     if (
       value !== undefined &&
       kind !== 'delete' &&
       (isDevice(value, kind) || (value === '-' && kind === 'read'))
     )
       return;
-    this.add(effectOn(kind, value, { folder: this.folder, site: this.around.scene.site, reach }));
+    this.add({
+      ...effectOn(kind, value, { folder: this.folder, site: this.around.scene.site, reach }),
+      ...more,
+    });
     if (kind === 'delete' && arg.reach) this.discardUnlessDisposable(arg);
   }
 
@@ -107,7 +124,9 @@ export class Use {
     const { site, project } = this.around.scene;
     const file = this.locate(arg);
     if (!(file && site.local && isDisposable(file, project)) || (project && holdsTracked(file, project)))
-      this.discard(`all that is in ${arg.value ?? 'a folder'}`);
+      this.discard(
+        `${arg.reach?.isPicked ? 'the files that it picks' : 'all that is'} in ${arg.value ?? 'a folder'}`,
+      );
   }
 
   /** A read of these words where they are paths, which counts for ask and deny rules only. */
@@ -119,22 +138,33 @@ export class Use {
    * Something that is not known, named by `words` after the command's name. Unless `remembered` is false,
    * "always allow" may name the first `named` of those words, so they must pin down what runs.
    */
-  other(words: Arg[], remembered = true, named = words.length): void {
+  other(words: Arg[], remembered = true, named = words.length, more?: Partial<Effect>): void {
     const command = [...this.name, ...words.map(({ value }) => value)];
     const mentions = this.#pathsIn([literal(this.name[0] ?? ''), ...this.args]);
-    this.add({ kind: 'other', command, mentions, prefix: remembered ? this.name.length + named : undefined });
+    const prefix = remembered ? this.name.length + named : undefined;
+    this.add({ kind: 'other', command, mentions, prefix, ...more });
     if (this.args.some(({ likely, value = likely, reach }) => value === undefined || reach))
       this.doubt('give it literal words');
   }
 
+  /** A task or a program that is not known, so that what it is `given` may change all that it does. */
+  task(name: Arg[], given: Arg[], more?: Partial<Effect>): void {
+    this.other([...name, ...given], true, name.length, more);
+  }
+
   /** A script that an interpreter runs. With none, or with one that is piped in, the code is inline. */
-  script(file: Arg | undefined): void {
+  script(file: Arg | undefined, given = this.after(file)): void {
     if (file?.value === undefined || file.value === '-' || /^\/(?:dev|proc)\//.test(file.value))
       this.inlineCode();
     else {
-      this.other([file]);
+      this.task([file], given, { runsFile: this.locate(file) });
       this.unknownCode(file.value);
     }
+  }
+
+  /** The words that follow this one. */
+  after(word: Arg | undefined): Arg[] {
+    return word ? this.args.slice(this.args.indexOf(word) + 1) : [];
   }
 
   /** What remembering the first words of a script or an unknown program must not take in. */
@@ -144,7 +174,12 @@ export class Use {
     // In another folder the same name is another script.
     if (project && !isOwn && file && located(file, undefined, site) === undefined) this.here('run');
     const word = this.args.slice(0, 5).find(({ value }) => DESTROYS.test(value ?? ''));
-    if (word) this.discard(`whatever "${word.value}" removes`);
+    if (word)
+      this.add({
+        kind: 'discard',
+        says: `may destroy something, as it has the word "${word.value}"`,
+        prefix: undefined,
+      });
     for (const { value } of this.args) {
       const target = REMOTE_URL.exec(value ?? '')?.[1];
       if (target) this.add({ kind: 'fetch', target });

@@ -20,7 +20,7 @@ export interface ToolUse {
   scene: Scene;
   add(effect: Effect): void;
   /** An effect on the path that an argument's value names. */
-  path(kind: EffectKind, value: unknown, reach?: Reach): void;
+  path(kind: EffectKind, value: unknown, reach?: Reach, more?: Partial<Effect>): void;
   /** The folder that an argument's value names, or with no value the usual one. */
   folder(value?: unknown): string | undefined;
   line(text: string, folder: string | undefined, shell?: Shell): Promise<void>;

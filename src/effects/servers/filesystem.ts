@@ -4,7 +4,7 @@ export const MOVE_FILE: KnownTool = {
   uses: 'source destination',
   more({ args, path, folder }) {
     path('read', args.source, {});
-    path('delete', args.source, {});
+    path('delete', args.source, {}, { movesTo: folder(args.destination) });
     path('write', args.destination, { from: folder(args.source) });
   },
 };

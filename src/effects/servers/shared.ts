@@ -16,7 +16,8 @@ export const listsFolder = (uses: string, free: string): KnownTool => ({
   free,
   more({ args, path, folder }) {
     const given = asList(args[uses] || undefined);
-    for (const one of given.length > 0 ? given : [folder()]) path('read', one);
+    for (const one of given.length > 0 ? given : [folder()])
+      path('read', one, undefined, { sparesText: true });
   },
 });
 

@@ -12,6 +12,8 @@ export interface Arg {
   splits?: boolean;
   /** It stands for each of the files under the folder that `value` names, as `{}` does for `find`. */
   reach?: Reach;
+  /** For a program's output: it is empty if the program fails, which cannot be ruled out. */
+  mayFail?: boolean;
   /** For a program's output: the files whose names are its lines. */
   lines?: Arg;
 }
@@ -23,7 +25,10 @@ export const PIPED: Arg = { ...UNKNOWN_ARG };
 /** One word that is no option and has no blank in it, such as a branch's name. */
 export const SOME_NAME: Arg = { start: 'x' };
 /** Stands for a word whose value is not known but cannot matter, such as a commit's hash or the time. */
-export const STAND_IN = literal('XXXXXX');
+export const STAND_IN: Arg = { ...literal('XXXXXX'), mayFail: true };
+
+/** The name of the branch that is checked out. */
+export const CURRENT_BRANCH: Arg = { ...SOME_NAME, likely: 'HEAD' };
 
 export const mayBeOption = ({ value, start, splits }: Arg) =>
   value === undefined && (splits === true || start === '' || start.startsWith('-'));

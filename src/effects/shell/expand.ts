@@ -53,6 +53,7 @@ function valueOfPart(part: Part, expansion: Expansion): Arg {
       const arg = found.reach ? UNKNOWN_ARG : found;
       if (part.quoted)
         return part.kind === 'variable' && part.name === '@' ? UNKNOWN_ARG : { ...arg, splits: false };
+      if (arg.value === '') return arg;
       // bash splits it and expands patterns in it, and zsh does neither.
       return arg.value !== undefined && !/^[^\s*?[]+$/.test(arg.value) ? UNKNOWN_ARG : arg;
     }
@@ -86,6 +87,9 @@ export function expandValue(word: Word, expansion: Expansion): Arg {
 export function expandWord(word: Word, expansion: Expansion): Arg[] {
   const pieces = word.map((part) => valueOfPart(part, expansion));
   const whole = joined(pieces);
+  // With no quotes, an empty value is no word at all.
+  if (whole.value === '' && word.length > 0 && word.every((part) => 'quoted' in part && !part.quoted))
+    return [];
   if (!word.some(({ kind }) => kind === 'pattern')) return [whole];
   if (whole.value === undefined) return [UNKNOWN_ARG];
   const pattern = pieces

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import picomatch from 'picomatch';
 import type { Scene } from '../effect.js';
-import { located } from '../paths.js';
+import { isMisread, located } from '../paths.js';
 
 const MAX_WORDS = 500;
 const WILD = /(?<!\\)[*?[]/;
@@ -78,7 +78,7 @@ function filesMatching(pattern: string, folder: string, scene: Scene): string[] 
       for (const start of found)
         if (found.length <= MAX_WORDS) found.push(...inside(start).filter((file) => exists(at(file))));
     } else found = found.flatMap(inside);
-    if (found.length > MAX_WORDS) return undefined;
+    if (found.length > MAX_WORDS || found.some(isMisread)) return undefined;
   }
   return found.filter((file) => exists(at(file))).sort();
 }

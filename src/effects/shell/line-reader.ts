@@ -1,7 +1,7 @@
 import { type Effect, type Scene, unjudged } from '../effect.js';
 import { effectOn, isDevice } from '../paths.js';
 import { describeProgram } from '../programs/index.js';
-import { type Arg, PIPED, UNKNOWN_ARG } from './arg.js';
+import { type Arg, literal, PIPED, UNKNOWN_ARG } from './arg.js';
 import { evaluatesText } from './builtins.js';
 import { type Expansion, expandValue, expandWord, type State } from './expand.js';
 import { parseLine } from './parse.js';
@@ -21,15 +21,26 @@ import { effectOfSetting } from './variables.js';
 const MAX_ROUNDS = 50;
 const MAX_NESTED_LINES = 6;
 
+/** Whether the programs whose output is taken for a word, such as `mktemp`, fail in this reading. */
+export interface Luck {
+  fails: boolean;
+  /** Set once the line has such a word. */
+  matters?: boolean;
+}
+
 /** One shell's way through a line, down every branch. It notes effects as it goes. */
 export class LineReader {
   /** What the last command printed, where that is known. */
   #output?: Arg;
+  /** A substitution of the current command has failed. */
+  #hasFailed = false;
+  #hasBackground = false;
 
   constructor(
     private readonly scene: Scene,
     private readonly shell: Shell,
     private readonly effects: Effect[],
+    private readonly luck: Luck,
     private readonly depth = 0,
   ) {}
 
@@ -40,12 +51,21 @@ export class LineReader {
         ? { script: [], fault: 'too many nested scripts' }
         : parseLine(line, this.shell);
     this.#script(script, [{ folder, variables: new Map() }]);
+    if (this.#hasBackground) this.#changesFirst(0);
     if (fault)
       this.effects.push(
         unjudged(
           `it has ${fault}, which is outside the plain shell syntax that is read; write it more simply`,
         ),
       );
+  }
+
+  /** Where commands run side by side or in rounds, each must be judged as if the others' changes came before it. */
+  #changesFirst(from: number): void {
+    const changes = ({ kind }: Effect) => kind === 'write' || kind === 'delete';
+    const some = this.effects.splice(from);
+    for (const effect of [...some.filter(changes), ...some.filter((one) => !changes(one))])
+      this.effects.push(effect);
   }
 
   #script(script: Script, states: State[]): After {
@@ -70,6 +90,7 @@ export class LineReader {
         failed: joint === '&&' ? [...after.failed, ...ran.failed] : ran.failed,
       };
       joint = script[at]?.joint ?? ';';
+      this.#hasBackground ||= joint === '&';
       if (joint === '&') after = either(...listStart, ...after.ok, ...after.failed);
     }
     if (script.some((step, at) => at < script.length - 1 && step.joint !== '|')) this.#output = undefined;
@@ -77,6 +98,7 @@ export class LineReader {
   }
 
   #pipeline(commands: Command[], states: State[]): After {
+    const from = this.effects.length;
     const afters = states.map((state) => {
       let after = either(state);
       this.#output = undefined;
@@ -87,6 +109,8 @@ export class LineReader {
       // Only zsh runs the last command of a pipeline in the shell itself.
       return commands.length === 1 ? after : either(state, ...after.ok, ...after.failed);
     });
+    const isLoop = commands[0]?.kind === 'loop';
+    if (commands.length > 1 || isLoop) this.#changesFirst(from);
     if (states.length > 1) this.#output = undefined;
     return { ok: afters.flatMap(({ ok }) => ok), failed: afters.flatMap(({ failed }) => failed) };
   }
@@ -99,6 +123,11 @@ export class LineReader {
       outputOf: (script) => {
         this.#script(script, [state]);
         const output = this.#output;
+        this.luck.matters ||= output?.mayFail;
+        if (output?.mayFail && this.luck.fails) {
+          this.#hasFailed = true;
+          return literal('');
+        }
         return output?.value === undefined || output.reach
           ? output
           : { value: output.value.replace(/\n+$/, ''), start: output.value.replace(/\n+$/, '') };
@@ -125,7 +154,7 @@ export class LineReader {
   }
 
   /** Gives what the command reads, if this redirection feeds it. */
-  #redirect({ kind, target }: Redirect, expansion: Expansion): Arg[] {
+  #redirect({ kind, target, appends }: Redirect, expansion: Expansion): Arg[] {
     if (kind === 'copy' && !/^[12-]$/.test(fixedValue(target) ?? ''))
       expansion.add(unjudged('redirect it to a file by name, or to &1 or &2'));
     if (kind === 'copy') return [];
@@ -135,13 +164,14 @@ export class LineReader {
     for (const { value } of [...expandWord(target, expansion), ...asWritten]) {
       if (/^\/dev\/(?:tcp|udp)\//.test(value ?? '')) add({ kind: 'send', target: value });
       else if (!isDevice(value ?? '', kind))
-        add(effectOn(kind, value, { folder: state.folder, site: scene.site }));
+        add({ ...effectOn(kind, value, { folder: state.folder, site: scene.site }), losesNothing: appends });
     }
     return kind === 'read' ? [UNKNOWN_ARG] : [];
   }
 
   #simple({ assignments, words }: SimpleCommand, expansion: Expansion, input?: Arg): After {
     const { state, add } = expansion;
+    this.#hasFailed = false;
     const isExport = words[0] && fixedValue(words[0]) === 'export';
     const args = words.flatMap((word) =>
       isExport ? expandValue(word, expansion) : expandWord(word, expansion),
@@ -153,6 +183,7 @@ export class LineReader {
       assigned = assign(now, name, expandValue(value, now), program !== undefined);
     }
     this.#output = undefined;
+    if (!program && this.#hasFailed) return { ok: [], failed: [assigned] };
     if (!program) return either(assigned);
     const known = args.map(({ value, start }) => value ?? (isExport ? /^\w+=/.exec(start)?.[0] : undefined));
     const builtin = STATE_CHANGES.get(program.value);
@@ -182,7 +213,7 @@ export class LineReader {
       },
       effectsOf: (line, folder, shell) => {
         const effects: Effect[] = [];
-        new LineReader(scene, shell, effects, this.depth + 1).read(line, folder);
+        new LineReader(scene, shell, effects, this.luck, this.depth + 1).read(line, folder);
         return effects;
       },
     });

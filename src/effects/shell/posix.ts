@@ -211,7 +211,12 @@ class PosixParser implements WordContext {
       // A file that is opened as an output can be written through /dev/stdout.
       const reads = operator === '<' && !/^[12]/.test(written);
       const kind = reads ? 'read' : operator === '<<<' ? 'text' : 'write';
-      redirects.push({ kind, target: readWord(this), silences: written === '2>' });
+      redirects.push({
+        kind,
+        target: readWord(this),
+        silences: written === '2>',
+        appends: operator.endsWith('>>'),
+      });
     }
     return true;
   }

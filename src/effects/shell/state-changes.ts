@@ -24,6 +24,8 @@ export function assign(expansion: Expansion, name: string, arg: Arg, exported: b
 
 function changeFolder(args: Arg[], { state, scene: { site } }: Expansion, hasDeleted: boolean): After {
   const [first, second] = args;
+  // The shell stays where it is, and most call that a success.
+  if (first?.value === '' && !second) return either(state);
   const named = first ? first.value : homeOf(site);
   const written = second || !named || /^[-+]/.test(named) ? undefined : located(named, state.folder, site);
   const folder = written && normalized(written, site);

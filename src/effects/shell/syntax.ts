@@ -22,6 +22,7 @@ export interface Redirect {
   target: Word;
   /** It concerns only the command's error messages. */
   silences?: boolean;
+  appends?: boolean;
 }
 
 export interface SimpleCommand {

@@ -4,6 +4,7 @@ import { costOfParsing } from '../../effects/shell/scanner.js';
 import { fixedValue, type Shell } from '../../effects/shell/syntax.js';
 import { programName } from '../../effects/shell/wrappers.js';
 import { allOf, anyOf, type Condition, Doubt, type Outcome, remembered, spend } from './condition.js';
+import { areFurtherWords } from './further-words.js';
 
 const SPELL_IT_OUT = new Doubt(
   'write it as plain shell commands with literal words, with no variables, globs or indirection',
@@ -89,7 +90,7 @@ const sizeOf = ({ words, inner }: ShellCommand): number =>
     .flatMap(({ commands }) => commands)
     .reduce((size, wrapped) => size + sizeOf(wrapped), 4 + words.length / 8);
 
-export function command(typed: string[]): Condition<ShellCommand> {
+export function command(typed: string[], further?: string[]): Condition<ShellCommand> {
   const prefixes = typed.flatMap(readingsOf);
   return {
     split(value, reading) {
@@ -101,7 +102,10 @@ export function command(typed: string[]): Condition<ShellCommand> {
     },
     test(item, reading) {
       spend(reading, (sizeOf(item) * prefixes.length) / 4);
-      return (reading.certain ? surelyOneOf : possiblyOneOf)(item, prefixes);
+      if (!reading.certain) return possiblyOneOf(item, prefixes);
+      const fits = ({ length }: string[]) =>
+        !further || areFurtherWords(item.words.slice(length), further, reading.effect !== undefined);
+      return surelyOneOf(item, prefixes.filter(fits));
     },
   };
 }

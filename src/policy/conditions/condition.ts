@@ -38,6 +38,8 @@ export interface Reading {
   memo: Memo;
   /** For the target of an effect: it is a destination that the user has reason to know. */
   isKnown?: boolean;
+  /** Under `does`: what the looks have found out about the effect. */
+  effect?: { isSecret?: boolean; branch?: string; command?: (string | undefined)[]; prefix?: number };
 }
 
 export interface Condition<Part = unknown> {

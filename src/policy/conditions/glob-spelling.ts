@@ -61,3 +61,10 @@ export function requiredTextOf(glob: string): string {
     /^\*\*\/[\w.*?~/-]{1,200}$/.test(glob) && !glob.includes('***') ? glob.toLowerCase().split(/[*?/]/) : [];
   return runs.reduce((longest, run) => (run.length > Math.max(longest.length, 2) ? run : longest), '');
 }
+
+/** Globs for these names, in any folder. */
+export const anywhere = (names: string) =>
+  names
+    .trim()
+    .split(/\s+/)
+    .map((name) => `**/${name}`);

@@ -1,5 +1,6 @@
 import { asList } from '../../json/values.js';
 import type { Conditions } from '../rule.js';
+import { branch } from './branch.js';
 import type { Condition } from './condition.js';
 import { host } from './host.js';
 import { inProject } from './in-project.js';
@@ -8,12 +9,13 @@ import { oneOf } from './one-of.js';
 import { max, min } from './range.js';
 import { within } from './within.js';
 
-type ConditionName = Exclude<keyof Conditions, 'not' | 'present'>;
+type ConditionName = Exclude<keyof Conditions, 'not' | 'present' | 'with'>;
 
 type Makers = {
   [Name in ConditionName]: (
     setting: Required<Conditions>[Name],
     configFolder: string,
+    beside: Conditions,
   ) => Condition | Promise<Condition>;
 };
 
@@ -25,11 +27,14 @@ const CONDITIONS: Makers = {
   max,
   inProject,
   known,
+  branch: (patterns) => branch(asList(patterns)),
+  secret: async (wanted) => (await import('./secret.js')).secret(wanted),
   host: (patterns) => host(asList(patterns)),
   within: (folders, configFolder) => within(asList(folders), configFolder),
   glob: async (patterns, configFolder) => (await import('./glob.js')).glob(asList(patterns), configFolder),
   matches: async (source) => (await import('./matches.js')).matches(source),
-  command: async (prefixes) => (await import('./command.js')).command(asList(prefixes)),
+  command: async (prefixes, _, beside) =>
+    (await import('./command.js')).command(asList(prefixes), beside.with),
   sql: async (kinds) => (await import('./sql.js')).sql(asList(kinds)),
 };
 
@@ -39,6 +44,7 @@ export function makeCondition<Name extends ConditionName>(
   name: Name,
   setting: Required<Conditions>[Name],
   configFolder: string,
+  beside: Conditions,
 ): Condition | Promise<Condition> {
-  return CONDITIONS[name](setting, configFolder);
+  return CONDITIONS[name](setting, configFolder, beside);
 }

@@ -1,31 +1,35 @@
 import { homedir } from 'node:os';
 import { isWithin, temporaryFolders } from '../../effects/project.js';
-import type { Conditions, RuleOf } from '../rule.js';
-import { SECRET_FILES, SELF_STARTING_FILES } from './files.js';
+import type { Conditions, PresetAsk, RuleOf } from '../rule.js';
+import { SELF_STARTING_FILES } from './files.js';
 
-type Rules = RuleOf<never>[];
+type Rules = (RuleOf<never> & { name?: PresetAsk })[];
 
 const READ_ONLY: Rules = [
   { allow: '*', does: { read: true } },
   {
     ask: '*',
-    does: { 'read|write|delete': SECRET_FILES },
+    does: { 'read|write|delete': { secret: true } },
+    name: 'secrets',
     reason: 'It touches a file that may hold secrets.',
   },
   {
     ask: '*',
     does: { read: { command: 'printenv' } },
+    name: 'environment',
     reason: 'It reads variables or tokens that may be secret.',
   },
   {
     ask: '*',
     does: { 'write|delete': SELF_STARTING_FILES },
+    name: 'runs-later',
     reason: 'It changes a file that runs later by itself.',
   },
   {
     ask: '*',
     after: ['untrusted', 'secret'],
     does: { 'send|fetch': { known: false } },
+    name: 'unknown-destination',
     reason: 'It goes somewhere that you have not named, after untrusted text or a secret.',
   },
 ];

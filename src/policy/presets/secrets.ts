@@ -2,7 +2,6 @@ import type { Effect } from '../../effects/effect.js';
 import { OverBudget } from '../budget.js';
 import type { Reading } from '../conditions/condition.js';
 import { compileDoes, type Does } from '../does.js';
-import { SECRET_FILES } from './files.js';
 
 let tests: Promise<Does[]> | undefined;
 
@@ -11,7 +10,9 @@ export async function readsSecret(
   effects: Effect[],
   { site, memo }: Omit<Reading, 'certain'>,
 ): Promise<boolean> {
-  tests ??= Promise.all([SECRET_FILES, { command: 'printenv' }].map((read) => compileDoes({ read }, '/')));
+  tests ??= Promise.all(
+    [{ secret: true }, { command: 'printenv' }].map((read) => compileDoes({ read }, '/')),
+  );
   try {
     for (const test of await tests)
       for (const effect of effects)

@@ -114,6 +114,14 @@ export function Arguments({ card }: { card: Card }) {
       <>
         {plain.length > 0 ? <Fields fields={plain} card={card} /> : <p class="quiet">No arguments.</p>}
         <Scripts scripts={card.scripts ?? []} />
+        {card.recipes?.map(({ path, diff }) => (
+          <figure key={path}>
+            <figcaption>
+              Changed since the last commit or approval: <Text code>{path}</Text>
+            </figcaption>
+            <Diff text={diff} />
+          </figure>
+        ))}
         <FileChange {...card} />
         {inDiff.length > 0 && (
           <details>

@@ -4,6 +4,8 @@ import { type Arg, literal } from '../../shell/arg.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
 
+export const SPARES_TEXT = { sparesText: true };
+
 export const HERE = literal('.');
 
 /** The word itself. One that stands for many files has none. */
@@ -14,7 +16,9 @@ export const orHere = (args: Arg[]) => (args.length > 0 ? args : [HERE]);
 /** All that is under it. What `find` found may be a folder, so the tests that picked it say nothing of its files. */
 export const under = (arg: Arg, reach: Reach = {}): Arg => ({
   ...arg,
-  reach: arg.reach ? { followsLinks: arg.reach.followsLinks || reach.followsLinks } : reach,
+  reach: arg.reach
+    ? { followsLinks: arg.reach.followsLinks || reach.followsLinks, isPicked: arg.reach.isPicked }
+    : reach,
 });
 
 /** All that is under it, unless it is known to be no folder. */
@@ -28,9 +32,11 @@ export function plainGlobs(globs: (string | undefined)[]): string[] | undefined 
   return plain.length > 0 && plain.length === globs.length ? plain : undefined;
 }
 
+export const lists = (use: Use, arg: Arg) => use.path('read', arg, arg.reach, SPARES_TEXT);
+
 /** For a program that shows names and sizes, and no contents. */
 export function listsFolders(use: Use): void {
-  for (const arg of orHere(use.operands)) use.path('read', arg);
+  for (const arg of orHere(use.operands)) lists(use, arg);
 }
 
 /** For a program that would take a late option for the file to write. */

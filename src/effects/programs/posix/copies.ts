@@ -52,7 +52,7 @@ function move(use: Use): void {
     const source = whole(use, arg);
     // Under its new name a secret would no longer be known for one.
     use.path('read', source);
-    use.path('delete', arg, source.reach);
+    use.path('delete', arg, source.reach, { movesTo: use.locate(target) });
     land(use, source, target);
     if (source.reach && isScratch(target)) use.discardUnlessDisposable(arg);
   }
@@ -68,7 +68,8 @@ function link(use: Use): void {
       use.has('-s --symbolic') && !use.has('-r --relative') && value && !path.isAbsolute(value);
     const folders = [path.dirname(target.start), target.start];
     const ends = isRelative ? folders.map((folder) => literal(`${folder}/${value}`)) : [source];
-    for (const end of ends) for (const kind of ['read', 'write'] as const) use.path(kind, whole(use, end));
+    for (const end of ends.map((one) => whole(use, one)))
+      for (const kind of ['read', 'write'] as const) use.path(kind, end, end.reach, { losesNothing: true });
   }
 }
 

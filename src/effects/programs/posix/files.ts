@@ -4,13 +4,13 @@ import { literal, STAND_IN } from '../../shell/arg.js';
 import { anyWords, changesSystem } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
-import { listsFolders, SYSTEM, textOf, under } from './common.js';
+import { listsFolders, SPARES_TEXT, SYSTEM, textOf, under } from './common.js';
 
 function changeMode(use: Use): void {
   const modes = use.has('-x -w -r --reference') ? [] : use.operands.slice(0, 1);
   if (modes.some((mode) => !/^(?:0?[0-7]{3}|[-+=,ugoarwxX]+)$/.test(textOf(mode) ?? ''))) changesSystem(use);
   for (const file of use.operands.slice(modes.length))
-    use.path('write', use.has('-R --recursive') ? under(file) : file);
+    use.path('write', file, use.has('-R --recursive') ? under(file).reach : file.reach, SPARES_TEXT);
 }
 
 function makeTemporary(use: Use): void {
@@ -22,7 +22,7 @@ function makeTemporary(use: Use): void {
   // With -t, a TMPDIR that is set overrules the folder that is named.
   const isKnown =
     rest.length === 0 && !(use.has('-t') && use.has('-p --tmpdir')) && [...parts, ...suffix].every(Boolean);
-  use.output = isKnown ? literal(parts.join('/') + suffix.join('')) : { start: '' };
+  use.output = isKnown ? { ...literal(parts.join('/') + suffix.join('')), mayFail: true } : { start: '' };
   use.path('write', use.output);
 }
 
@@ -57,12 +57,12 @@ export const FILES: Programs = {
     operands: 'text',
     more: listsFolders,
   },
-  df: { flags: '-a -g -h -H -i -k -l -m -P -T --human-readable --output --total', operands: 'read' },
+  df: { flags: '-a -g -h -H -i -k -l -m -P -T --human-readable --output --total', operands: 'list' },
   // The format after macOS's -f passes for one more file.
   stat: {
     flags: '-f -l -L -r -s -t -x --dereference --terse',
     text: '-c --format --printf',
-    operands: 'read',
+    operands: 'list',
   },
   file: {
     flags: '-b -h -i -I -k -L --brief --dereference --mime --mime-encoding --mime-type',
@@ -72,17 +72,17 @@ export const FILES: Programs = {
   'realpath readlink': {
     flags: '-e -f -m -n -q -s --canonicalize --no-symlinks',
     text: '--relative-to --relative-base',
-    operands: 'read',
+    operands: 'list',
   },
   basename: anyWords(printsPart(path.posix.basename)),
   dirname: anyWords(printsPart(path.posix.dirname)),
-  mkdir: { flags: '-p -v --parents --verbose', text: '-m --mode', operands: 'write' },
+  mkdir: { flags: '-p -v --parents --verbose', text: '-m --mode', operands: 'touch' },
   mkfifo: { text: '-m --mode', operands: 'write' },
   touch: {
     flags: '-a -c -h -m --no-create',
     text: '-d -t --date',
     read: '-r --reference',
-    operands: 'write',
+    operands: 'touch',
   },
   truncate: { flags: '-c --no-create', text: '-s --size', read: '-r --reference', operands: 'write' },
   mktemp: {

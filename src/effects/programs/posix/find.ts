@@ -3,7 +3,7 @@ import { type Arg, literal, mayBeOption, UNKNOWN_ARG } from '../../shell/arg.js'
 import { anyWords } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
-import { orHere, plainGlobs, textOf } from './common.js';
+import { lists, orHere, plainGlobs, textOf } from './common.js';
 
 const oneOf = (names: string) => new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`);
 const BRANCHES = oneOf('-o -or -not ! , [(] [)]');
@@ -48,6 +48,7 @@ function reachAfter(steps: Step[], followsLinks: boolean): Reach {
   // A program that is handed a link follows it.
   return {
     names: plainGlobs([valueIn(/^-i?name$/)]),
+    isPicked: steps.length > 0,
     followsLinks: followsLinks || valueIn(/^-type$/) !== 'f',
   };
 }
@@ -66,7 +67,7 @@ function find(use: Use): void {
   const end = words.findIndex((arg) => mayBeOption(arg) || /^(?:-|[!(]$)/.test(arg.start));
   const roots = orHere(end < 0 ? words : words.slice(0, end));
   const steps = stepsIn(end < 0 ? [] : words.slice(end));
-  for (const root of roots) use.path('read', root);
+  for (const root of roots) lists(use, root);
   if (!steps) {
     use.doubt('give it literal words, and only its common tests and actions');
     return;
@@ -135,7 +136,7 @@ export const FD: Programs = {
     code: '-x -X -l --exec --exec-batch --list-details',
     operands: 'text',
     more(use) {
-      for (const folder of orHere(use.operands.slice(1))) use.path('read', folder);
+      for (const folder of orHere(use.operands.slice(1))) lists(use, folder);
     },
   },
 };

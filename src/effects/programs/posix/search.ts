@@ -3,7 +3,7 @@ import { type Arg, PIPED } from '../../shell/arg.js';
 import { lookUp } from '../../tables.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
-import { orHere, plainGlobs, textOf, under } from './common.js';
+import { lists, orHere, plainGlobs, textOf, under } from './common.js';
 
 const PATTERNS = '-e -f --regexp --file';
 
@@ -69,7 +69,7 @@ function reachOfRipgrep(use: Use): Reach {
 }
 
 function ripgrep(use: Use): void {
-  if (use.has('--files')) for (const arg of orHere(use.operands)) use.path('read', arg);
+  if (use.has('--files')) for (const arg of orHere(use.operands)) lists(use, arg);
   else if (use.operands.length > 0 || use.has(PATTERNS)) {
     const readsPipe =
       (use.around.input === PIPED || use.around.input?.lines !== undefined) && !use.has('-f --file');

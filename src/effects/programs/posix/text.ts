@@ -64,7 +64,14 @@ export const TEXT: Programs = {
     syntax: 'leading',
     operands: 'text',
   },
-  tee: { flags: '-a -i -p --append', operands: 'write' },
+  tee: {
+    flags: '-a -i -p --append',
+    operands: 'text',
+    more(use) {
+      for (const file of use.operands)
+        use.path('write', file, file.reach, { losesNothing: use.has('-a --append') });
+    },
+  },
   sort: {
     ...reader(
       `-b -c -C -d -f -g -h -i -m -M -n -r -R -s -u -V -z --check --human-numeric-sort --ignore-case --numeric-sort

@@ -58,7 +58,7 @@ export function formatter(spec: Formatter): Program {
         const [files, reach] = filesOf(use, arg, endings);
         use.path('read', files, reach);
         if (files.value === '-') continue;
-        if (writes) use.path('write', files, reach);
+        if (writes) use.path('write', files, reach, { sparesText: true });
         // It loads the settings that lie beside a file, and those can be code.
         if (/^[/\\]|\.\.|^\w:/.test(files.value ?? '')) use.path('run', literal(files.value ?? ''));
       }

@@ -47,7 +47,7 @@ function goRun(use: Use): void {
       rest.filter(({ value }) => value?.endsWith('.go')),
     );
   // Said again here, where the program's words count as paths that it may touch.
-  if (main && rest.length > 0) use.other([main]);
+  if (main && rest.length > 0) use.task([main], rest);
 }
 
 const go = suite(GO, {

@@ -12,6 +12,7 @@ const REPORTER = oneOf(
 );
 
 const tsc = check({
+  expandsAt: true,
   flags: `-b --build -w --watch -v --version -h -f --force --verbose --dry --noEmit --pretty --strict --skipLibCheck --incremental
     --declaration --emitDeclarationOnly --sourceMap --esModuleInterop --allowJs --checkJs --allowImportingTsExtensions
     --resolveJsonModule --isolatedModules --noUnusedLocals --noUnusedParameters --noImplicitAny --noErrorTruncation --listFiles

@@ -33,7 +33,7 @@ export function runFile(use: Use, [file, ...rest]: Arg[]): void {
   if (use.invocation.options.some(({ kind }) => kind === 'code')) return;
   const installed = /(?:^|\/)node_modules\/(?:\.bin\/([\w-]+)$)?/.exec(file?.value ?? '');
   if (!file || isStream(file)) use.inlineCode();
-  else if (!installed) use.script(file);
+  else if (!installed) use.script(file, rest);
   else if (installed[1] && isOwn(use, file)) use.nested.run([literal(installed[1]), ...rest]);
   else use.other(closed([file, ...rest]));
 }

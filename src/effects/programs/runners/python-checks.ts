@@ -7,6 +7,7 @@ import { both, check, oneOf, orElse, report, suite, type Tool, tool } from './to
 const endings = 'py pyi ipynb';
 
 const pytest = check({
+  expandsAt: true,
   flags: `-v -q -x -s -l -h -V --verbose --quiet --exitfirst --showlocals --lf --last-failed --ff --failed-first --nf --sw
     --stepwise --co --collect-only --no-header --no-summary --disable-warnings --strict-markers --strict-config --cache-clear
     --doctest-modules --fixtures --markers --setup-show --full-trace --runxfail --cov --no-cov --cov-branch --cov-append --version`,
@@ -27,6 +28,7 @@ const pytest = check({
 });
 
 const RUFF: Tool = {
+  expandsAt: true,
   flags: '-q --quiet -v --verbose -s --silent -n --no-cache --preview --isolated --force-exclude',
   text: '--target-version --line-length --exclude --extend-exclude --output-format',
   picks: { '--config': /^(?:[\w-]+\/)*\.?[\w-]+\.toml$/ },
@@ -78,6 +80,7 @@ export const PYTHON_CHECKS: Programs = {
     checks: '--check --check-only --diff',
   }),
   mypy: check({
+    expandsAt: true,
     flags: `-v -V --version --strict --pretty --ignore-missing-imports --check-untyped-defs --disallow-untyped-defs --no-incremental
       --show-error-codes --no-error-summary --show-column-numbers --warn-unused-ignores --explicit-package-bases --no-color-output`,
     text: '-p --package -m --module --python-version --exclude --follow-imports --disable-error-code --enable-error-code',
@@ -91,7 +94,7 @@ export const PYTHON_CHECKS: Programs = {
     loads: '-p --project',
     code: '--pythonpath',
   }),
-  ty: suite({}, { check: check({ text: '--output-format --python-version' }) }),
+  ty: suite({}, { check: check({ expandsAt: true, text: '--output-format --python-version' }) }),
   'flake8 pylint pyflakes pycodestyle': check({
     flags: '-q -v -E --count --statistics --show-source --errors-only --exit-zero --version',
     text: '--select --ignore --extend-ignore --exclude --max-line-length --max-complexity --disable --enable --fail-under -j',

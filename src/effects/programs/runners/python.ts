@@ -78,7 +78,7 @@ function runModule(use: Use, [module, ...rest]: Arg[]): void {
   else {
     use.here('run');
     // `pip.__main__` is pip by another name.
-    use.other(['-m', name].map(literal), !/__main__|^pip\./.test(name));
+    use.other([literal('-m'), literal(name), ...rest], !/__main__|^pip\./.test(name), 2);
   }
 }
 

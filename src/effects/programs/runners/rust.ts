@@ -41,6 +41,7 @@ const HARNESS = check({
   write: '--logfile',
 });
 const LINT_LEVELS: Tool = {
+  expandsAt: true,
   text: '-D -W -A -F --deny --warn --allow --forbid',
   code: '-C --codegen -Z -L --extern --sysroot',
 };
@@ -67,7 +68,7 @@ const handingOn = (spec: Tool, next: Program) =>
 
 function runBinary(use: Use): void {
   const named = use.options('-p --package --bin --example');
-  use.other(closed(named.flatMap(({ name, value }) => [literal(name), value ?? literal('')])));
+  use.task(closed(named.flatMap(({ name, value }) => [literal(name), value ?? literal('')])), use.operands);
 }
 
 const commands = suite(CARGO, {

@@ -59,7 +59,7 @@ export function runScript(use: Use, script: Arg, args: Arg[], packages = package
     return;
   }
   use.here('run');
-  if (!isCheck(name)) use.other([script]);
+  if (!isCheck(name)) use.task([script], args);
   judgeScripts(use, having, [`pre${name}`]);
   judgeScripts(use, having, [name], args);
   judgeScripts(use, having, [`post${name}`]);

@@ -3,7 +3,7 @@ import { ASKS_EACH_TIME, anyWords, INLINE, printsEnvironment } from '../common.j
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { runProgram } from './own-code.js';
-import { requirePlain, runTask, withoutVariables } from './tasks.js';
+import { isCheck, requirePlain, runTask, withoutVariables } from './tasks.js';
 import {
   both,
   CHANGES_TOOLS,
@@ -51,11 +51,7 @@ const just = tool({
     const [recipe = literal('default'), ...rest] = withoutVariables(use, use.operands);
     // A word after a recipe is its argument or one more recipe.
     const isName = ({ value }: typeof recipe) => /^[a-z_][\w:-]*$/i.test(value ?? '');
-    runTask(
-      use,
-      recipe,
-      rest.filter((word) => !isName(word)),
-    );
+    runTask(use, recipe, isCheck(recipe.value) ? rest.filter((word) => !isName(word)) : rest);
     for (const word of rest.filter(isName)) runTask(use, word);
   },
 });
@@ -158,6 +154,7 @@ const maven = builder(
 );
 
 const DOTNET: Tool = {
+  expandsAt: true,
   flags: '--no-restore --no-build --nologo --no-incremental --verify-no-changes --locked-mode',
   text: '-c --configuration -f --framework -v --verbosity -r --runtime --filter',
   write: '-o --output --results-directory',

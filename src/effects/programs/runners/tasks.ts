@@ -26,6 +26,7 @@ export function isCheck(name: string | undefined): boolean {
 
 /** Words that go on to a tool that is not known. These options mean no harm to any of the usual ones. */
 const PASSED_ON = tool({
+  expandsAt: true,
   syntax: 'whole',
   flags: `-v -vv -q -x -u -race -short -cover -failfast -json --verbose --quiet --silent --run --ci --bail --coverage --fix
     --check --watch --watchAll --no-watch --runInBand --passWithNoTests --update --updateSnapshot --noEmit --no-cache
@@ -39,7 +40,7 @@ const PASSED_ON = tool({
   more(use) {
     takes(use, use.operands);
     if (use.has('--fix') || /f(?:or)?ma?t|fix|prettier/.test(use.name.at(-1) ?? ''))
-      for (const file of use.operands) use.path('write', file);
+      for (const file of use.operands) use.path('write', file, file.reach, { sparesText: true });
   },
 });
 
@@ -47,7 +48,11 @@ const PASSED_ON = tool({
 export function runTask(use: Use, task: Arg, args: Arg[] = []): void {
   use.here('run');
   const passed = args.filter(({ value }) => value !== '--');
-  if (!isCheck(task.value)) use.other([task]);
+  if (!isCheck(task.value))
+    use.task(
+      [task],
+      [...passed, ...use.options('-n --dry-run --just-print').map(({ name }) => literal(name))],
+    );
   else if (passed.length > 0) use.nested.continueAs(PASSED_ON, passed, [task.value ?? '']);
 }
 

@@ -14,6 +14,8 @@ export interface Tool extends Program {
   picks?: Record<string, RegExp>;
   /** Options that make it change the machine, as a global install does. */
   global?: string;
+  /** It reads more words from the file that any `@word` names, also where that stands as an option's value. */
+  expandsAt?: boolean;
 }
 
 export const list = (...lists: (string | undefined)[]) => lists.join(' ').trim().split(/\s+/).join(' ');
@@ -33,7 +35,9 @@ function changesMachine(use: Use, what = 'what is installed for every project'):
   use.add({ kind: 'system', what, prefix: undefined });
 }
 
-function applyExtras(use: Use, { loads, picks = {}, global, syntax }: Tool): void {
+function applyExtras(use: Use, { loads, picks = {}, global, syntax, expandsAt }: Tool): void {
+  if (expandsAt && use.args.some(({ start }) => start.startsWith('@')))
+    use.doubt('it takes a word that starts with "@" for a file of more options; write them in the line');
   // Some take the last of them, and some go from one to the next.
   if (use.invocation.options.filter(({ kind }) => kind === 'folder').length > 1)
     use.doubt('give it one folder');

@@ -17,6 +17,18 @@ const LOGS = looking(
   '-n --tail --since --until',
 );
 const SETTINGS = anyWords((use) => printsSecret(use, "a container's environment"));
+/** The words after the container's name go to `ps`. */
+const TOP = anyWords((use) => {
+  const asksForMore = use.args.slice(1).some(({ value }) => !/^-?[auxfw]+$|^-[eA][fl]?$/.test(value ?? ''));
+  if (asksForMore || use.args.some(({ splits }) => splits)) printsSecret(use, "a container's environment");
+  else use.add({ kind: 'read' });
+});
+/** Whole, it shows the variables that each step of the build was given. */
+const HISTORY: Program = {
+  ...LIST,
+  more: (use) =>
+    use.has('--no-trunc --format') ? printsSecret(use, "an image's environment") : use.add({ kind: 'read' }),
+};
 const DISCARDING = anyWords((use) => use.discard('containers, images or the data in them'));
 const CONTROLLING = anyWords(changesSystem);
 
@@ -44,7 +56,8 @@ const BUILD: Program = {
 };
 
 const CONTAINERS: Programs = {
-  'ps ls list stats top port diff': LIST,
+  'ps ls list stats port diff': LIST,
+  top: TOP,
   logs: LOGS,
   inspect: SETTINGS,
   'run exec create attach': RUNS_CODE,
@@ -53,7 +66,8 @@ const CONTAINERS: Programs = {
 };
 
 const IMAGES: Programs = {
-  'images history': LIST,
+  images: LIST,
+  history: HISTORY,
   build: BUILD,
   rmi: DISCARDING,
   push: ASKS_EACH_TIME,
@@ -74,7 +88,7 @@ const COMPOSE = group(
       operands: 'text',
       more(use) {
         use.here('run');
-        use.other([]);
+        use.task([], use.args);
         if (use.has('-v -V --volumes --renew-anon-volumes')) use.discard('the data in volumes');
       },
     },

@@ -17,6 +17,21 @@ function looks(use: Use): void {
     use.doubt('give the format in the line');
 }
 
+/** Objects of these kinds hold no variables and no settings of a program. */
+const PLAIN_KINDS =
+  /^(?:no|nodes?|ns|namespaces?|svc|services?|ep|endpoints|ing|ingress(?:es)?|ev|events?|pvc?|persistentvolume(?:claim)?s?|hpa|sc|storageclass(?:es)?|crds?|netpol|networkpolic(?:y|ies)|(?:cluster)?role(?:binding)?s?)$/i;
+
+function showsSettings(use: Use): boolean {
+  const showsAll =
+    use.name[1] === 'describe' ||
+    use.values('-o --output').some(({ value }) => !/^(?:wide|name)$/.test(value ?? ''));
+  const words = use.operands.map(({ value }) => value ?? '');
+  const kinds = words
+    .filter((word, at) => at === 0 || word.includes('/'))
+    .flatMap((word) => word.replace(/\/.*/s, '').split(','));
+  return showsAll && !kinds.every((kind) => PLAIN_KINDS.test(kind));
+}
+
 const LOOKING: Program = {
   flags:
     '-A -w --all-namespaces --watch --no-headers --show-labels --show-kind --ignore-not-found --client --recursive --containers --list',
@@ -46,6 +61,7 @@ export const KUBECTL: Program = group({
       looks(use);
       if (use.operands.some(({ value }) => value === undefined || /secret/i.test(value)))
         printsSecret(use, "the cluster's secrets");
+      else if (showsSettings(use)) printsSecret(use, "a container's environment or settings");
     },
   },
   'top explain events version api-resources api-versions wait': LOOKING,

@@ -18,7 +18,8 @@ function requests(use: Use, urls: Arg[], methods: Arg[], hasBody: boolean): void
       ? start
       : `http://${start}`;
     const [, end] = /^https?:\/\/(?:[\w.:@-]+|\[[\da-f:]+\](?::\d+)?)([/?#]|$)/i.exec(url) ?? [];
-    if (end === undefined || (end === '' && value === undefined))
+    // curl reads a list of URLs from the file that `@name` names.
+    if (end === undefined || (end === '' && value === undefined) || start.startsWith('@'))
       use.doubt('give it a literal http or https URL');
     else use.add({ kind, target: url });
   }

@@ -1,6 +1,8 @@
+import { unescape as decoded } from 'node:querystring';
 import type { Effect } from '../../../effect.js';
 import { GITHUB, readsForge, writesForge } from '../../../forge.js';
 import { type Arg, literal } from '../../../shell/arg.js';
+import { printsSecret } from '../../common.js';
 import type { Program } from '../../program.js';
 import type { Use } from '../../use.js';
 import { checkFilter, inferred } from './repository.js';
@@ -52,6 +54,7 @@ function rest(use: Use, host: string, endpoint: Arg): void {
     return;
   }
   if (reads) {
+    if (/secret-scanning/i.test(decoded(route))) printsSecret(use, 'leaked secrets');
     use.add(readsForge(`${host}/${route}`, project));
     return;
   }

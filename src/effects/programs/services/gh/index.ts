@@ -3,6 +3,7 @@ import { literal } from '../../../shell/arg.js';
 import { anyWords, changesSystem, NO_EFFECT, printsSecret, RUNS_CODE } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
+import { bringsIn } from '../git/rewrites.js';
 import { API } from './api.js';
 import { checkFilter, contacts } from './repository.js';
 
@@ -104,7 +105,8 @@ const COMMANDS: Programs = {
       does: 'write',
       more(use) {
         contacts(use, 'fetch');
-        discardsWith('-f --force', 'commits that only a local branch has')(use);
+        bringsIn(use, [], { mayFetch: true });
+        discardsWith('-f --force', 'any commits that only a local branch has')(use);
       },
     },
   }),

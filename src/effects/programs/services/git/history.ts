@@ -1,7 +1,8 @@
-import { literal, SOME_NAME, STAND_IN } from '../../../shell/arg.js';
+import { CURRENT_BRANCH, literal, SOME_NAME, STAND_IN } from '../../../shell/arg.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { NOT_IGNORED, onPathspecs, ownTree, showsContents, splitAtDashes, topFolder } from './paths.js';
+import { looksAtChanges, looksAtMatches, looksAtUncommitted } from './secrets.js';
 
 const PATCH = `-p -u -c -U* -W --patch --unified --cc --patch-with-stat --patch-with-raw --word-diff --color-words --binary
   --function-context --remerge-diff --diff-merges --check`;
@@ -33,9 +34,16 @@ export const SHOWING: Program = {
 
 const hasAny = (use: Use, names: string) => use.has(names.replaceAll('*', '').replaceAll(/\s+/g, ' '));
 
-function log(use: Use): void {
+export function showsChanges(use: Use): void {
+  showsContents(use);
+  looksAtChanges(use);
+}
+
+const showsPatch = (use: Use) => !hasAny(use, SUMMARY) || hasAny(use, `${PATCH} -S -G`);
+
+export function log(use: Use): void {
   // Searching for a text tells whether a file has it.
-  if (hasAny(use, `${PATCH} -S -G`)) showsContents(use);
+  if (hasAny(use, `${PATCH} -S -G`)) showsChanges(use);
   for (const { value } of use.values('-L'))
     if (value === undefined) use.doubt('give -L a literal value');
     else use.path('read', literal(value.slice(value.lastIndexOf(':') + 1)));
@@ -49,7 +57,7 @@ function diff(use: Use): void {
     operands.some(({ start }) => /^(?:[a-z]:)?[\\/]|(?:^|[\\/])\.\.(?:[\\/]|$)/i.test(start));
   if (use.has('--no-index') || (operands.length === 2 && leaves))
     for (const arg of operands) use.path('read', arg, {});
-  if (!use.has('--no-index') && (!hasAny(use, SUMMARY) || hasAny(use, `${PATCH} -S -G`))) showsContents(use);
+  if (!use.has('--no-index') && showsPatch(use)) showsChanges(use);
 }
 
 function grep(use: Use): void {
@@ -60,6 +68,7 @@ function grep(use: Use): void {
   const reach = use.has('--no-index --no-exclude-standard') ? {} : NOT_IGNORED;
   onPathspecs(use, 'read', paths.length > 0 ? paths : either, reach);
   use.mention(either);
+  looksAtMatches(use);
   // The first may be a revision, which is searched whole.
   if (paths.length === 0 && either.length === 1 && !/[./*]/.test(either[0]?.start ?? ''))
     use.here('read', { reach });
@@ -70,7 +79,8 @@ function revParse(use: Use): void {
   const top = topFolder(use);
   // It prints back what it does not understand, so only these forms have a known output.
   if (words === '--show-toplevel' && top) use.output = literal(top);
-  else if (/^--abbrev-ref (?:HEAD|@\{u(?:pstream)?\})$/.test(words)) use.output = SOME_NAME;
+  else if (words === '--abbrev-ref HEAD') use.output = CURRENT_BRANCH;
+  else if (/^--abbrev-ref @\{u(?:pstream)?\}$/.test(words)) use.output = SOME_NAME;
   else if (/^(?:(?:--short(?:=\d+)?|--verify) \w[\w/.~^-]*|HEAD[~^\d]*)$/.test(words)) use.output = STAND_IN;
 }
 
@@ -83,6 +93,7 @@ export const HISTORY: Programs = {
     ...SHOWING,
     more(use) {
       showsContents(use);
+      if (showsPatch(use)) looksAtChanges(use);
       log(use);
     },
   },
@@ -118,12 +129,14 @@ export const HISTORY: Programs = {
     does: 'read',
     more(use) {
       if (use.has('--batch --batch-command')) use.doubt('name the objects that it prints');
-      if (!use.has('-t -s -e')) showsContents(use);
+      if (!use.has('-t -s -e')) showsChanges(use);
     },
   },
-  status:
-    listing(`-s -b -v -z -u* --short --branch --long --porcelain --verbose --untracked-files --ignored --show-stash
+  status: {
+    ...listing(`-s -b -v -z -u* --short --branch --long --porcelain --verbose --untracked-files --ignored --show-stash
     --ignore-submodules --ahead-behind --no-ahead-behind --renames --no-renames --column --no-column`),
+    more: (use) => void (use.has('-v --verbose') && looksAtUncommitted(use, 'all')),
+  },
   'rev-parse': {
     ...listing(`-q --quiet --verify --short --abbrev-ref --symbolic --symbolic-full-name --show-toplevel --show-prefix --show-cdup
       --git-dir --git-common-dir --absolute-git-dir --git-path --path-format --is-inside-work-tree --is-inside-git-dir --all

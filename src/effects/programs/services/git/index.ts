@@ -9,6 +9,7 @@ import { PATCHES } from './patches.js';
 import { changesSettings } from './paths.js';
 import { REFS } from './refs.js';
 import { REMOTES } from './remotes.js';
+import { looksAtSettings } from './secrets.js';
 import { WORK_TREE } from './work-tree.js';
 
 /** Settings for `-c` that neither run a program nor change where anything goes. */
@@ -23,6 +24,10 @@ function config(use: Use): void {
     /^(?:get|list)$/.test(first?.value ?? '');
   const reads = !use.has(CHANGES_CONFIG) && (asks || (rest.length === 0 && first?.value?.includes('.')));
   const files = use.values('-f --file');
+  const [key] = /^(?:get|list)$/.test(first?.value ?? '') ? rest : use.operands;
+  const isOneKey = key?.value !== undefined && !use.has('--get-regexp --get-urlmatch');
+  if (reads && !use.has('--name-only'))
+    looksAtSettings(use, (name) => !isOneKey || name.toLowerCase() === key.value?.toLowerCase());
   if (reads) use.mention(use.args);
   else if (use.has('--global'))
     use.path('write', literal(`${homeOf(use.around.scene.site) ?? ''}/.gitconfig`));

@@ -1,6 +1,7 @@
 import type { Program, Programs } from '../../program.js';
-import { SHOWING } from './history.js';
-import { NOT_IGNORED, onPathspecs, showsContents } from './paths.js';
+import { SHOWING, showsChanges } from './history.js';
+import { NOT_IGNORED, onPathspecs } from './paths.js';
+import { looksAtChanges } from './secrets.js';
 
 const PATCHING: Program = {
   flags: `-3 -R -q -s -v --3way --reverse --check --stat --numstat --summary --cached --index --reject --verbose --quiet --recount
@@ -24,7 +25,10 @@ export const PATCHES: Programs = {
     write: '-o --output',
     code: '--remote --exec',
     operands: 'text',
-    more: (use) => onPathspecs(use, 'read', use.operands.slice(1), NOT_IGNORED),
+    more(use) {
+      onPathspecs(use, 'read', use.operands.slice(1), NOT_IGNORED);
+      looksAtChanges(use);
+    },
   },
   'format-patch': {
     ...SHOWING,
@@ -32,7 +36,7 @@ export const PATCHES: Programs = {
     text: undefined,
     write: '-o --output-directory --output',
     more(use) {
-      showsContents(use);
+      showsChanges(use);
       if (!use.has('--stdout')) use.here('write');
     },
   },

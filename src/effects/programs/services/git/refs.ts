@@ -1,10 +1,12 @@
-import { SOME_NAME } from '../../../shell/arg.js';
+import { CURRENT_BRANCH, literal, SOME_NAME } from '../../../shell/arg.js';
 import { RUNS_CODE } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { changing, discarding } from './common.js';
-import { SHOWING } from './history.js';
-import { showsContents } from './paths.js';
+import { log, SHOWING } from './history.js';
+import { bringsIn } from './rewrites.js';
+import { looksAtUncommitted } from './secrets.js';
+import { operandsOf } from './state.js';
 
 const FILTERS = '-l --list --contains --no-contains --merged --no-merged --points-at';
 const LISTING = `${FILTERS} -i --ignore-case --color --no-color --column --no-column`;
@@ -16,19 +18,23 @@ const SEQUENCE = '--continue --abort --skip --quit';
 /** A strategy's name is that of a program. */
 export const STRATEGY = '-s --strategy';
 
-/** Both reset the work tree. */
-function givesUp(use: Use): void {
-  if (use.has('--abort --skip')) use.discard('the conflicts that were resolved, and uncommitted changes');
+/** Both `--abort` and `--skip` reset the work tree. */
+function combines(use: Use): void {
+  if (use.has('--abort --skip')) use.discard('any conflicts that were resolved, and uncommitted changes');
+  if (use.has(SEQUENCE)) return;
+  const revisions = [...use.operands, ...use.values('--onto')];
+  const asChanges = /^(?:cherry-pick|revert)$/.test(use.name.at(-1) ?? '');
+  bringsIn(use, revisions.length > 0 ? revisions : [literal('@{upstream}')], { asChanges });
 }
 
 function branch(use: Use): void {
   const changes = use.has(BRANCH_CHANGES) || (use.operands.length > 0 && !use.has(FILTERS));
   use.here(changes ? 'write' : 'read');
-  if (use.has('-D -M -C -f --force')) use.discard('commits that only this branch has');
-  if (use.args.length === 1 && use.has('--show-current')) use.output = SOME_NAME;
+  if (use.has('-D -M -C -f --force')) use.discard('any commits that only this branch has');
+  if (use.args.length === 1 && use.has('--show-current')) use.output = CURRENT_BRANCH;
 }
 
-const REFLOG: Program = { ...SHOWING, more: showsContents };
+const REFLOG: Program = { ...SHOWING, more: log };
 
 /** The commands that make commits, or move branches and tags. */
 export const REFS: Programs = {
@@ -38,6 +44,18 @@ export const REFS: Programs = {
     {
       text: '-m -c -C --message --author --date --fixup --squash --trailer --cleanup --reuse-message --reedit-message',
       read: '-F -t --file --template --pathspec-from-file',
+      more(use) {
+        const specs = use.has('-a --all -i --include')
+          ? []
+          : use.operands.length > 0
+            ? (operandsOf(use) ?? [])
+            : undefined;
+        looksAtUncommitted(
+          use,
+          specs ? 'all' : 'staged',
+          specs?.filter((word) => word !== '--'),
+        );
+      },
     },
   ),
   branch: {
@@ -60,19 +78,19 @@ export const REFS: Programs = {
     text: '-m -X --message --strategy-option',
     read: '-F --file',
     code: STRATEGY,
-    more: givesUp,
+    more: combines,
   }),
   rebase: changing(
     `${MERGING} ${SEQUENCE} -f -i -m -r --interactive --merge --rebase-merges --root --autosquash --no-autosquash --keep-base
     --fork-point --no-fork-point --update-refs --keep-empty --empty --force-rebase --reapply-cherry-picks --show-current-patch`,
-    { text: '--onto -X --strategy-option', code: `-x --exec ${STRATEGY}`, more: givesUp },
+    { text: '--onto -X --strategy-option', code: `-x --exec ${STRATEGY}`, more: combines },
   ),
   'cherry-pick revert': changing(
     `${SEQUENCE} -n -s -x --no-commit --no-edit --signoff --ff --allow-empty --keep-redundant-commits --no-gpg-sign`,
     {
       text: '-m -X --mainline --strategy-option',
       code: '--strategy',
-      more: givesUp,
+      more: combines,
     },
   ),
   reflog: {
@@ -111,7 +129,9 @@ export const REFS: Programs = {
   },
   bisect: {
     commands: {
-      'start good bad old new skip reset': changing('--first-parent --no-checkout'),
+      'start good bad old new skip reset': changing('--first-parent --no-checkout', {
+        more: (use) => bringsIn(use, [SOME_NAME]),
+      }),
       'log terms': { does: 'read' },
       'run visualize view replay': RUNS_CODE,
     },

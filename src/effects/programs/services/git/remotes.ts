@@ -1,33 +1,18 @@
-import { isDisposable } from '../../../project.js';
-import { type Arg, literal } from '../../../shell/arg.js';
+import { literal } from '../../../shell/arg.js';
 import { anyWords, RUNS_CODE } from '../../common.js';
 import type { Programs } from '../../program.js';
 import type { Use } from '../../use.js';
-import { changesSettings, makesBareRepository, ownTree } from './paths.js';
+import { contacts } from './contacts.js';
+import { changesSettings, makesBareRepository } from './paths.js';
+import { push } from './push.js';
 import { MERGING, STRATEGY } from './refs.js';
+import { bringsIn } from './rewrites.js';
+import { looksAtAddresses } from './secrets.js';
 
-const REMOTE_NAME = /^\w[\w.-]*$/;
-const USUAL_REMOTE = literal('origin');
 const TRANSFER = '-4 -6 -q -v --quiet --verbose --progress --no-progress';
 const FETCHING = `${TRANSFER} -f -p -t --all --force --prune --no-prune --tags --no-tags --unshallow --dry-run --recurse-submodules
   --no-recurse-submodules --no-write-fetch-head --set-upstream`;
 const DEPTH = '-j --jobs --depth --deepen --shallow-since --filter';
-
-function contacts(use: Use, kind: 'fetch' | 'send', remote: Arg = USUAL_REMOTE): void {
-  const { value } = remote;
-  if (value === undefined) use.add({ kind, doubt: 'name the remote with a literal word' });
-  else if (value.includes('::')) use.doubt('its address names a program to run; use the name of a remote');
-  else {
-    const isName = REMOTE_NAME.test(value) && use.name.at(-1) !== 'clone';
-    // A rule for the project's `origin` must not cover another repository's.
-    const target = isName && !ownTree(use) ? `${value} of ${use.folder ?? 'an unknown folder'}` : value;
-    // Anyone may have set up a repository in the temporary folder.
-    const isUsers = Boolean(ownTree(use)) || (use.folder !== undefined && !isDisposable(use.folder));
-    use.add({ kind, target, known: isName && isUsers });
-    const folder = value.replace(/^file:\/\//, '');
-    if (!isName && !folder.includes(':')) use.path(kind === 'send' ? 'write' : 'read', literal(folder));
-  }
-}
 
 function fetches(use: Use): void {
   const [remote, ...refspecs] = use.operands;
@@ -35,18 +20,9 @@ function fetches(use: Use): void {
   const local = refspecs.filter(({ value }) => value === undefined || /:(?!refs\/remotes\/)./.test(value));
   if (local.length > 0) use.here('write');
   if (local.some(({ start }) => start.startsWith('+') || use.has('-f --force -p --prune')))
-    use.discard('commits that only a local branch has');
-}
-
-function push(use: Use): void {
-  const [remote, ...refspecs] = use.operands;
-  contacts(use, 'send', remote);
-  const forces = use.has('-f -d --force --force-with-lease --delete --mirror --prune');
-  if (
-    forces ||
-    refspecs.some(({ start, value, splits }) => /^[+:]/.test(start) || splits || (!value && !start))
-  )
-    use.discard('commits on the remote');
+    use.discard('any commits that only a local branch has');
+  if (use.has('-f --force') && (use.has('-t --tags') || refspecs.some(({ value }) => value === 'tag')))
+    use.discard('any local tags that differ from those of the remote');
 }
 
 function clone(use: Use): void {
@@ -72,7 +48,12 @@ export const REMOTES: Programs = {
     code: `--upload-pack ${STRATEGY}`,
     operands: 'text',
     does: 'write',
-    more: fetches,
+    more(use) {
+      const [remote, ...branches] = use.operands;
+      const tips = branches.map(({ value }) => literal(`${remote?.value}/${value}`));
+      fetches(use);
+      bringsIn(use, tips.length > 0 ? tips : [literal('@{upstream}')], { mayFetch: true });
+    },
   },
   push: {
     flags: `${TRANSFER} -d -f -n -u --all --tags --follow-tags --set-upstream --dry-run --porcelain --atomic --no-verify --force
@@ -87,7 +68,10 @@ export const REMOTES: Programs = {
     text: '--sort',
     code: '--upload-pack --exec',
     operands: 'text',
-    more: (use) => contacts(use, 'fetch', use.operands[0]),
+    more(use) {
+      contacts(use, 'fetch', use.operands[0]);
+      if (use.has('--get-url') || use.operands.length === 0) looksAtAddresses(use);
+    },
   },
   clone: {
     flags: `${TRANSFER} -n --no-checkout --bare --mirror --single-branch --no-single-branch --no-tags --sparse --recursive --recurse-submodules --shallow-submodules`,
@@ -99,19 +83,24 @@ export const REMOTES: Programs = {
   remote: {
     flags: '-v --verbose',
     commands: {
-      'get-url': { flags: '--push --all', operands: 'text', does: 'read' },
+      'get-url': { flags: '--push --all', operands: 'text', does: 'read', more: looksAtAddresses },
       'show update prune': {
         flags: '-n -p --prune --dry-run',
         operands: 'text',
         more(use) {
           for (const remote of use.operands.length > 0 ? use.operands : [undefined])
             contacts(use, 'fetch', remote);
+          looksAtAddresses(use);
         },
       },
       // These decide where a remote's name leads.
       'add set-url rename remove rm set-head set-branches': anyWords(changesSettings),
     },
-    more: (use) => (use.operands.length > 0 ? use.other(use.operands.slice(0, 1)) : use.here('read')),
+    more(use) {
+      if (use.operands.length > 0) return use.other(use.operands.slice(0, 1));
+      use.here('read');
+      if (use.has('-v --verbose')) looksAtAddresses(use);
+    },
   },
   submodule: {
     flags: '-q --quiet',

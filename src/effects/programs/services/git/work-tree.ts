@@ -4,22 +4,18 @@ import { type Arg, literal } from '../../../shell/arg.js';
 import type { Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { changing, discarding } from './common.js';
-import { SHOWING } from './history.js';
-import {
-  fromTop,
-  makesBareRepository,
-  NOT_IGNORED,
-  onPathspecs,
-  showsContents,
-  splitAtDashes,
-} from './paths.js';
+import { log, SHOWING, showsChanges } from './history.js';
+import { fromTop, makesBareRepository, NOT_IGNORED, onPathspecs, splitAtDashes } from './paths.js';
+import { bringsIn, cleans, removesTree, resetsHard, swapsChanges } from './rewrites.js';
+import { looksAtUncommitted } from './secrets.js';
+import { operandsOf } from './state.js';
 
 const UNCOMMITTED = 'uncommitted changes';
 const FROM_FILE = '--pathspec-from-file';
 
 function overwrites(use: Use, paths: Arg[]): void {
   onPathspecs(use, 'write', paths);
-  use.discard(UNCOMMITTED);
+  use.discard(`any uncommitted changes in ${paths.map(({ value }) => value ?? '…').join(', ')}`);
 }
 
 /** `git checkout NAME` overwrites a file of that name where there is no such branch. */
@@ -31,7 +27,7 @@ function mayBePath(use: Use, arg: Arg): boolean {
 
 function switches(use: Use): void {
   if (use.has('-f --force --discard-changes -p --patch --ours --theirs')) use.discard(UNCOMMITTED);
-  if (use.has('-B -C --force-create')) use.discard('the commits of a branch that has this name');
+  if (use.has('-B -C --force-create')) use.discard('the commits of any branch that has this name');
 }
 
 function checkout(use: Use): void {
@@ -39,6 +35,7 @@ function checkout(use: Use): void {
   const namesRevision = paths.length + others.length > 0 || use.has('-b -B --orphan --detach -t --track');
   if (first && !namesRevision && mayBePath(use, first)) paths.push(first);
   if (paths.length + others.length > 0) overwrites(use, [...others, ...paths]);
+  else if (first) bringsIn(use, [first]);
   switches(use);
 }
 
@@ -54,6 +51,7 @@ const STASH_PUSH = changing(
     text: '-m --message',
     code: FROM_FILE,
     more(use) {
+      swapsChanges(use);
       if (use.has('-a --all -u --include-untracked'))
         for (const kind of ['read', 'delete'] as const)
           takesIn(use, use.name.at(-1) === 'save' ? [] : use.operands, use.has('-a --all'), kind);
@@ -69,6 +67,12 @@ export const WORK_TREE: Programs = {
       code: FROM_FILE,
       more(use) {
         if (!use.has('-u --update -n --dry-run')) takesIn(use, use.operands, use.has('-f --force'));
+        if (!use.has('-n --dry-run'))
+          looksAtUncommitted(
+            use,
+            'all',
+            operandsOf(use)?.filter((word) => word !== '--'),
+          );
       },
     },
   ),
@@ -84,7 +88,10 @@ export const WORK_TREE: Programs = {
     '-d -f -m -q -t --detach --force --discard-changes --merge --quiet --track --no-track --guess --no-guess',
     {
       text: '-c -C --create --force-create --orphan',
-      more: switches,
+      more(use) {
+        switches(use);
+        if (use.operands.length > 0) bringsIn(use, use.operands);
+      },
     },
   ),
   restore: changing('-m -p -q -S -W --merge --patch --quiet --staged --worktree --ours --theirs', {
@@ -96,7 +103,8 @@ export const WORK_TREE: Programs = {
   }),
   reset: changing('-N -p -q --soft --mixed --hard --merge --keep --patch --quiet', {
     more(use) {
-      if (use.has('--hard --merge')) use.discard(UNCOMMITTED);
+      if (use.has('--hard --merge')) resetsHard(use, use.operands[0]);
+      if (use.has('--hard --merge --keep') && use.operands[0]) bringsIn(use, [use.operands[0]]);
     },
   }),
   clean: {
@@ -111,7 +119,7 @@ export const WORK_TREE: Programs = {
         skipsIgnored: !use.has('-x -X'),
         skipsTracked: true,
       });
-      use.discard('untracked files');
+      cleans(use);
     },
   },
   rm: changing('-f -n -q -r --force --dry-run --quiet --cached --ignore-unmatch', {
@@ -127,7 +135,7 @@ export const WORK_TREE: Programs = {
       const [to, sources] = [use.operands.at(-1), use.operands.slice(0, -1)];
       for (const source of sources) {
         use.path('read', source, {});
-        use.path('delete', source, {});
+        use.path('delete', source, {}, { movesTo: to && use.locate(to) });
         if (to?.value === undefined) continue;
         const reach = { from: use.locate(source) };
         use.path('write', to, reach);
@@ -142,9 +150,12 @@ export const WORK_TREE: Programs = {
     syntax: 'none',
     commands: {
       'push save': STASH_PUSH,
-      'pop apply branch create store': changing('-q --quiet --index', { text: '-m --message' }),
-      list: SHOWING,
-      show: { ...SHOWING, flags: `${SHOWING.flags} --include-untracked`, more: showsContents },
+      'pop apply branch create store': changing('-q --quiet --index', {
+        text: '-m --message',
+        more: swapsChanges,
+      }),
+      list: { ...SHOWING, more: log },
+      show: { ...SHOWING, flags: `${SHOWING.flags} --include-untracked`, more: showsChanges },
       'drop clear': discarding('stashed changes'),
     },
     more(use) {
@@ -167,12 +178,17 @@ export const WORK_TREE: Programs = {
         },
       ),
       remove: changing('-f --force', {
-        operands: 'delete',
         more(use) {
-          if (use.has('-f --force')) for (const tree of use.operands) use.discardUnlessDisposable(tree);
+          for (const tree of use.operands) removesTree(use, tree);
         },
       }),
-      move: changing('', { operands: ['delete', 'write'] }),
+      move: changing('', {
+        operands: ['text', 'write'],
+        more(use) {
+          const [tree, to] = use.operands;
+          if (tree && to) use.path('delete', tree, tree.reach, { movesTo: use.locate(to) });
+        },
+      }),
       'prune lock unlock repair': changing('-n -v --dry-run --verbose', { text: '--reason' }),
     },
   },

@@ -1,13 +1,15 @@
 import { readdir, readlink, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import type { Effect, Reach } from '../effects/effect.js';
-import { filesReached } from '../effects/reach.js';
-import { messageOf } from '../errors.js';
-import type { Site } from '../policy/conditions/condition.js';
-import { expandHome } from '../system/home.js';
-import { orAbsent, statsOf } from './entry.js';
-import { LIMITS } from './limits.js';
-import type { Root } from './survey.js';
+import { messageOf } from '../../errors.js';
+import type { Site } from '../../policy/conditions/condition.js';
+import { expandHome } from '../../system/home.js';
+import type { Effect, Reach } from '../effect.js';
+import { isShare } from '../paths.js';
+import { realPath } from '../project.js';
+import { filesReached } from '../reach.js';
+import { orAbsent, statsOf } from './disk.js';
+import { LIMITS, PastLimit, tooManyFiles } from './limits.js';
+import type { Root, Unkept } from './survey.js';
 
 const MAX_LINKS = 8;
 const UNKNOWN = 'what it changes cannot be worked out';
@@ -42,7 +44,7 @@ async function landings(source: string, folder: string): Promise<Root[]> {
       if (!(await isFolder(place))) roots.push({ path: place, deep: true });
       else if (entry.isDirectory()) roots.push(...(await landings(path.join(source, entry.name), place)));
     }
-    if (roots.length > LIMITS.callFiles) throw new Error('it has too many files');
+    if (roots.length > LIMITS.callFiles) throw tooManyFiles();
   }
   return roots;
 }
@@ -51,7 +53,7 @@ async function landings(source: string, folder: string): Promise<Root[]> {
 async function picked(folder: string, reach: Reach): Promise<Root[]> {
   const { files } =
     (await filesReached(folder, { ...reach, exceptFolders: ['.git', ...(reach.exceptFolders ?? [])] })) ?? {};
-  if (!files || files.length > LIMITS.callFiles) throw new Error('it has too many files');
+  if (!files || files.length > LIMITS.callFiles) throw tooManyFiles();
   const paths = new Set([folder]);
   for (const file of files) {
     paths.add(file);
@@ -63,7 +65,7 @@ async function picked(folder: string, reach: Reach): Promise<Root[]> {
 async function rootsAt(place: string, { kind, reach, command }: Effect): Promise<Root[]> {
   if (!(await isFolder(place))) return [{ path: place, deep: true }];
   if (reach?.from) return landings(reach.from, place);
-  if (reach && Object.values(reach).some(Boolean)) return picked(place, reach);
+  if (reach && Object.values({ ...reach, isPicked: false }).some(Boolean)) return picked(place, reach);
   if (reach || kind === 'delete') return [{ path: place, deep: true }];
   if (command && !NAMES_ITS_FILES.test(command.join(' ')))
     throw new Error('the call does not name the files');
@@ -82,44 +84,58 @@ async function rootsOfTarget(target: string, effect: Effect): Promise<Root[]> {
   return (await Promise.all([...places].map((place) => rootsAt(place, effect)))).flat();
 }
 
-/** The files that an unknown command is given, as it may well change them. */
-async function mentioned({ mentions = [], command = [] }: Effect): Promise<Root[]> {
+/** The files that an unknown command is given, as it may well change them. A secret is not copied on a guess. */
+async function mentioned({ mentions = [], command = [] }: Effect, secrets: string[]): Promise<Root[]> {
   const roots: Root[] = [];
   for (const file of mentions.filter((mention) => mention !== command[0])) {
     const real = await realpath(file).catch(() => undefined);
     const stats = real ? await statsOf(real) : undefined;
-    if (real && stats?.isFile() && stats.size <= LIMITS.fileBytes) roots.push({ path: real, deep: true });
+    if (real && !secrets.includes(real) && stats?.isFile() && stats.size <= LIMITS.fileBytes)
+      roots.push({ path: real, deep: true });
   }
   return roots;
 }
 
-/** The paths that these effects may change, and what they change that no path stands for. */
-export async function rootsOf(effects: Effect[], site: Site): Promise<{ roots: Root[]; gaps: string[] }> {
-  const roots: Root[] = [];
+interface Footprint {
+  /** Those that hold work come first, so that build output cannot use up the room for them. */
+  roots: Root[];
+  /** Targets that have too many files to list. */
+  unkept: Unkept[];
+  /** What the effects change that no path stands for. */
+  gaps: string[];
+}
+
+/** The paths that these effects may change. */
+export async function rootsOf(effects: Effect[], site: Site): Promise<Footprint> {
+  const [roots, spare]: [Root[], Root[]] = [[], []];
+  const unkept: Unkept[] = [];
   const gaps = new Set<string>();
   const covered = new Set<string | undefined>();
+  const secrets = effects.flatMap(({ isSecret, target }) => (isSecret && target ? realPath(target) : []));
   for (const effect of effects) {
     const { kind, target, doubt, source } = effect;
     if (kind === 'send' || kind === 'system') gaps.add(ELSEWHERE);
     if (kind === 'other' && doubt) gaps.add(UNKNOWN);
-    if (kind === 'other' && effect.command && site.local) roots.push(...(await mentioned(effect)));
+    if (kind === 'other' && effect.command && site.local) spare.push(...(await mentioned(effect, secrets)));
     if (kind !== 'write' && kind !== 'delete') continue;
-    // Merely looking at a network share would send it the user's credentials.
-    if (!site.local || !target || /^[\\/]{2}/.test(target))
-      gaps.add(doubt && site.local ? UNKNOWN : ELSEWHERE);
+    if (!site.local || !target || isShare(target)) gaps.add(doubt && site.local ? UNKNOWN : ELSEWHERE);
     else
       await rootsOfTarget(target, effect).then(
         (found) => {
-          roots.push(...found);
+          (effect.losesNothing || effect.sparesText ? spare : roots).push(...found);
           covered.add(source);
         },
-        (error) => gaps.add(`${target} is not kept (${messageOf(error)})`),
+        (error) =>
+          error instanceof PastLimit
+            ? unkept.push({ path: target, why: error.message })
+            : gaps.add(`${target} is not kept (${messageOf(error)})`),
       );
   }
   const lost = effects.find(({ kind, source }) => kind === 'discard' && !covered.has(source));
-  const losses = lost ? [`it discards ${lost.what ?? 'something'}`] : [];
+  const losses = lost ? [`it ${lost.says ?? `discards ${lost.what ?? 'something'}`}`] : [];
   return {
-    roots: [...new Map(roots.map((root) => [`${root.deep} ${root.path}`, root])).values()],
+    roots: [...new Map([...roots, ...spare].map((root) => [`${root.deep} ${root.path}`, root])).values()],
+    unkept,
     gaps: [...losses, ...gaps],
   };
 }

@@ -1,0 +1,17 @@
+import type { Stats } from 'node:fs';
+import { lstat, realpath } from 'node:fs/promises';
+import { codeOf } from '../../errors.js';
+
+export function orAbsent(error: unknown): undefined {
+  if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(String(codeOf(error)))) return undefined;
+  throw error;
+}
+
+export const statsOf = (file: string): Promise<Stats | undefined> => lstat(file).catch(orAbsent);
+
+/** Whether a folder is there, with no link on the way to it. */
+export async function isRealFolder(folder: string): Promise<boolean> {
+  return (
+    (await realpath(folder).catch(orAbsent)) === folder && Boolean((await statsOf(folder))?.isDirectory())
+  );
+}

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { plural } from '../../text/visible.js';
+import type { Effect, Ground, Scene } from '../effect.js';
+import { statsOf } from '../footprint/disk.js';
+import { rootsOf } from '../footprint/roots.js';
+import { survey, type Unkept } from '../footprint/survey.js';
+import { isShare } from '../paths.js';
+import {
+  destinationOf,
+  isAlwaysMade,
+  isDisposable,
+  isNamedAsOutput,
+  isWithin,
+  workTreeOf,
+} from '../project.js';
+import { PLACEHOLDER } from '../tracked.js';
+import { entriesIn, orUnseen } from './git.js';
+
+type Changing = Effect & { target: string };
+
+const replaces = (effect: Effect): effect is Changing =>
+  (effect.kind === 'write' || effect.kind === 'delete') &&
+  effect.target !== undefined &&
+  !(effect.sparesText || effect.losesNothing || isShare(effect.target));
+
+/** Whether git ignores all that is at a path. */
+async function isIgnored(file: string, tree: string, { git }: Ground): Promise<boolean> {
+  const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const others = await git(tree, ...listing, '--', `:(literal)${file}`).catch(orUnseen);
+  return others !== undefined && entriesIn(others).every((name) => PLACEHOLDER.test(name));
+}
+
+/** It has the name of build output or is a program, and git ignores it. Outside git, only the surest signs count. */
+export async function isBuildOutput(written: string, ground: Ground, { project }: Scene): Promise<boolean> {
+  const file = destinationOf(written);
+  const tree = workTreeOf(path.dirname(file));
+  const below = tree ? path.relative(tree, file) : file;
+  if (isAlwaysMade(below)) return true;
+  const stats = await statsOf(file).catch(() => undefined);
+  const isProgram =
+    Boolean(stats?.isFile() && stats.mode & 0o100) && /^(?:\.exe|\.test)?$/.test(path.extname(file));
+  if (!tree) return isProgram && isDisposable(file, project);
+  return stats !== undefined && (isProgram || isNamedAsOutput(below)) && isIgnored(file, tree, ground);
+}
+
+/** A move loses nothing, unless it is into scratch, or the same line may go on to remove what was moved. */
+function isSafeMove({ movesTo, command }: Changing, all: Changing[], { project }: Scene): boolean {
+  const isOther = (other: Effect) => String(other.command) !== String(command);
+  return movesTo !== undefined && !isDisposable(movesTo, project) && !all.some(isOther);
+}
+
+function lossOf([first, ...rest]: Unkept[], effects: Changing[], { project }: Scene): Effect[] {
+  if (!first) return [];
+  const { command, source, script } =
+    effects.find(({ target }) => isWithin(destinationOf(target), first.path)) ?? effects[0] ?? {};
+  const root = project && destinationOf(project.root);
+  const name = root && isWithin(root, first.path) ? path.relative(root, first.path) || '.' : first.path;
+  const more = rest.length > 0 ? ` and ${plural(rest.length, 'more file')}` : '';
+  const says = `loses ${name}${more} for good, as undo can keep no copy (${first.why})`;
+  return [{ kind: 'discard', says, command, source, script }];
+}
+
+/** A delete or an overwrite of which undo can keep no copy is lost work. */
+export async function withLosses(effects: Effect[], ground: Ground, scene: Scene): Promise<Effect[]> {
+  const changing = effects.filter(replaces);
+  const harmless = new Set<Effect>();
+  for (const effect of changing)
+    if (isSafeMove(effect, changing, scene) || (await isBuildOutput(effect.target, ground, scene)))
+      harmless.add(effect);
+  const atStake = changing.filter((effect) => !harmless.has(effect));
+  const { roots, unkept } = await rootsOf(atStake, scene.site);
+  return [
+    ...effects.map((effect) => (harmless.has(effect) ? { ...effect, losesNothing: true } : effect)),
+    ...lossOf([...unkept, ...(await survey(roots)).unkept], atStake, scene),
+  ];
+}

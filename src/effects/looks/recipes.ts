@@ -1,0 +1,164 @@
+import path from 'node:path';
+import { shorten } from '../../text/visible.js';
+import { type ChangedRecipe, type Effect, type Ground, type Scene, unjudged } from '../effect.js';
+import { isShare } from '../paths.js';
+import { destinationOf, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
+import { isShellScript, RECIPE_KINDS, type RecipeKind } from '../recipes/kinds.js';
+import { packagesIn, registryNameIn } from '../recipes/packages.js';
+import { type Seen, seenAround } from '../recipes/seen.js';
+import { textCommitted, textNow } from '../recipes/versions.js';
+import { changedEarlier } from './earlier.js';
+import { statusIn } from './git.js';
+
+const INCLUDES = /^[ \t]*(?:-|s)?(?:include|import\??|mod\??)[ \t]+(.+)/gm;
+const MAX_TOLD = 20;
+
+const isSameCommand = (one: Effect, other: Effect) => String(one.command) === String(other.command);
+
+const writtenFirst = (what: string, { source }: Effect): Effect => ({
+  ...unjudged(`it changes ${what} and then goes by it; make those two calls`, source),
+  says: `changes ${what} and then goes by it, so what it runs is not known`,
+});
+
+/** The files that a command is told to read, and those that its recipes take in by name. */
+async function toldOf(run: Effect, all: Effect[], folder: string, kind: RecipeKind): Promise<string[]> {
+  if (!kind.takesFiles) return [];
+  const given = all.filter((effect) => effect.kind === 'read' && isSameCommand(effect, run));
+  const told = new Set(
+    given.flatMap(({ target }) => (target && !isFolder(target) ? destinationOf(target) : [])),
+  );
+  const usual = kind.globs.slice(0, 3).map((glob) => path.join(folder, path.basename(glob)));
+  const ahead = new Set([...told, ...(kind.listsPackages ? [] : usual)]);
+  for (const file of ahead) {
+    for (const [, names = ''] of (await textNow(file)).matchAll(INCLUDES))
+      for (const name of names.match(/(?<=^|[\s'"])[\w./-]+(?=$|[\s'"])/g) ?? []) {
+        const included = destinationOf(path.resolve(folder, name));
+        // What a build made is no recipe, and a secret is not for a card.
+        if (ahead.size < MAX_TOLD && !/(?:^|\/)\.env|\.env$|\.d$/.test(name))
+          for (const set of [told, ahead]) set.add(included);
+      }
+  }
+  return [...told];
+}
+
+async function changeOf(
+  file: string,
+  seen: Seen[],
+  ground: Ground,
+  listsPackages?: boolean,
+): Promise<ChangedRecipe | undefined> {
+  const noted = (how: Seen['how']) => seen.find((one) => one.file === file && one.how === how)?.text;
+  const [approved, now] = [noted('approved'), await textNow(file)];
+  const base = noted('held') ?? (await textCommitted(file, ground.git));
+  if (base === undefined || now === base || now === approved || now === '') return undefined;
+  if (!listsPackages) return { file, before: approved ?? base, after: now };
+
+  const linesOf = async (text = '') => (await packagesIn(file, text)).split('\n');
+  const known = new Set([...(await linesOf(base)), ...(await linesOf(approved))]);
+  const named = seen.filter(({ how }) => how === 'named').map(({ text }) => text);
+  const isLockMade = /lock/.test(path.basename(file)) && noted('held') === undefined;
+  const added = (await linesOf(now)).filter(
+    (line) => line && !known.has(line) && !named.includes(registryNameIn(line) ?? ''),
+  );
+  return added.length > 0 && !(isLockMade && base === '')
+    ? { file, before: approved ?? base, after: now, added }
+    : undefined;
+}
+
+function shown(recipe: ChangedRecipe, { source, script }: Effect, folder: string): Effect {
+  const { file, added } = recipe;
+  const name = path.relative(folder, file);
+  const list =
+    added &&
+    `${shorten(added.slice(0, 3).join(', '), 160)}${added.length > 3 ? ` and ${added.length - 3} more` : ''}`;
+  const says = list
+    ? `installs ${list}, new in ${name}`
+    : `runs ${name}, which has changed since it was last committed or approved`;
+  return { kind: 'other', recipe, says, source, script };
+}
+
+async function ofRunner(
+  run: Effect,
+  all: Effect[],
+  ground: Ground,
+  { scene, isShown }: Looking,
+): Promise<Effect[]> {
+  const name = run.command?.slice(0, run.prefix).join(' ') ?? '';
+  const folder = destinationOf(run.target ?? '');
+  const tree = workTreeOf(folder);
+  const top =
+    tree ??
+    destinationOf(scene.project?.folders.find((own) => isWithin(destinationOf(own), folder)) ?? folder);
+  const found: Effect[] = [];
+  for (const kind of RECIPE_KINDS.filter(({ commands }) => commands.test(name))) {
+    const told = await toldOf(run, all, folder, kind);
+    const counts = (file: string) =>
+      told.includes(path.resolve(file)) ||
+      (kind.has(file) &&
+        (isWithin(path.dirname(file), folder) ||
+          (isWithin(top, file) && !isNamedAsOutput(path.relative(top, file)))));
+    // An install with no lock file makes a new one.
+    const written = await changedEarlier(
+      ground,
+      (file, by) => counts(file) && !(by?.kind === 'delete' && /lock/.test(path.basename(file))),
+    );
+    if (written)
+      return [writtenFirst(path.isAbsolute(written) ? path.relative(folder, written) : written, run)];
+    if (kind.isJudged || isShown) continue;
+
+    const seen = await seenAround(folder);
+    const dirty = await statusIn(
+      ground,
+      tree,
+      '--untracked-files=all',
+      '--',
+      ...kind.globs.map((glob) => `:(glob)${glob}`),
+    );
+    const held = seen.filter(({ how }) => how === 'held').map(({ file }) => file);
+    for (const file of new Set([
+      ...told,
+      ...[...dirty.map(({ file }) => path.join(top, file)), ...held].filter(counts),
+    ])) {
+      const change = await changeOf(file, seen, ground, kind.listsPackages);
+      if (change) found.push(shown(change, run, top));
+    }
+  }
+  return found;
+}
+
+async function ofScript(
+  effect: Effect,
+  written: string,
+  ground: Ground,
+  { isShown }: Looking,
+): Promise<Effect[]> {
+  const file = destinationOf(written);
+  const isBuilt = (by?: Effect) =>
+    by && ground.earlier.some((other) => other.kind === 'run' && isSameCommand(other, by));
+  const isIt = (other: string, by?: Effect) =>
+    path.resolve(other) === file && by?.kind !== 'delete' && !isBuilt(by);
+  if (await changedEarlier(ground, isIt)) return [writtenFirst(path.basename(file), effect)];
+  const isForShell = /^(?:(?:ba|da|z|a)?sh|source|\.)$/.test(effect.command?.[0] ?? '');
+  if (isShown || !(isForShell || isShellScript(file, await textNow(file).catch(() => '')))) return [];
+  const folder = path.dirname(file);
+  const change = await changeOf(file, await seenAround(folder), ground);
+  return change ? [shown(change, effect, workTreeOf(folder) ?? folder)] : [];
+}
+
+interface Looking {
+  scene: Scene;
+  isShown?: boolean;
+}
+
+/** A task is known by its name only while the file that defines it is as the user left it. */
+export async function recipesOf(
+  effect: Effect,
+  all: Effect[],
+  ground: Ground,
+  looking: Looking,
+): Promise<Effect[]> {
+  const { runsFile, target } = effect;
+  const place = runsFile ?? target;
+  if (!place || !looking.scene.site.local || isShare(place)) return [];
+  return runsFile ? ofScript(effect, runsFile, ground, looking) : ofRunner(effect, all, ground, looking);
+}

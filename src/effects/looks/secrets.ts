@@ -1,0 +1,115 @@
+import path from 'node:path';
+import { type Memo, remembered } from '../../policy/conditions/condition.js';
+import type { Effect, Ground, Scene } from '../effect.js';
+import { statsOf } from '../footprint/disk.js';
+import { isShare } from '../paths.js';
+import { destinationOf, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
+import { hasSecretName } from '../secrets/names.js';
+import { isHiddenInHome, isInstalled } from '../secrets/places.js';
+import { Search } from '../secrets/search.js';
+import { entriesIn, orUnseen } from './git.js';
+
+interface Call {
+  scene: Scene;
+  memo: Memo;
+}
+
+/** Most files are shorter, and are searched sooner than git can say whether it tracks them. */
+const SEARCHED_FIRST_BYTES = 256 * 1024;
+
+async function isTracked(file: string, { git }: Ground, call: Call): Promise<boolean> {
+  const folder = path.dirname(file);
+  const tree = remembered(call, `tree:${folder}`, () => workTreeOf(folder));
+  const tracked = remembered(call, `tracked:${tree}`, async () => {
+    const names = entriesIn(await git(tree, 'ls-files', '-z').catch(orUnseen));
+    return new Set(names.map((name) => path.join(tree ?? '', name)));
+  });
+  return (await tracked).has(file);
+}
+
+const searchIn = (file: string, call: Call) =>
+  remembered(call, `searched:${file}`, () =>
+    remembered(call, 'search', () => new Search()).findsSecretIn(file),
+  );
+
+function isSecretByPlace(file: string, { scene: { project } }: Call): boolean {
+  const isOwn = project?.folders
+    .flatMap((folder) => [folder, destinationOf(folder)])
+    .some((folder) => isWithin(folder, file));
+  return !isOwn && isHiddenInHome(file) && !isFolder(file);
+}
+
+/** There is no answer past the bound. */
+async function isSecretFile(written: string, ground: Ground, call: Call): Promise<boolean | undefined> {
+  const isHere = call.scene.site.local && !isShare(written);
+  const file = isHere ? destinationOf(written) : written;
+  if (hasSecretName(written) || (file !== written && hasSecretName(file))) return true;
+  if (!isHere) return false;
+  if (isSecretByPlace(path.resolve(written), call) || isSecretByPlace(file, call)) return true;
+  const stats = await statsOf(file).catch(() => undefined);
+  if (!stats?.isFile() || isInstalled(file, false)) return false;
+  if (stats.size > SEARCHED_FIRST_BYTES && (await isTracked(file, ground, call))) return false;
+  const found = await searchIn(file, call);
+  return found !== false && (await isTracked(file, ground, call)) ? false : found;
+}
+
+/** An effect of the same command, on a secret file that it does not name as its target. */
+function onSecret(file: string, { kind, command, source, script }: Effect, isSure: boolean): Effect {
+  const says = isSure
+    ? undefined
+    : `${kind === 'other' ? 'read' : kind}s more untracked text than is searched for secrets, such as ${file}`;
+  return {
+    kind: kind === 'other' ? 'read' : kind,
+    target: file,
+    isSecret: true,
+    says,
+    command,
+    source,
+    script,
+  };
+}
+
+/** The first secret that an effect meets in a folder. The rules find those with a secret's name for themselves. */
+async function secretReached(effect: Effect, ground: Ground, call: Call): Promise<Effect[]> {
+  const { target, written = target, reach } = effect;
+  if (!written || !reach || reach.from || !call.scene.site.local || isShare(written) || !isFolder(written))
+    return [];
+  const { filesReachedOnce } = await import('../reach.js');
+  const { root = '', files = [] } = (await filesReachedOnce(call, written, reach)) ?? {};
+  const isMade = (folder: string) =>
+    remembered(call, `made:${root}:${folder}`, () => {
+      const below = path.relative(root, folder).replace(/^tmp\b/, '');
+      return (
+        isNamedAsOutput(below) ||
+        /(?:^|[\\/])\.git[\\/]/.test(below) ||
+        isInstalled(path.join(folder, 'a'), false)
+      );
+    });
+  const mayBeInHome = !call.scene.project?.folders.some((folder) => isWithin(destinationOf(folder), root));
+  for (const file of files) {
+    if ((mayBeInHome || !file.startsWith(root)) && isSecretByPlace(file, call))
+      return [onSecret(file, effect, true)];
+    if (isMade(path.dirname(file)) || (await isTracked(file, ground, call))) continue;
+    const found = await searchIn(file, call);
+    if (found !== false) return [onSecret(file, effect, found === true)];
+  }
+  return [];
+}
+
+/** Marks an effect on a secret file, and adds one for a secret that it reaches or mentions. */
+export async function secretsOf(effect: Effect, ground: Ground, call: Call): Promise<Effect[]> {
+  const { kind, target, written = target, mentions = [], sparesText } = effect;
+  const found: Effect[] = [];
+  for (const file of mentions) {
+    const isSecret = await isSecretFile(file, ground, call);
+    if (isSecret !== false) found.push(onSecret(path.normalize(file), effect, isSecret === true));
+  }
+  const touchesText = (kind === 'read' || kind === 'write' || kind === 'delete') && !sparesText;
+  if (!touchesText || !target || !written) return [effect, ...found];
+  const isSecret = await isSecretFile(written, ground, call);
+  if (isSecret) return [{ ...effect, isSecret }, ...found];
+  if (isSecret === undefined) found.push(onSecret(target, effect, false));
+  // Build output that goes is not shown to anyone.
+  const isClearing = kind === 'delete' && isNamedAsOutput(path.basename(target));
+  return [effect, ...found, ...(isClearing ? [] : await secretReached(effect, ground, call))];
+}

@@ -1,0 +1,29 @@
+import type { Effect } from '../../../effect.js';
+import { isDisposable } from '../../../project.js';
+import { type Arg, literal } from '../../../shell/arg.js';
+import type { Use } from '../../use.js';
+import { ownTree } from './paths.js';
+
+const REMOTE_NAME = /^\w[\w.-]*$/;
+const USUAL_REMOTE = literal('origin');
+
+export function contacts(
+  use: Use,
+  kind: 'fetch' | 'send',
+  remote: Arg = USUAL_REMOTE,
+  more?: Partial<Effect>,
+): void {
+  const { value } = remote;
+  if (value === undefined) use.add({ kind, doubt: 'name the remote with a literal word' });
+  else if (value.includes('::')) use.doubt('its address names a program to run; use the name of a remote');
+  else {
+    const isName = REMOTE_NAME.test(value) && use.name.at(-1) !== 'clone';
+    // A rule for the project's `origin` must not cover another repository's.
+    const target = isName && !ownTree(use) ? `${value} of ${use.folder ?? 'an unknown folder'}` : value;
+    // Anyone may have set up a repository in the temporary folder.
+    const isUsers = Boolean(ownTree(use)) || (use.folder !== undefined && !isDisposable(use.folder));
+    use.add({ kind, target, known: isName && isUsers, ...more });
+    const folder = value.replace(/^file:\/\//, '');
+    if (!isName && !folder.includes(':')) use.path(kind === 'send' ? 'write' : 'read', literal(folder));
+  }
+}

@@ -1,0 +1,174 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { plural } from '../../../../text/visible.js';
+import type { Ground } from '../../../effect.js';
+import { entriesIn, statusIn } from '../../../looks/git.js';
+import { isBuildOutput } from '../../../looks/losses.js';
+import { isFolder, isNamedAsOutput } from '../../../project.js';
+import { type Arg, literal } from '../../../shell/arg.js';
+import type { Use } from '../../use.js';
+import { topFolder } from './paths.js';
+import { currentBranch, exactly, isAsNow, mayHaveMoved, operandsOf, optionsOf } from './state.js';
+
+const MAX_NAMED = 20;
+const IGNORED = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+
+function inWords(names: string[]): string {
+  const more = names.length > 3 ? ` and ${names.length - 3} more` : '';
+  return names.slice(0, 3).join(', ') + more;
+}
+
+/** The commit that a word stands for. A branch that only a remote has is checked out under the same name. */
+async function commitOf(use: Use, ground: Ground, revision: Arg): Promise<string | undefined> {
+  const word = exactly(revision)?.replace(/^-$/, '@{-1}');
+  if (!word || word.startsWith('-') || (mayHaveMoved(use, ground) && /HEAD|@|[~^]/.test(word)))
+    return undefined;
+  for (const name of [word, `origin/${word}`]) {
+    const found = await ground.git(use.folder, 'rev-parse', '--quiet', '--verify', `${name}^{commit}`);
+    if (found) return found.trim();
+  }
+  return undefined;
+}
+
+/** The ignored files and folders of a work tree that are not build output. */
+async function ignoredWork(top: string | undefined, ground: Ground): Promise<string[]> {
+  const names = entriesIn(await ground.git(top, ...IGNORED));
+  return names.filter(
+    (name) => !isNamedAsOutput(name) && !/(?:^|\/)\.DS_Store$|\.(?:pyc|tsbuildinfo)$/.test(name),
+  );
+}
+
+/** Git stops short of an untracked file, but replaces an ignored one without a word. `names` are those that it writes. */
+async function replacesIgnored(use: Use, ground: Ground, names: string[]): Promise<void> {
+  const top = topFolder(use) ?? '';
+  const ignored = names.length > 0 ? await ignoredWork(top, ground) : [];
+  const isInTheWay = (own: string, name: string) =>
+    own.endsWith('/')
+      ? `${name}/` === own || (name.startsWith(own) && existsSync(path.join(top, name)))
+      : `${name}/`.startsWith(`${own}/`) || own.startsWith(`${name}/`);
+  const lost = ignored.flatMap((own) => {
+    const found = names.filter((name) => isInTheWay(own, name));
+    return own.endsWith('/') ? found : found.length > 0 ? [own] : [];
+  });
+  if (lost.length === 0) return;
+  for (const name of lost.slice(0, MAX_NAMED))
+    use.path('write', literal(path.join(top, name)), isFolder(path.join(top, name)) ? {} : undefined);
+  use.add({
+    kind: 'discard',
+    says: `overwrites ${inWords(lost)}, which git ignores and another commit tracks`,
+    prefix: undefined,
+  });
+}
+
+/** For a command that brings in the files of these commits. With `mayFetch`, they may not all be here yet. */
+export function bringsIn(use: Use, revisions: Arg[], { mayFetch = false, asChanges = false } = {}): void {
+  use.look(async (use, ground) => {
+    const { git } = ground;
+    const top = topFolder(use);
+    const commits = await Promise.all(revisions.map((revision) => commitOf(use, ground, revision)));
+    const known = commits.filter((commit) => commit !== undefined);
+    const differing = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--no-commit-id'];
+    const lists = known.map((commit) =>
+      git(top, ...differing, ...(asChanges ? ['--root', '-m'] : ['HEAD']), commit),
+    );
+    const names = (await Promise.all(lists)).flatMap(entriesIn);
+    const isKnown = known.length === commits.length;
+    if (!isKnown && !mayFetch) {
+      const own = (await ignoredWork(top, ground)).slice(0, 500).map((name) => `:(literal)${name}`);
+      if (own.length > 0)
+        names.push(
+          ...entriesIn(
+            await git(top, 'log', '--all', '--reflog', '--format=', '--name-only', '-z', '--', ...own),
+          ),
+        );
+    }
+    await replacesIgnored(use, ground, [...new Set(names)]);
+    const isHere = top !== undefined && (await git(top, 'rev-parse', '--quiet', '--verify', 'HEAD'));
+    const mayBeAny = mayFetch || (!isKnown && isHere) || ground.earlier.some(({ kind }) => kind === 'fetch');
+    ground.rewrites.push(async () =>
+      mayBeAny ? undefined : names.map((name) => path.join(top ?? '', name)),
+    );
+  }, 'write');
+}
+
+/** For a command that puts the uncommitted changes away, or brings stashed ones back. */
+export function swapsChanges(use: Use): void {
+  use.look(async (use, ground) => {
+    const top = topFolder(use);
+    const stashed = ['log', '--walk-reflogs', '-m', '--format=', '--name-only', '-z', 'refs/stash', '--'];
+    const isBack = /^(?:pop|apply|branch)$/.test(use.name.at(-1) ?? '');
+    ground.rewrites.push(async () => {
+      const names = isBack
+        ? entriesIn(await ground.git(top, ...stashed))
+        : (await statusIn(ground, top, '--untracked-files=no')).map(({ file }) => file);
+      return names.map((name) => path.join(top ?? '', name));
+    });
+  }, 'write');
+}
+
+/** Says what a hard reset loses: changes, commits, or as things stand neither. */
+export function resetsHard(use: Use, revision = literal('HEAD')): void {
+  use.look(async (use, ground) => {
+    const commit = await commitOf(use, ground, revision);
+    const says = async () => {
+      if (!commit || !isAsNow(use, ground))
+        return revision.value === 'HEAD'
+          ? undefined
+          : 'discards any uncommitted changes, and may drop commits';
+      const dropped = Number(await ground.git(use.folder, 'rev-list', '--count', `${commit}..HEAD`));
+      const isDirty = (await statusIn(ground, topFolder(use), '--untracked-files=no')).length > 0;
+      const drops =
+        dropped > 0 &&
+        `drops ${plural(dropped, 'commit')} from ${(await currentBranch(use, ground)) ?? 'HEAD'}`;
+      if (isDirty) return drops ? `discards uncommitted changes and ${drops}` : undefined;
+      return drops || 'resets the work tree, which has no uncommitted changes now';
+    };
+    use.add({ kind: 'discard', what: 'uncommitted changes', says: await says(), prefix: undefined });
+  });
+}
+
+/** Git is asked which files it would clean away. */
+export function cleans(use: Use): void {
+  use.look(async (use, ground) => {
+    const [options, operands] = [optionsOf(use, /^-[qi]$|quiet/), operandsOf(use)];
+    const output =
+      options && operands && isAsNow(use, ground)
+        ? await ground.git(use.folder, 'clean', '-n', ...options, ...operands)
+        : undefined;
+    const names = [...(output ?? '').matchAll(/^Would remove (.*)/gm)].map(([, name = '']) => name);
+    const says =
+      names.length > 0
+        ? `deletes ${inWords(names)}, which git does not track`
+        : 'deletes untracked files, of which there are none now';
+    use.add({
+      kind: 'discard',
+      what: 'untracked files',
+      says: output === undefined ? undefined : says,
+      prefix: undefined,
+    });
+  });
+}
+
+/** With no force, git removes a work tree only if all in it is committed or ignored. */
+export function removesTree(use: Use, tree: Arg): void {
+  const isForced = use.has('-f --force');
+  use.path('delete', tree, tree.reach, { losesNothing: !isForced });
+  if (isForced) use.discardUnlessDisposable(tree);
+  use.look(async (use, ground) => {
+    // Git also takes the last names of a work tree's path for the whole.
+    const named = use.locate(tree);
+    const listed =
+      use.around.scene.project?.folders.filter((folder) => folder.endsWith(path.sep + tree.value)) ?? [];
+    for (const top of [named ?? [], listed]
+      .flat()
+      .filter((folder) => existsSync(path.join(folder, '.git')))) {
+      const lost: string[] = [];
+      for (const name of await ignoredWork(top, ground))
+        if (lost.length > 3 || !(await isBuildOutput(path.join(top, name), ground, use.around.scene)))
+          lost.push(name);
+      if (lost.length > 0) use.discard(`the ignored files ${inWords(lost)} in ${tree.value}`);
+    }
+    if (ground.earlier.some(({ movesTo }) => movesTo !== undefined))
+      use.discard(`whatever the line has moved in ${tree.value}`);
+  });
+}

@@ -1,0 +1,166 @@
+import path from 'node:path';
+import { placedSecrets } from '../../../../text/secrets/places.js';
+import { Source } from '../../../../text/secrets/values.js';
+import type { Ground } from '../../../effect.js';
+import { entriesIn, statusIn } from '../../../looks/git.js';
+import { holdsSecretShape } from '../../../secrets/contents.js';
+import { hasSecretName } from '../../../secrets/names.js';
+import { Search } from '../../../secrets/search.js';
+import { printsSecret } from '../../common.js';
+import type { Use } from '../../use.js';
+import { topFolder } from './paths.js';
+import { exactly, hasRun, mayHaveMoved, mayHaveStaged, operandsOf, optionsOf } from './state.js';
+
+const MAX_NAMED = 5;
+/** Projects share these, and most hold no token. */
+const OFTEN_SHARED = /(?:^|\/)\.(?:npmrc|envrc)$/;
+/** Options that say how changes are shown, and not which. */
+const OF_FORM =
+  /^-[psuzqDWU]$|patch|stat|name-|summary|raw|quiet|check|binary|word|unified|function|format|pretty|oneline|graph|signature|notes|color|exit-code|relative$|submodule|renames|^-[BCM]$|copies|^--output$|^-O$/;
+const NAMES_ONLY = ['--name-only', '--no-renames', '--no-relative', '--no-ext-diff', '--no-textconv', '-z'];
+
+/** Adds a read of each secret among these files, which git names from the top of its work tree. */
+async function readsSecretsAmong(use: Use, names: string[]): Promise<void> {
+  const top = topFolder(use) ?? '';
+  const secrets = [...new Set(names.map((name) => name.replace(/^\n/, '')))].filter((name) =>
+    hasSecretName(name),
+  );
+  for (const name of secrets
+    .sort((a, b) => Number(OFTEN_SHARED.test(a)) - Number(OFTEN_SHARED.test(b)))
+    .slice(0, MAX_NAMED)) {
+    const target = path.join(top, name);
+    if (!OFTEN_SHARED.test(name) || (await new Search().findsSecretIn(target)))
+      use.add({ kind: 'read', target });
+  }
+}
+
+const changedFiles = async (use: Use, ground: Ground) =>
+  (await statusIn(ground, topFolder(use), '--untracked-files=no')).map(({ file }) => file);
+
+/** For a command whose commits cannot be told: every file that any commit has had. */
+async function everTracked(use: Use, ground: Ground, ...narrowing: string[]): Promise<string[]> {
+  return entriesIn(
+    await ground.git(use.folder, 'log', '--all', '--reflog', '--format=', ...NAMES_ONLY, ...narrowing),
+  );
+}
+
+async function filesShown(use: Use, ground: Ground, command: string[]): Promise<string[]> {
+  const [options, operands] = [optionsOf(use, OF_FORM), operandsOf(use)];
+  const isDiff = command[0]?.startsWith('diff');
+  const { dashesAt = use.operands.length } = use.invocation;
+  const paths = operands?.includes('--') ? operands.slice(dashesAt) : [];
+  const isOfWorkTree =
+    command[0] === 'diff' && use.operands.slice(0, dashesAt).every(({ value }) => value === 'HEAD');
+  const hasMoved = mayHaveMoved(use, ground);
+  const changed =
+    hasMoved || mayHaveStaged(use, ground) || !options || !operands ? await changedFiles(use, ground) : [];
+  if (hasMoved && isOfWorkTree && !hasRun(ground, use, /^reset$/)) return changed;
+  if (hasMoved || !options || !operands) return [...changed, ...(await everTracked(use, ground, ...paths))];
+
+  const shown: string[] = [];
+  // A file's text can be asked for by its hash, and `REV:path` is judged by that path.
+  for (const word of command[0] === 'show' ? operands.slice(0, dashesAt) : []) {
+    if (word.includes(':')) operands.splice(operands.indexOf(word), 1, 'HEAD^{tree}');
+    else shown.push(...(await filesOfObject(use, ground, word)));
+  }
+  const format = isDiff && command[0] !== 'diff-tree' ? [] : ['--format='];
+  const output = await ground.git(use.folder, ...command, ...options, ...format, ...NAMES_ONLY, ...operands);
+  return [...shown, ...changed, ...entriesIn(output)];
+}
+
+async function filesOfObject(use: Use, ground: Ground, word: string): Promise<string[]> {
+  const isBlob =
+    /^[\da-f]{4,64}$/i.test(word) &&
+    (await ground.git(use.folder, 'cat-file', '-t', word))?.trim() === 'blob';
+  return isBlob ? everTracked(use, ground, `--find-object=${word}`) : [];
+}
+
+/** Git is asked which files the command would print from, so that a tracked secret counts only where it would show. */
+export function looksAtChanges(use: Use): void {
+  use.look(async (use, ground) => {
+    const name = use.name.at(-1) ?? '';
+    if (name === 'cat-file') {
+      for (const word of use.operands.map(exactly))
+        await readsSecretsAmong(
+          use,
+          await (word ? filesOfObject(use, ground, word) : everTracked(use, ground)),
+        );
+      return;
+    }
+    const isPlain =
+      use.name.at(-2) !== 'stash' &&
+      !use.name.includes('reflog') &&
+      /^(?:log|whatchanged|show|diff.*)$/.test(name);
+    if (isPlain) return readsSecretsAmong(use, await filesShown(use, ground, [name]));
+    if (use.name.at(-2) === 'stash' && name === 'show' && !mayHaveMoved(use, ground))
+      return readsSecretsAmong(
+        use,
+        entriesIn(
+          await ground.git(
+            use.folder,
+            'stash',
+            'show',
+            '--include-untracked',
+            ...NAMES_ONLY,
+            ...(operandsOf(use) ?? []),
+          ),
+        ),
+      );
+    return readsSecretsAmong(use, [
+      ...(await changedFiles(use, ground)),
+      ...(await everTracked(use, ground)),
+    ]);
+  });
+}
+
+export function looksAtMatches(use: Use): void {
+  use.look(async (use, ground) => {
+    const [options, operands] = [
+      optionsOf(use, /^-[clLqhz]$|count$|name|files-with|quiet|heading|break|color/),
+      operandsOf(use),
+    ];
+    if (!options || !operands || (mayHaveMoved(use, ground) && operands.length > 1))
+      return readsSecretsAmong(use, await everTracked(use, ground));
+    const output = await ground.git(
+      use.folder,
+      'grep',
+      '-l',
+      '-z',
+      '--full-name',
+      '--no-textconv',
+      ...options,
+      ...operands,
+    );
+    return readsSecretsAmong(
+      use,
+      entriesIn(output).map((name) => name.replace(/^.*:/s, '')),
+    );
+  });
+}
+
+/** A change to a tracked secret goes into a commit, or onto the screen, with no mention of its name. */
+export function looksAtUncommitted(use: Use, which: 'staged' | 'all', specs: string[] = []): void {
+  use.look(async (use, ground) => {
+    const changes = await statusIn(ground, use.folder, '--untracked-files=no', '--', ...specs);
+    const taken = changes.filter(({ state }) => (which === 'all' ? /[AMT]/ : /^[AMT]/).test(state));
+    await readsSecretsAmong(
+      use,
+      taken.map(({ file }) => file),
+    );
+  });
+}
+
+/** For a command that prints settings or remotes' addresses: those of the settings that `shows` picks. */
+export function looksAtSettings(use: Use, shows: (key: string) => boolean): void {
+  use.look(async (use, { git }) => {
+    const entries = entriesIn(await git(use.folder, 'config', '-z', '--list'));
+    const text = entries
+      .filter((entry) => shows(entry.split('\n')[0] ?? ''))
+      .map((entry) => entry.replace('\n', '='))
+      .join('\n');
+    if (placedSecrets(new Source(text)).some(([from, to]) => to > from) || holdsSecretShape(text))
+      printsSecret(use, "a password or token in git's settings");
+  });
+}
+
+export const looksAtAddresses = (use: Use) => looksAtSettings(use, (key) => /^url\.|url$/.test(key));
