@@ -5,6 +5,7 @@ import { warningsOf } from '../setup/config-warnings.js';
 import { examineChannels } from '../setup/doctor/channels.js';
 import { examineClients } from '../setup/doctor/clients.js';
 import { examineHooks, type HookReport } from '../setup/doctor/hooks.js';
+import { examineLearned } from '../setup/doctor/learned.js';
 import { examineMachine } from '../setup/doctor/machine.js';
 import type { Problem } from '../setup/doctor/problem.js';
 import { examineRules } from '../setup/doctor/rules.js';
@@ -69,6 +70,7 @@ export async function doctor(options: CommonOptions): Promise<void> {
     ...(await examineMachine(config)),
     ...(await withStore(config, (store) => examineChannels(config, store))),
     ...(await examineRules(config, inspections, hooks)),
+    ...(await withStore(config, (store) => examineLearned(config, store))),
     ...warningsOf(config).map((message): Problem => ({ level: 'warning', message })),
   ];
   const servers = inspections.map((inspection) => reportOnServer(config, inspection));

@@ -52,7 +52,11 @@ function named(id: string, all: Change[], { conversation }: UndoOptions): Change
 async function preview(changes: Change[], shelf: Shelf, { json }: UndoOptions): Promise<void> {
   const plan = await planUndo(changes, shelf, true);
   if (json) return printJson(plan.undone);
-  for (const { fate, path, note, diff } of await viewsOf(plan, shelf)) {
+  for (const { fate, path, note, diff } of await viewsOf(
+    plan,
+    shelf,
+    changes.some(({ touchesSecret }) => touchesSecret),
+  )) {
     print(visibleLine(`Would be ${fate.toLowerCase()}: ${path}${note ? ` (${note})` : ''}`));
     if (diff) printDiff(diff);
   }

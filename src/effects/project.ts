@@ -42,7 +42,7 @@ export function orNothing<T>(read: () => T): T | undefined {
 }
 
 const textOf = (file: string) => orNothing(() => readFileSync(file, 'utf8').trim());
-const entryAt = (file: string) => orNothing(() => statSync(file, { throwIfNoEntry: false }));
+export const entryAt = (file: string) => orNothing(() => statSync(file, { throwIfNoEntry: false }));
 export const realPath = (file: string) => orNothing(() => realpathSync.native(file)) ?? file;
 
 export const isFolder = (file: string) => entryAt(file)?.isDirectory() === true;
@@ -115,7 +115,7 @@ export function temporaryFolders(): string[] {
 export function destinationOf(file: string): string {
   const parent = path.dirname(file);
   return (
-    orNothing(() => realpathSync.native(file)) ??
+    (entryAt(file) && orNothing(() => realpathSync.native(file))) ??
     (parent === file ? file : path.join(destinationOf(parent), path.basename(file)))
   );
 }

@@ -34,6 +34,9 @@ export interface Result {
   value?: unknown;
 }
 
+/** A stage cannot let the call run. Its message is the reason that the caller is given. */
+export class StageError extends Error {}
+
 /** One concern that every call meets. All its steps are optional. */
 export interface Stage extends Check {
   /** Runs before the permit is recorded, and may add to its origin. A throw refuses the call. */
@@ -102,11 +105,16 @@ export class Gate {
       return permit;
     } catch (error) {
       await this.#giveBack(call);
-      return denied(`The audit record could not be written (${messageOf(error)}).`, {
-        by: THE_PROXY,
-        requestId: origin.requestId,
-        next: 'Tell the user, and try again once it is mended.',
-      });
+      const isOfStage = error instanceof StageError;
+      const refusal = denied(
+        isOfStage ? error.message : `The audit record could not be written (${messageOf(error)}).`,
+        {
+          by: THE_PROXY,
+          requestId: origin.requestId,
+          next: 'Tell the user, and try again once it is mended.',
+        },
+      );
+      return isOfStage ? this.#refuse(call, refusal) : refusal;
     }
   }
 

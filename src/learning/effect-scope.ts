@@ -3,7 +3,7 @@ import { isWithin, type Project } from '../effects/project.js';
 import type { Site } from '../policy/conditions/condition.js';
 import { hostIn } from '../policy/conditions/host.js';
 import type { Conditions } from '../policy/rule.js';
-import { commandConditions } from './command-scope.js';
+import { commandConditions, stemOf } from './command-scope.js';
 import { surroundingsOf } from './folders.js';
 
 /** Those under one of these names are no feature branches. */
@@ -13,7 +13,8 @@ const SHARED_BRANCHES =
 /** Other branches of the same family may pass, as `feat/b` after `feat/a`. */
 function branchesLike(branch: string): string {
   const [family = '', rest] = branch.split('/');
-  return rest === undefined || SHARED_BRANCHES.test(family) ? branch : `${family}/*`;
+  if (SHARED_BRANCHES.test(family.split('-')[0] ?? '')) return branch;
+  return rest === undefined ? (stemOf(branch) ?? branch) : `${family}/*`;
 }
 
 function destinationOf({ kind, target, branch }: Effect): Conditions | undefined {

@@ -1,13 +1,37 @@
 import type { Ruling } from '../approval/ruling.js';
-import { sameJson } from '../json/digest.js';
+import { canonical, sameJson } from '../json/digest.js';
+import { mapValues } from '../json/values.js';
 import { evaluate } from '../policy/evaluate.js';
 import { Policy } from '../policy/policy.js';
-import type { RuleOf } from '../policy/rule.js';
+import type { Conditions, RuleOf } from '../policy/rule.js';
 import { labelOf } from '../tools/tool.js';
 import { type Scoped, scopeOf } from './scope.js';
 
 /** The allow rules that "always allow" adds to the config. */
 export type Lesson = RuleOf<never>[];
+
+const isOptional = (pattern: string) => pattern.startsWith('[');
+
+/** A rule without the options that may be left out, and those options. */
+function apart({ does = {}, via, ...rule }: RuleOf<unknown>) {
+  const entries = mapValues(does, (entry): Conditions => (entry === true ? {} : entry));
+  const needed = mapValues(entries, (entry) => ({
+    ...entry,
+    with: entry.with?.filter((one) => !isOptional(one)).sort(),
+  }));
+  const optional = Object.values(entries).flatMap((entry) => entry.with?.filter(isOptional) ?? []);
+  return { rest: canonical({ ...rule, needed }), optional };
+}
+
+/** Options that were approved for the same command before may come together with the new ones. */
+function withEarlierOptions(rule: Lesson[number], earlier: RuleOf<unknown>[]): Lesson[number] {
+  const { rest } = apart(rule);
+  const options = earlier.map(apart).flatMap((other) => (other.rest === rest ? other.optional : []));
+  if (!rule.does || options.length === 0) return rule;
+  const widened = (entry: true | Conditions) =>
+    entry === true ? entry : { ...entry, with: [...new Set([...(entry.with ?? []), ...options])] };
+  return { ...rule, does: mapValues(rule.does, widened) };
+}
 
 /** There is one only where nothing but the default asks, and these rules would allow the call. */
 export async function lessonFor(
@@ -25,7 +49,8 @@ export async function lessonFor(
   if (open.length > 0 && open.every(({ recipe }) => recipe)) return undefined;
   const scope = await scopeOf(call, (effect) => covered.some((other) => sameJson(other, effect)));
   if (!scope) return undefined;
-  const lesson = scope.map((rule) => ({ allow, ...rule }));
+  const earlier = trials.map(({ rule }) => rule.rule).filter((rule) => rule.allow === allow);
+  const lesson = scope.map((rule) => withEarlierOptions({ allow, ...rule }, earlier));
   const rules = [...covering.map(({ rule }) => rule), ...Policy.from<never>(lesson, 'ask', '/').rules];
   const verdict = await evaluate(
     new Policy(rules, 'ask', call.descriptions),

@@ -11,11 +11,11 @@ const VERBS: Record<string, string> = {
   send: 'sending',
 };
 
-const FREE_WORDS: Record<string, string> = {
-  '*': 'any word but an option',
-  '* *': 'any sentence',
-  '#': 'a number',
-};
+const FREE_WORDS = new Map([
+  ['*', 'any word but an option'],
+  ['* *', 'any sentence'],
+  ['#', 'a number or a hash'],
+]);
 
 const list = (value: unknown) => asList(value).join(', ');
 
@@ -39,7 +39,7 @@ function coverInWords(kind: string, conditions: true | Conditions): string {
   const what = [VERBS[kind], place, branch && `on the branch ${list(branch)}`].filter(Boolean).join(' ');
   if (!command) return what;
   const words = further?.length
-    ? `with ${further.map((word) => FREE_WORDS[word] ?? word).join(', ')}`
+    ? `with ${further.map((word) => FREE_WORDS.get(word) ?? word).join(', ')}`
     : 'with nothing added';
   return `${further ? `${list(command)} ${words}` : `commands starting with ${list(command)}`}${what && ` (${what})`}`;
 }

@@ -5,7 +5,7 @@ import { digest } from '../json/digest.js';
 import { asList, type JsonObject, mapValues } from '../json/values.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import type { Memo } from './budget.js';
-import { Doubt, type Outcome, type Site } from './conditions/condition.js';
+import { Doubt, type Outcome, remembered, type Site } from './conditions/condition.js';
 import { projectOf } from './conditions/in-project.js';
 import { ruleFolder } from './conditions/places.js';
 import { compileDoes, type Does } from './does.js';
@@ -84,7 +84,7 @@ export class PolicyRule<Via> {
     this.patterns = asList(rule[this.action]);
     this.ready = !rule.when && !rule.does;
     this.#selective = rule.callers !== undefined || rule.annotations !== undefined;
-    this.isOnEffectsAlone = Boolean(rule.does && !rule.when && !rule.only && !rule.as && !rule.project);
+    this.isOnEffectsAlone = Boolean(rule.does && !rule.when && !rule.only && !rule.as);
     this.terms = { after: rule.after, only: rule.only, as: rule.as, limit: rule.limit };
     this.readsPast = Boolean(rule.after) || Object.values(rule.does ?? {}).some(usesKnown);
     const more = this.patterns.length > 3 ? ', …' : '';
@@ -141,6 +141,8 @@ export class PolicyRule<Via> {
   passOver(effects: Effect[]): Trial<Via> | undefined {
     const certain = this.action === 'allow';
     if (effects.some((effect) => this.#does?.concerns(effect, certain) !== false)) return undefined;
+    // Whether it is for this project matters only for a call with no effects.
+    if (this.rule.project && effects.length === 0) return undefined;
     return certain
       ? { rule: this, matched: true, effects: [] }
       : { rule: this, matched: false, note: NO_SUCH_EFFECT };
@@ -166,10 +168,15 @@ export class PolicyRule<Via> {
   }
 
   #isFor(call: Tried): boolean {
-    if (this.rule.project === undefined) return true;
-    const real = call.site.local ? realPath : (folder: string) => folder;
-    const wanted = real(ruleFolder(this.rule.project, this.configFolder));
-    return projectOf(call)?.folders.some((folder) => real(folder) === wanted) === true;
+    const { project } = this.rule;
+    return (
+      project === undefined ||
+      remembered(call, `is the project:${this.configFolder}:${project}`, () => {
+        const real = call.site.local ? realPath : (folder: string) => folder;
+        const wanted = real(ruleFolder(project, this.configFolder));
+        return projectOf(call)?.folders.some((folder) => real(folder) === wanted) === true;
+      })
+    );
   }
 
   async #try(call: Tried): Promise<Trial<Via>> {

@@ -42,7 +42,7 @@ const conditions = lazy(
           .array(z.string())
           .optional()
           .describe(
-            'The further words of the command, and no others. * is any word but an option, and # a number.',
+            'The further words of the command, and no others. * is any word but an option, # is a number or a hash, and one in [brackets] may be left out.',
           ),
         sql: oneOrMore(z.enum(['read', 'write', 'schema']))
           .optional()

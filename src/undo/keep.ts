@@ -2,10 +2,12 @@ import type { Call } from '../call/call.js';
 import type { Effect } from '../effects/effect.js';
 import { rootsOf } from '../effects/footprint/roots.js';
 import { survey } from '../effects/footprint/survey.js';
+import { destinationOf, isWithin } from '../effects/project.js';
 import { sha256 } from '../json/digest.js';
+import { readsSecret } from '../policy/presets/secrets.js';
 import { plural, shorten } from '../text/visible.js';
 import { type Entries, isSame } from './entry.js';
-import { type Change, changeIdOf, type Shelf } from './shelf.js';
+import { type Added, type Change, changeIdOf, type Shelf } from './shelf.js';
 
 /** A copy or a move leaves more files than it found. */
 const ALLOWANCE_AFTER = 2;
@@ -35,24 +37,44 @@ export async function keepBefore(shelf: Shelf, call: Call, effects: Effect[]): P
   const id = changeIdOf(call.id);
   if (call.continues && (await shelf.load(id))) return undefined;
   const time = Date.now();
-  const { roots, found, gaps } = await surveyOf(call, effects);
+  const { roots, found, gaps, unkept } = await surveyOf(call, effects);
   if (roots.length === 0) return warningOf(gaps, false);
-  const before = await shelf.entriesOf(found);
-  const unread = Object.keys(before).filter((file) => before[file]?.type === 'unkept');
-  if (gaps.length === 0) gaps.push(...unread.map((file) => `${file} cannot be read`));
   const { caller = '', tool, conversation } = call;
   const texts = Object.values(call.arguments).flatMap((value) =>
     typeof value === 'string' ? sha256(value) : [],
   );
-  await shelf.save({
-    ...{ id, time, caller, conversation, before },
-    server: tool.server,
-    tool: tool.name,
-    watch: { roots, texts },
-    gaps: gaps.slice(0, MAX_GAPS),
-  });
+  const added: Added = {};
+  try {
+    await shelf.save({
+      ...{ id, time, caller, conversation },
+      before: await shelf.entriesOf(found, true, added),
+      server: tool.server,
+      tool: tool.name,
+      watch: { roots, texts, added },
+      gaps: gaps.slice(0, MAX_GAPS),
+      touchesSecret:
+        effects.some(({ isSecret }) => isSecret) ||
+        (await readsSecret(effects, { site: call.site, memo: new Map() })),
+      unkept: unkept.map(({ path }) => path).filter((file) => !isOnlyOutput(file, effects)),
+    });
+  } catch (error) {
+    await shelf.takeBack(added);
+    throw error;
+  }
   await shelf.pruneIfDue();
   return warningOf(gaps, true);
+}
+
+/** Whether all that the call does at a path is to replace build output, or to add to a file. */
+function isOnlyOutput(file: string, effects: Effect[]): boolean {
+  const there = effects.filter(
+    ({ kind, target }) =>
+      (kind === 'write' || kind === 'delete') && target && isWithin(destinationOf(target), file),
+  );
+  return (
+    there.length > 0 &&
+    there.every(({ losesNothing, sparesText, movesTo }) => (losesNothing || sparesText) && !movesTo)
+  );
 }
 
 /** Both states, of just the paths where they differ. */

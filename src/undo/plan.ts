@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { entryAt } from '../effects/project.js';
 import { UserError } from '../errors.js';
 import { plural } from '../text/visible.js';
 import { isExpendable, statesOf } from './changes.js';
@@ -48,6 +49,17 @@ async function checkWhole({ before, after }: Pick<Plan, 'before' | 'after'>, she
   refuseIfAny(unkept, 'This would be lost, as no copy of it can be kept');
 }
 
+/** A call that removed something with no copy may have moved or packed it into the files that it wrote. */
+function refuseIfLastCopy({ unkept = [] }: Change, { before, after }: Pick<Plan, 'before' | 'after'>): void {
+  const gone = Object.keys(before).find((file) => unkept.includes(file));
+  // Of a folder that was not kept, it is not known what is left.
+  const lost = gone ?? unkept.find((file) => !(file in before) && !entryAt(file)?.isFile());
+  const written = Object.keys(after).filter(
+    (file) => before[file]?.type !== 'unkept' && ['file', 'unkept'].includes(after[file]?.type ?? ''),
+  );
+  if (lost) refuseIfAny(written, `No copy of ${lost} was kept, and these may be all that is left of it`);
+}
+
 /** Takes the changes back on paper, the newest first. It throws unless all of them can be. */
 export async function planUndo(changes: Change[], shelf: Shelf, force = false): Promise<Plan> {
   const [now, wanted]: [Entries, Entries] = [{}, {}];
@@ -60,6 +72,7 @@ export async function planUndo(changes: Change[], shelf: Shelf, force = false): 
   for (const change of changes) {
     const states = await statesOf(change, shelf, wanted);
     if (!states) throw new UndoError(`Nothing was undone. ${change.id} made more files than can be kept.`);
+    refuseIfLastCopy(change, states);
     for (const [file, old] of Object.entries(states.before)) {
       const entry = await current(file);
       if (old?.type === 'unkept') left.push(file);

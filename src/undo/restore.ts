@@ -67,7 +67,7 @@ interface Undoing {
   force?: boolean;
 }
 
-async function carryOut(plan: Plan, { shelf, store, by }: Undoing): Promise<string> {
+async function carryOut(plan: Plan, { shelf, store, by }: Undoing, touchesSecret: boolean): Promise<string> {
   const { before, after, undone } = plan;
   const id = changeIdOf(randomUUID());
   const change: Change = {
@@ -79,6 +79,7 @@ async function carryOut(plan: Plan, { shelf, store, by }: Undoing): Promise<stri
     before,
     after,
     gaps: [],
+    touchesSecret,
     undoes: [],
   };
   for (const file of Object.keys(before)) await shelf.entryAt(file, true);
@@ -107,7 +108,14 @@ export async function undoChanges(changes: Change[], undoing: Undoing): Promise<
     const plan = await planUndo(changes, undoing.shelf, undoing.force);
     if (Object.keys(plan.after).length === 0 && plan.left.length > 0)
       throw new UndoError(`Nothing was undone, as no copy was kept of ${plan.left[0]}.`);
-    return { ...plan, id: await carryOut(plan, undoing) };
+    return {
+      ...plan,
+      id: await carryOut(
+        plan,
+        undoing,
+        changes.some(({ touchesSecret }) => touchesSecret),
+      ),
+    };
   } finally {
     await leases.release('undo');
   }

@@ -9,6 +9,9 @@ import { faultOf, type Root } from '../effects/footprint/survey.js';
 import { sha256 } from '../json/digest.js';
 import type { Entries, Entry } from './entry.js';
 
+/** The copies that one call was the first to need, each with its time, which any later use changes. */
+export type Added = Record<string, number>;
+
 /** What one call, or one undo, did to files. */
 export interface Change {
   id: string;
@@ -21,8 +24,12 @@ export interface Change {
   /** Missing while the call runs, and for good if its end was never seen. */
   after?: Entries;
   /** Until `after` is noted: where to look for it, and digests of the texts that the call was given. */
-  watch?: { roots: Root[]; texts: string[] };
+  watch?: { roots: Root[]; texts: string[]; added?: Added };
   gaps: string[];
+  /** Paths that the call may remove, and that hold work of which no copy was kept. */
+  unkept?: string[];
+  /** The call read or changed a secret file. */
+  touchesSecret?: boolean;
   /** For an undo: the changes that it took back. Empty until it has finished. */
   undoes?: string[];
 }
@@ -44,8 +51,13 @@ export class Shelf {
   async #put(name: string, data: string | Buffer): Promise<void> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     const draft = path.join(this.folder, `${randomUUID()}.draft`);
-    await writeFile(draft, data, { mode: 0o600 });
-    await rename(draft, path.join(this.folder, name));
+    try {
+      await writeFile(draft, data, { mode: 0o600 });
+      await rename(draft, path.join(this.folder, name));
+    } finally {
+      // On a full disk it would take the last of the room, which the record needs.
+      await rm(draft, { force: true });
+    }
     this.#addedBytes += data.length;
   }
 
@@ -53,15 +65,35 @@ export class Shelf {
     return utimes(path.join(this.folder, name), new Date(time), new Date(time));
   }
 
+  async #timeOf(name: string): Promise<number> {
+    return (await statsOf(path.join(this.folder, name)))?.mtimeMs ?? 0;
+  }
+
+  /** Removes those of the copies that nothing else has used since. */
+  async takeBack(added: Added): Promise<void> {
+    for (const [digest, time] of Object.entries(added))
+      if ((await this.#timeOf(digest)) === time) await rm(path.join(this.folder, digest), { force: true });
+  }
+
+  /** For a call that did not run. */
+  async forget(id: string): Promise<void> {
+    await this.takeBack((await this.load(id))?.watch?.added ?? {});
+    await this.remove(id);
+  }
+
   /** What is there, with a copy of it unless `keeps` is false. */
-  async entryOf(file: string, stats: Stats, keeps = true): Promise<Entry> {
+  async entryOf(file: string, stats: Stats, keeps = true, added: Added = {}): Promise<Entry> {
     const mode = stats.mode & 0o7777;
     if (stats.isDirectory()) return { type: 'folder', mode };
     if (stats.isSymbolicLink()) return { type: 'link', to: await readlink(file) };
     const bytes = !faultOf(stats) && (await readFile(file, { flag: PLAIN_READ }).catch(() => undefined));
     if (!bytes) return { type: 'unkept', stamp: `${stats.ino} ${stats.size} ${stats.mtimeMs}` };
     const digest = sha256(bytes);
-    if (keeps) await this.#date(digest, Date.now()).catch(() => this.#put(digest, bytes));
+    if (keeps && !(digest in added))
+      await this.#date(digest, Date.now()).catch(async () => {
+        await this.#put(digest, bytes);
+        added[digest] = await this.#timeOf(digest);
+      });
     return { type: 'file', digest, mode };
   }
 
@@ -71,9 +103,9 @@ export class Shelf {
     return stats ? this.entryOf(file, stats, keeps) : null;
   }
 
-  async entriesOf(found: Map<string, Stats>, keeps = true): Promise<Entries> {
+  async entriesOf(found: Map<string, Stats>, keeps = true, added?: Added): Promise<Entries> {
     const entries: Entries = {};
-    for (const [file, stats] of found) entries[file] = await this.entryOf(file, stats, keeps);
+    for (const [file, stats] of found) entries[file] = await this.entryOf(file, stats, keeps, added);
     return entries;
   }
 

@@ -22,7 +22,7 @@ async function textOf(file: string, entry: Entry, shelf: Shelf): Promise<string 
   // What has no copy yet is still in place.
   const bytes = (await shelf.copyOf(entry.digest)) ?? (await readFile(file).catch(() => undefined));
   const canShow = bytes && bytes.length <= MAX_TEXT_BYTES && isText(bytes);
-  return canShow && sha256(bytes) === entry.digest ? maskText(bytes.toString()) : undefined;
+  return canShow && sha256(bytes) === entry.digest ? bytes.toString() : undefined;
 }
 
 function describe(entry: NonNullable<Entry>): string {
@@ -38,12 +38,13 @@ function noteOn(before: Entry, after: Entry): string | undefined {
   return (before ?? after)?.type === 'file' ? undefined : `It ${was ? 'was' : 'is'} ${was ?? is}.`;
 }
 
-async function contentsOf(file: string, before: Entry, after: Entry, shelf: Shelf) {
+async function contentsOf(file: string, before: Entry, after: Entry, shelf: Shelf, hasSecret: boolean) {
   const [oldDigest, newDigest] = [before, after].map((entry) => entry?.type === 'file' && entry.digest);
   if (oldDigest === newDigest) return {};
-  if (hasSecretName(file)) return { why: 'No diff, as such a file holds secrets.' };
+  if (hasSecret) return { why: 'No diff, as the call touched a file that may hold secrets.' };
   const [old, text] = [await textOf(file, before, shelf), await textOf(file, after, shelf)];
-  const diff = old === undefined || text === undefined ? undefined : await diffOf(old, text);
+  const diff =
+    old === undefined || text === undefined ? undefined : await diffOf(maskText(old), maskText(text));
   if (diff === undefined) return { why: 'No diff, as it is not a text of up to 1 MB.' };
   return diff ? { diff } : { why: before && after ? 'Only masked text differs.' : 'It is empty.' };
 }
@@ -52,11 +53,14 @@ async function contentsOf(file: string, before: Entry, after: Entry, shelf: Shel
 export async function viewsOf(
   { before, after }: { before: Entries; after: Entries },
   shelf: Shelf,
+  touchesSecret = false,
 ): Promise<FileView[]> {
   const views: FileView[] = [];
+  // Its text may have gone into any of the others.
+  const hasSecret = touchesSecret || Object.keys(before).some((file) => hasSecretName(file));
   for (const file of Object.keys(before).sort()) {
     const [old = null, now = null] = [before[file], after[file]];
-    const { diff, why } = views.length < MAX_DIFFS ? await contentsOf(file, old, now, shelf) : {};
+    const { diff, why } = views.length < MAX_DIFFS ? await contentsOf(file, old, now, shelf, hasSecret) : {};
     const note = [noteOn(old, now), why].filter(Boolean).join(' ') || undefined;
     views.push({ path: file, fate: !old ? 'Created' : now ? 'Changed' : 'Deleted', diff, note });
   }

@@ -50,7 +50,7 @@ export function createUndoRoutes(store: Store): Hono<SignedIn> {
       const { change, undo, conversation } = found;
       const states = await statesOf(change, shelf, undo?.before);
       return c.json({
-        files: states ? await viewsOf(states, shelf) : [],
+        files: states ? await viewsOf(states, shelf, change.touchesSecret) : [],
         ended: Boolean(change.after),
         isUndone: Boolean(undo),
         counts: { redo: undo?.undoes?.length ?? 0, conversation: conversation.length },

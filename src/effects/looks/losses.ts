@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { plural } from '../../text/visible.js';
 import type { Effect, Ground, Scene } from '../effect.js';
-import { statsOf } from '../footprint/disk.js';
 import { rootsOf } from '../footprint/roots.js';
 import { survey, type Unkept } from '../footprint/survey.js';
 import { isShare } from '../paths.js';
 import {
   destinationOf,
+  entryAt,
   isAlwaysMade,
   isDisposable,
   isNamedAsOutput,
@@ -36,7 +36,7 @@ export async function isBuildOutput(written: string, ground: Ground, { project }
   const tree = workTreeOf(path.dirname(file));
   const below = tree ? path.relative(tree, file) : file;
   if (isAlwaysMade(below)) return true;
-  const stats = await statsOf(file).catch(() => undefined);
+  const stats = entryAt(file);
   const isProgram =
     Boolean(stats?.isFile() && stats.mode & 0o100) && /^(?:\.exe|\.test)?$/.test(path.extname(file));
   if (!tree) return isProgram && isDisposable(file, project);

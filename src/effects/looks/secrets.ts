@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { type Memo, remembered } from '../../policy/conditions/condition.js';
 import type { Effect, Ground, Scene } from '../effect.js';
-import { statsOf } from '../footprint/disk.js';
 import { isShare } from '../paths.js';
-import { destinationOf, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
+import { destinationOf, entryAt, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
 import { hasSecretName } from '../secrets/names.js';
 import { isHiddenInHome, isInstalled } from '../secrets/places.js';
 import { Search } from '../secrets/search.js';
@@ -33,10 +32,8 @@ const searchIn = (file: string, call: Call) =>
   );
 
 function isSecretByPlace(file: string, { scene: { project } }: Call): boolean {
-  const isOwn = project?.folders
-    .flatMap((folder) => [folder, destinationOf(folder)])
-    .some((folder) => isWithin(folder, file));
-  return !isOwn && isHiddenInHome(file) && !isFolder(file);
+  const isOwn = (folder: string) => isWithin(folder, file) || isWithin(destinationOf(folder), file);
+  return isHiddenInHome(file) && !project?.folders.some(isOwn) && !isFolder(file);
 }
 
 /** There is no answer past the bound. */
@@ -45,8 +42,8 @@ async function isSecretFile(written: string, ground: Ground, call: Call): Promis
   const file = isHere ? destinationOf(written) : written;
   if (hasSecretName(written) || (file !== written && hasSecretName(file))) return true;
   if (!isHere) return false;
-  if (isSecretByPlace(path.resolve(written), call) || isSecretByPlace(file, call)) return true;
-  const stats = await statsOf(file).catch(() => undefined);
+  if ([...new Set([path.resolve(written), file])].some((name) => isSecretByPlace(name, call))) return true;
+  const stats = entryAt(file);
   if (!stats?.isFile() || isInstalled(file, false)) return false;
   if (stats.size > SEARCHED_FIRST_BYTES && (await isTracked(file, ground, call))) return false;
   const found = await searchIn(file, call);

@@ -11,7 +11,15 @@ const MAX_COMMANDS = 4;
 
 /** Whether what follows these words is only what the command is about, as after `show`. */
 export const namesSubjects = (words: (string | undefined)[]) =>
-  words.length > 1 && VERB.test(words.at(-1) ?? '');
+  words.length > 1 &&
+  VERB.test(words.at(-1) ?? '') &&
+  !/^(?:install|remove|start|stop)$/.test(words.at(-1) ?? '');
+
+/** Whether the words only ask what one of a program's commands does. */
+export const asksAboutCommand = (words: (string | undefined)[]) =>
+  words.length > 1 &&
+  words.at(-1) === '--help' &&
+  words.slice(0, -1).every((word = '') => COMMAND.test(word) && !RUNS_THE_REST.test(word));
 
 /** How many words reach the end of its command, as in `s3 ls` or `compute instances list`. */
 export function wordsToCommand(words: string[]): number | undefined {
@@ -29,9 +37,10 @@ export function wordsToCommand(words: string[]): number | undefined {
 export const UNKNOWN_PROGRAM = anyWords((use) => {
   const [name = ''] = use.name;
   const isScript = /[\\/]/.test(name);
-  const named = wordsToCommand(use.args.map(({ value }) => value ?? '?')) ?? (isScript ? 0 : use.args.length);
-  use.other(use.args, named > 0 || isScript, named, {
-    runsFile: isScript ? use.locate(literal(name)) : undefined,
-  });
+  const words = use.args.map(({ value }) => value ?? '?');
+  const isHelp = asksAboutCommand(words);
+  const named = isHelp ? 0 : (wordsToCommand(words) ?? (isScript ? 0 : words.length));
+  const runsFile = isScript ? use.locate(literal(name)) : undefined;
+  use.other(use.args, named > 0 || isScript || isHelp, named, { runsFile });
   use.unknownCode(isScript ? name : undefined);
 });

@@ -139,7 +139,10 @@ export class Use {
    * "always allow" may name the first `named` of those words, so they must pin down what runs.
    */
   other(words: Arg[], remembered = true, named = words.length, more?: Partial<Effect>): void {
-    const command = [...this.name, ...words.map(({ value }) => value)];
+    const command = [
+      ...this.name,
+      ...words.map(({ value, likely }, at) => value ?? (at < named ? undefined : likely)),
+    ];
     const mentions = this.#pathsIn([literal(this.name[0] ?? ''), ...this.args]);
     const prefix = remembered ? this.name.length + named : undefined;
     this.add({ kind: 'other', command, mentions, prefix, ...more });

@@ -30,6 +30,7 @@ const isHarmless = matcherOf(
 
 /** Tools keep their settings, and the tokens in them, in hidden files of the home folder. */
 export function isHiddenInHome(file: string): boolean {
+  if (!file.includes(`${path.sep}.`)) return false;
   const home = [homedir(), realPath(homedir())].find((folder) => isWithin(folder, file));
   const below = home ? path.relative(home, file) : /^\/(?:(?:home|Users)\/[^/]+|root)\/(.*)/s.exec(file)?.[1];
   return below?.startsWith('.') === true && !isInstalled(below, false) && !isHarmless(below, false);

@@ -1,15 +1,20 @@
+import { existsSync } from 'node:fs';
 import { type Call, withArguments } from '../../call/call.js';
+import type { Effect } from '../../effects/effect.js';
 import { messageOf } from '../../errors.js';
 import type { Log } from '../../log.js';
 import type { Policy } from '../../policy/policy.js';
 import type { ToolDefinition } from '../../tools/tool.js';
 import { changeIdOf, Shelf } from '../../undo/shelf.js';
-import type { Permit, Stage } from '../gate.js';
+import { type Permit, type Stage, StageError } from '../gate.js';
 
 const keeping = () => import('../../undo/keep.js');
 const failed = (error: unknown) => `This cannot be undone: no copy could be kept (${messageOf(error)}).`;
 
-/** Keeps the old state of the files that a call changes. It never stops a call. */
+const replacesWork = ({ kind, target, losesNothing }: Effect) =>
+  (kind === 'write' || kind === 'delete') && target !== undefined && !losesNothing && existsSync(target);
+
+/** Keeps the old state of the files that a call changes. */
 export function undo(policy: Policy<unknown>, log: Log): Stage {
   const shelf = new Shelf();
   const writers = new WeakMap<ToolDefinition, boolean>();
@@ -22,18 +27,24 @@ export function undo(policy: Policy<unknown>, log: Log): Stage {
     return writers.get(tool) === true;
   }
 
-  async function keep({ call, runs }: Permit): Promise<string | undefined> {
+  async function keep({ call, runs, origin }: Permit): Promise<string | undefined> {
     if (!(await mayWrite(call))) return undefined;
     const running = withArguments(call, runs);
-    return (await keeping()).keepBefore(shelf, running, await policy.effectsOf(running));
+    const effects = await (origin?.effects?.() ?? policy.effectsOf(running));
+    const isOnTrust = !origin?.by && origin?.verdict?.findings.some(({ isPreset }) => isPreset);
+    return (await keeping()).keepBefore(shelf, running, effects).catch((error) => {
+      // A preset lets work be replaced only because that can be undone.
+      if (!isOnTrust || !effects.some(replacesWork)) return failed(error);
+      throw new StageError(`Undo could not keep a copy of the files that it changes (${messageOf(error)}).`);
+    });
   }
 
   return {
-    async forCard(call) {
-      const foresee = async () => (await keeping()).foresee(call, await policy.effectsOf(call));
+    async forCard(call, ruling) {
+      const foresee = async () => (await keeping()).foresee(call, await ruling.effects());
       return { noUndo: await foresee().catch(failed) };
     },
-    beforeRun: async (permit) => ({ noUndo: await keep(permit).catch(failed) }),
+    beforeRun: async (permit) => ({ noUndo: await keep(permit) }),
     async afterRun({ call }, { outcome }) {
       // After any other outcome the tool may still be at work.
       if ((outcome !== 'ok' && outcome !== 'error') || !(await mayWrite(call))) return;
@@ -42,7 +53,7 @@ export function undo(policy: Policy<unknown>, log: Log): Stage {
         .catch((error) => log.warn(`What a call changed could not be noted: ${messageOf(error)}`));
     },
     async afterRefusal(call) {
-      if (writers.get(call.tool) && !call.continues) await shelf.remove(changeIdOf(call.id));
+      if (!call.continues && (await mayWrite(call))) await shelf.forget(changeIdOf(call.id));
     },
   };
 }

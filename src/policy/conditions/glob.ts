@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { lazy } from '../../lazy.js';
 import { anyOf, type Condition, Doubt, type Outcome, type Reading, remembered, spend } from './condition.js';
 import { clueOf, requiredTextOf, withForwardSlashes, withNamesEscaped } from './glob-spelling.js';
 import { judgePath, placesOf, possibleNames, ruleFolder } from './places.js';
@@ -55,11 +56,11 @@ export function glob(patterns: string[], configFolder: string): Condition {
     const text = requiredTextOf(pattern);
     return { pattern, text, test: text ? undefined : compile(pattern, configFolder) };
   });
+  const clues = lazy(() => patterns.map(clueOf));
   const anyText = new RegExp(globs.map(({ text }) => text.replaceAll('.', '\\.')).join('|'));
   return {
     get clues() {
-      const clues = patterns.map(clueOf);
-      return clues.includes('') ? undefined : clues;
+      return clues().includes('') ? undefined : clues();
     },
     test(item, reading) {
       const places = placesOf(item, reading);

@@ -22,7 +22,11 @@ export const TEXT: Programs = {
     '-# -f -F -q -r -v -z --follow --quiet --retry --silent --verbose',
     '-c -n -s --bytes --lines --pid',
   ),
-  wc: reader('-c -l -L -m -w --bytes --chars --lines --max-line-length --words', undefined, '--files0-from'),
+  wc: {
+    flags: '-c -l -L -m -w --bytes --chars --lines --max-line-length --words',
+    code: '--files0-from',
+    operands: 'list',
+  },
   nl: reader(
     '-p',
     '-b -d -f -h -i -l -n -s -v -w --body-numbering --number-format --number-separator --number-width',
