@@ -34,7 +34,7 @@ test('explain names each effect and its rule, check prints the preset, and docto
 
 test('replay judges a file of calls as people save it, learns, and names a bad line', async () => {
   const box = new Sandbox(CODING);
-  const calls = ['ls', 'tracker list', 'tracker list -a', 'git reset --hard'].map((command) => ({
+  const calls = ['ls', 'tracker list -a', 'tracker list', 'git reset --hard'].map((command) => ({
     server: 'codex',
     tool: 'Bash',
     project: '/srv/app',
@@ -82,7 +82,14 @@ test("replay and suggest read a client's own transcripts, and leave out what the
   for (const client of ['claude-code', 'codex'])
     expect((await box.cli('replay', '--from', client)).stdout).toContain('7 calls: 1 (14.3%) allowed');
   expect(await box.json('suggest', '--from', 'claude-code')).toEqual([
-    { saves: 3, rule: { allow: 'claude-code/Bash', does: { other: { command: 'tracker show' } } } },
+    {
+      saves: 3,
+      rule: {
+        allow: 'claude-code/Bash',
+        does: { other: { command: 'tracker show', with: ['*'] } },
+        project: '/srv/app',
+      },
+    },
   ]);
 });
 

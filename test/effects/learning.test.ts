@@ -74,10 +74,15 @@ describe('a narrow scope', () => {
     [
       'sh/run',
       line('ship --env prod status'),
-      line('ship --env prod status -v'),
+      line('ship --env prod status web'),
       line('ship --env prod destroy'),
     ],
-    ['sh/run', line('git push origin a'), line('git push origin b'), line('git push --force origin a')],
+    [
+      'sh/run',
+      line('git push origin fix/a'),
+      line('git push origin fix/b'),
+      line('git push --force origin fix/a'),
+    ],
     [
       'sh/run',
       line('curl https://a.example/1'),

@@ -24,6 +24,7 @@ export const PROGRAMS = {
   zsh: findProgram(['zsh']),
   pwsh: findProgram(['pwsh']),
   git: findProgram(['git']),
+  make: findProgram(['make']),
   'the pinned set of clients': existsSync(CLIENTS_FOLDER) ? CLIENTS_FOLDER : undefined,
   unshare: findProgram(['unshare']),
   ip: findProgram(['ip'], ['/usr/sbin', '/sbin']),

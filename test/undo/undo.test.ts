@@ -155,7 +155,7 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
     const move = () => client.call('sh__run', { command: 'mv big moved' });
     const { requestId } = approvalOf(await move());
     expect(JSON.stringify(await inboxApi(box, 'requests'))).toMatch(
-      /cannot be undone in full: \S+big is over 16 MiB/,
+      /cannot be undone in full: \S+big is not kept \(it is over 16 MiB/,
     );
     await box.cli('approve', requestId);
     expect(statusOf(await move())).toBe('ran');

@@ -46,7 +46,7 @@ export async function isBuildOutput(written: string, ground: Ground, { project }
 /** A move loses nothing, unless it is into scratch, or the same line may go on to remove what was moved. */
 function isSafeMove({ movesTo, command }: Changing, all: Changing[], { project }: Scene): boolean {
   const isOther = (other: Effect) => String(other.command) !== String(command);
-  return movesTo !== undefined && !isDisposable(movesTo, project) && !all.some(isOther);
+  return movesTo !== undefined && !isDisposable(path.join(movesTo, 'a'), project) && !all.some(isOther);
 }
 
 function lossOf([first, ...rest]: Unkept[], effects: Changing[], { project }: Scene): Effect[] {

@@ -15,6 +15,9 @@ const STANDS_IN =
 const VERSION_OR_PATH =
   /^[\^~>=v]*\d+(?:\.[\dx*]+)*(?:-[\w.]+)?$|^\.{0,2}\/|^~\/|^\w+:\/\/|^(?:npm|workspace):/;
 
+const USUAL_IN_URLS =
+  /^(?:|pass(?:wd|word)?|pwd?|secret|token|postgres|mysql|root|admin|guest|user|dev|app)$/i;
+
 const isRandom = (value: string) => /^[\w+/=.-]{20,}$/.test(value) && /\d.*[a-z].*\d/i.test(value);
 /** Translations and schemas have words and versions after the same names. */
 const mayBePassword = (value: string) =>
@@ -28,7 +31,7 @@ export function holdsSecretShape(text: string, file = ''): boolean {
   return (
     PRIVATE_KEY.test(text) ||
     has(shapedSecrets(text), (token) => /\d/.test(token) || !token.startsWith('sk-')) ||
-    has(placedSecrets(source), isSecret) ||
+    has(placedSecrets(source), isSecret === isRandom ? isRandom : (value) => !USUAL_IN_URLS.test(value)) ||
     has(namedSecrets(source), isSecret)
   );
 }

@@ -13,7 +13,6 @@ const OVERLAP = 4096;
 export class Search {
   readonly #left = { ...SEARCHED };
   #sincePause = 0;
-  #buffer?: Buffer;
 
   /** There is no answer past the bound. */
   async findsSecretIn(file: string): Promise<boolean | undefined> {
@@ -31,9 +30,10 @@ export class Search {
   }
 
   async #search(handle: number, file: string, size: number): Promise<boolean | undefined> {
-    this.#buffer ??= Buffer.allocUnsafe(PART + OVERLAP);
+    const buffer = Buffer.allocUnsafe(Math.min(size, PART + OVERLAP));
     for (let at = 0; at < size; at += PART) {
-      const part = this.#buffer.subarray(0, readSync(handle, this.#buffer, 0, PART + OVERLAP, at));
+      const part = buffer.subarray(0, orNothing(() => readSync(handle, buffer, 0, buffer.length, at)) ?? 0);
+      if (part.length === 0) return false;
       const isWide = part[0] === 0xff && part[1] === 0xfe;
       if (at === 0 && !isWide && part.subarray(0, 8192).includes(0)) return false;
       if (size - at > this.#left.bytes) return undefined;

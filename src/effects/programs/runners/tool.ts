@@ -89,7 +89,20 @@ export const CHANGES_TOOLS = anyWords((use) =>
 );
 
 /** Adds or downloads the packages that it names. With none, it installs what the project lists. */
-export const installer = (spec: Tool = {}) => tool({ does: 'run', ...spec, operands: 'unknown' });
+export const installer = (spec: Tool = {}) =>
+  tool({
+    does: 'run',
+    ...spec,
+    operands: 'text',
+    more(use) {
+      const verb = /^(?:install|i|add|a|get)$/.test(use.name.at(-1) ?? '') ? 'installs' : undefined;
+      for (const name of use.operands)
+        use.other([name], true, 1, {
+          says: verb && `${verb} ${name.value ?? 'a package'} with ${use.name.join(' ')}`,
+        });
+      spec.more?.(use);
+    },
+  });
 
 export const publisher = (registry: string | undefined, spec: Tool = {}) =>
   tool({

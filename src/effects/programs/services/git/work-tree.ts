@@ -52,6 +52,7 @@ const STASH_PUSH = changing(
     code: FROM_FILE,
     more(use) {
       swapsChanges(use);
+      looksAtUncommitted(use, 'all');
       if (use.has('-a --all -u --include-untracked'))
         for (const kind of ['read', 'delete'] as const)
           takesIn(use, use.name.at(-1) === 'save' ? [] : use.operands, use.has('-a --all'), kind);
