@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isWithin, realPath, workTreeOf } from '../effects/project.js';
+import { isWithin, projectAt, realPath, workTreeOf } from '../effects/project.js';
 import type { ServerKind } from '../effects/servers/recognise.js';
 import { expandHome } from '../system/home.js';
 
@@ -22,9 +22,16 @@ export function servedFolders(
   return words.slice(own + 1).map((word) => path.resolve(cwd, expandHome(word)));
 }
 
-/** Only a git work tree tells a project from the folder that a desktop app happens to run in. */
+/** Only git tells a project from any other folder. A repository of the whole home folder tells nothing. */
+export function isInWorkTree(folder: string): boolean {
+  const tree = workTreeOf(realPath(folder));
+  return tree !== undefined && projectAt(tree, true) !== undefined;
+}
+
+/** The work tree in which a client started the server, or for the filesystem server one that it serves. */
 export function projectByLaunch({ cwd, inherits }: Launch, folders: string[] = []): string | undefined {
   const tree = inherits ? workTreeOf(cwd) : undefined;
   const isServed = folders.some((folder) => tree && isWithin(realPath(folder), realPath(tree)));
-  return isServed ? tree : (folders[0] ?? tree);
+  const start = isServed ? tree : (folders[0] ?? tree);
+  return start && isInWorkTree(start) ? start : undefined;
 }

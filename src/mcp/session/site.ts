@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
+import { isInWorkTree } from '../../config/folders.js';
 import type { ServerSpec } from '../../config/servers.js';
-import { realPath } from '../../effects/project.js';
+import { isWithin, realPath } from '../../effects/project.js';
 import { asList, asObject, type JsonObject } from '../../json/values.js';
 import type { Site } from '../../policy/conditions/condition.js';
 import type { Client } from './client.js';
@@ -21,6 +22,9 @@ const theOneOf = (folders: string[]) =>
     ? folders[0]
     : undefined;
 
+const mayBeProject = (root: string, { baseDir }: Site) =>
+  isInWorkTree(root) || (baseDir !== undefined && isWithin(realPath(baseDir), realPath(root)));
+
 /**
  * Where a server's calls run, given all the roots that its client has named. The filesystem server takes those in place
  * of its own folders, so what a relative path means to it is sure only while all of them are one.
@@ -32,8 +36,9 @@ export function siteFor(
   hasPreset: boolean,
 ): Site {
   // A caller from elsewhere does not choose which of this machine's folders is the project.
-  const project = (site.local && !authenticated && roots.find(Boolean)) || site.project;
-  const baseDir = site.baseDir ?? (hasPreset && folders ? theOneOf([...folders, ...roots]) : undefined);
-  if (project === site.project && baseDir === site.baseDir) return site;
-  return { ...site, ...(project && { project }), ...(baseDir && { baseDir }) };
+  const root = site.local && !authenticated ? roots.find(Boolean) : undefined;
+  const project = root && mayBeProject(root, site) ? root : site.project;
+  const inferred = !site.baseDir && hasPreset && folders && theOneOf([...folders, ...roots]);
+  if (inferred) return { ...site, project: project ?? null, baseDir: inferred };
+  return project === site.project ? site : { ...site, project };
 }

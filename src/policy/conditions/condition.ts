@@ -24,8 +24,8 @@ export interface Site {
   known?: ServerKind | null;
   /** The folder that its commands run in. */
   cwd?: string;
-  /** The folder in which the conversation began. */
-  project?: string;
+  /** The folder in which the conversation began. Unless set it is `baseDir`, and `null` says that there is none. */
+  project?: string | null;
 }
 
 export interface Reading {

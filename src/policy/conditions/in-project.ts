@@ -3,7 +3,7 @@ import { anyOf, type Condition, Doubt, type Reading, remembered } from './condit
 import { judgePath } from './places.js';
 
 export function projectOf({ site, memo }: Omit<Reading, 'certain'>): Project | undefined {
-  const start = site.project ?? site.baseDir;
+  const start = site.project === undefined ? site.baseDir : site.project;
   return remembered({ memo }, 'project', () => (start ? projectAt(start, site.local) : undefined));
 }
 
