@@ -28,6 +28,9 @@ const CACHEABLE = new Set([
   'resources/list',
   'resources/templates/list',
   'resources/read',
+  'resources/directory/read',
+  'skills/list',
+  'skills/get',
 ]);
 const SUSPENDED_PREFIX = 'suspended:';
 

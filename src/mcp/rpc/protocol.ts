@@ -23,6 +23,7 @@ export const META = {
 } as const;
 
 export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
+export const SKILLS_EXTENSION = 'io.modelcontextprotocol/skills';
 export const RELATED_TASK = 'io.modelcontextprotocol/related-task';
 export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
 

@@ -3,6 +3,7 @@ import { asList, isObject, type JsonObject, omit } from '../../json/values.js';
 import { settlesWithin } from '../../time.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { hasCode, RpcError } from '../rpc/messages.js';
+import { SKILLS_EXTENSION } from '../rpc/protocol.js';
 import type { Upstream } from '../upstream/upstream.js';
 
 const MAX_PAGES = 1000;
@@ -13,6 +14,7 @@ export const LISTS = {
   'prompts/list': { capability: 'prompts', field: 'prompts', key: 'name' },
   'resources/list': { capability: 'resources', field: 'resources', key: 'uri' },
   'resources/templates/list': { capability: 'resources', field: 'resourceTemplates', key: 'uriTemplate' },
+  'skills/list': { capability: SKILLS_EXTENSION, field: 'skills', key: 'uri' },
   'tasks/list': { capability: 'tasks', field: 'tasks', key: 'taskId' },
 } as const;
 

@@ -1,13 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { refusalResult } from '../../gate/refusal.js';
-import type { JsonObject } from '../../json/values.js';
+import { type JsonObject, omit } from '../../json/values.js';
 import { labelOf, type ToolResult } from '../../tools/tool.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { rpcError } from '../rpc/messages.js';
 import type { Upstream } from '../upstream/upstream.js';
 import type { Calling } from './call-target.js';
 
-/** Reads a resource. Ask and deny rules on effects judge that as a `read`, and with none it is only passed on. */
+const READ = 'resources/read';
+/** The parameters that do not say what is read. */
+const PLUMBING = ['_meta', 'cursor', 'inputResponses', 'requestState'];
+
+/**
+ * Reads a resource, by any method. Ask and deny rules on effects judge that as a `read`, and with none it is only passed
+ * on. The rules know all such methods by one name, so that a rule for `resources/read` has no way round it.
+ */
 export async function readResource(
   calling: Calling,
   upstream: Upstream,
@@ -19,20 +26,19 @@ export async function readResource(
   if (policy.forResources().rules.length === 0 && !policy.followsConversations)
     return upstream.request(method, params, exchange);
   // Some servers read keys in any letter case.
-  if (
-    typeof params.uri !== 'string' ||
-    Object.keys(params).some((key) => key !== 'uri' && /^uri$/iu.test(key))
-  )
+  if (Object.keys(params).some((key) => key !== 'uri' && /^uri$/iu.test(key)))
     throw rpcError('invalidParams', 'The request needs one "uri".');
   const { name: server, id: serverId, site } = upstream.spec;
-  const run = ({ uri }: JsonObject) =>
-    upstream.request(method, { ...params, uri }, exchange) as Promise<ToolResult>;
-  const tool = { server, name: method, inputSchema: {}, run };
+  const named = omit(params, ...PLUMBING);
+  const plumbing = omit(params, ...Object.keys(named));
+  const run = (args: JsonObject) =>
+    upstream.request(method, { ...plumbing, ...omit(args, 'method') }, exchange) as Promise<ToolResult>;
+  const tool = { server, name: READ, inputSchema: {}, run };
   const who = { caller: client.caller, isRemote: client.authenticated, signal };
   const call = {
     id: randomUUID(),
     tool,
-    arguments: { uri: params.uri },
+    arguments: method === READ ? named : { ...named, method },
     serverId,
     site,
     isResource: true,

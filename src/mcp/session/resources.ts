@@ -6,7 +6,10 @@ import { metaOf } from '../rpc/protocol.js';
 import type { Upstream } from '../upstream/upstream.js';
 import { LISTS, listEach } from './lists.js';
 
-type ResourceList = 'resources/list' | 'resources/templates/list';
+const RESOURCE_LISTS = ['resources/list', 'resources/templates/list', 'skills/list'] as const;
+type ResourceList = (typeof RESOURCE_LISTS)[number];
+
+const asFolder = (uri: string) => (uri.endsWith('/') ? uri : `${uri}/`);
 
 /** Merges the servers' resources, and finds whose a URI is. URIs are never rewritten: results and apps refer to them. */
 export class Resources {
@@ -32,10 +35,16 @@ export class Resources {
       uriTemplate === uri || wildcardMatches(String(uriTemplate).replace(/\{[^{}]*\}/g, '*'), uri);
     const showsIt = (tool: JsonObject) =>
       (asObject(metaOf(tool).ui).resourceUri ?? metaOf(tool)['ui/resourceUri']) === uri;
+    // No list has a folder, or need have a skill's other files. A skill's URI is that of its SKILL.md.
+    const isInIt = (item: JsonObject) => String(item.uri).startsWith(asFolder(uri));
+    const holdsIt = (skill: JsonObject) =>
+      asFolder(uri).startsWith(String(skill.uri).replace(/(?<=\/)SKILL\.md$/, ''));
     return [
       ...having('resources/list', (item) => item.uri === uri),
       ...this.upstreams().filter(({ memory }) => memory.known.tools?.some(showsIt)),
+      ...having('skills/list', holdsIt),
       ...having('resources/templates/list', fitsTemplate),
+      ...having('resources/list', isInIt),
     ].filter((upstream) => this.upstreams().includes(upstream));
   }
 
@@ -44,7 +53,7 @@ export class Resources {
     if (typeof uri !== 'string') throw rpcError('invalidParams', 'The request needs a "uri".');
     const all = this.upstreams();
     if (all.length > 1 && this.#claimants(uri).length === 0)
-      await Promise.all([this.list('resources/list'), this.list('resources/templates/list')]);
+      await Promise.all(RESOURCE_LISTS.map((method) => this.list(method)));
     const claimants = all.length === 1 ? all : this.#claimants(uri);
     const candidates =
       claimants.length > 0

@@ -33,10 +33,16 @@ async function complete({ prompts, resources }: Session, exchange: Exchange): Pr
     : { completion: { values: [] } };
 }
 
+const readFromOwner: Route = (session, exchange) =>
+  session.resources.withOwner(exchange.params?.uri, (upstream) => readResource(session, upstream, exchange));
+
 /** What the proxy answers itself, however many upstreams there are. */
 const OWN: Record<string, Route> = {
   'tools/call': routeToolCall,
   'tools/list': ({ catalog }) => catalog.list(),
+  'resources/read': readFromOwner,
+  'resources/directory/read': readFromOwner,
+  'skills/get': readFromOwner,
   'resources/subscribe': ({ resources }, { params }) => resources.subscribe(params),
   'resources/unsubscribe': ({ resources }, { params }) => resources.unsubscribe(params),
   async 'logging/setLevel'({ upstreams }, { params }) {
@@ -52,10 +58,7 @@ const MERGED: Record<string, Route> = {
   'resources/list': ({ resources }, exchange) => resources.list('resources/list', exchange),
   'resources/templates/list': ({ resources }, exchange) =>
     resources.list('resources/templates/list', exchange),
-  'resources/read': (session, exchange) =>
-    session.resources.withOwner(exchange.params?.uri, (upstream) =>
-      readResource(session, upstream, exchange),
-    ),
+  'skills/list': ({ resources }, exchange) => resources.list('skills/list', exchange),
   'completion/complete': complete,
   async 'prompts/get'({ prompts }, exchange) {
     const { upstream, name } = await prompts.ownerOf(exchange.params?.name);
@@ -70,14 +73,21 @@ async function noted({ runtime, client }: Session, method: string, result: JsonO
   return result;
 }
 
+const lettersOf = (name: string) =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^a-z]/g, '');
+
 /** A lenient server might take any of these for `tools/call`. */
 const resemblesToolCall = (method: string) =>
-  /^tools?[a-z]{0,8}$|calltool|tools?call/.test(
-    method
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/[^a-z]/g, ''),
-  ) || method.startsWith('tools/');
+  /^tools?[a-z]{0,8}$|calltool|tools?call/.test(lettersOf(method)) || method.startsWith('tools/');
+
+/** A method that we do not know may give a resource's content, if it speaks of resources or is given a URI. */
+const resemblesRead = ({ method, params = {} }: Exchange) =>
+  !Object.hasOwn(MERGED, method) &&
+  (/resource|^skill/.test(lettersOf(method)) ||
+    Object.keys(params).some((key) => /^uris?$/.test(lettersOf(key))));
 
 export async function route(session: Session, exchange: Exchange): Promise<JsonObject> {
   const { method, params } = exchange;
@@ -93,8 +103,9 @@ export async function route(session: Session, exchange: Exchange): Promise<JsonO
       .handle(exchange, session.client.shared)
       .then((result) => noted(session, method, result));
   const merged = Object.hasOwn(MERGED, method) ? MERGED[method] : undefined;
-  if (merged && (merges || method === 'resources/read')) return merged(session, exchange);
+  if (merged && merges) return merged(session, exchange);
   if (!only || other || resemblesToolCall(method)) throw rpcError('unknownMethod', 'Method not found');
+  if (resemblesRead(exchange)) return readResource(session, only, exchange);
   return only.request(method, params, exchange).catch((error) => {
     // On a first run the client was promised every list, before the server had said which it has.
     const list = Object.hasOwn(LISTS, method) ? LISTS[method as ListMethod] : undefined;

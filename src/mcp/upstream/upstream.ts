@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ServerSpec } from '../../config/servers.js';
-import { type JsonObject, omit } from '../../json/values.js';
+import { asObject, type JsonObject, omit } from '../../json/values.js';
 import type { Log } from '../../log.js';
 import type { Store } from '../../store/store.js';
 import { maskerFor } from '../../text/secrets.js';
@@ -93,8 +93,10 @@ export class Upstream {
     return this.memory.known.greeting;
   }
 
-  offers(capability: string): boolean {
-    return this.greeting?.capabilities[capability] !== undefined;
+  /** Whether it has this capability or extension. */
+  offers(name: string): boolean {
+    const capabilities = this.greeting?.capabilities ?? {};
+    return (capabilities[name] ?? asObject(capabilities.extensions)[name]) !== undefined;
   }
 
   /** Puts a failure into words for the client, with no secret in them. Other errors pass as they are. */
