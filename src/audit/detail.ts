@@ -63,7 +63,7 @@ function bounded(part: unknown): unknown {
 /** A row's detail as it is stored: masked, and of a bounded size. With `typed`, its reason is a person's own words. */
 export function detailText(detail: JsonObject, typed = false): string {
   let undigested = MAX_DIGESTED_LENGTH;
-  function cutText(value: string, mask = maskText): string {
+  function cutText(value: string, mask: (text: string) => string): string {
     const mayFit = value.length <= MAX_VALUE_BYTES;
     if (mayFit && (value.length <= MAX_VALUE_BYTES / 3 || Buffer.byteLength(value) <= MAX_VALUE_BYTES))
       return mask(value);
@@ -79,7 +79,7 @@ export function detailText(detail: JsonObject, typed = false): string {
     const part = detail[name];
     if (part !== undefined) parts[name] = typeof part === 'object' ? bounded(part) : part;
   }
-  const masked = maskSecrets(parts, (text) => cutText(text));
+  const masked = maskSecrets(parts, (text, reading) => cutText(text, (part) => maskText(part, reading)));
   const { reason } = detail;
   return stringify(
     typed && typeof reason === 'string' ? { ...masked, reason: cutText(reason, String) } : masked,

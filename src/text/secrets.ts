@@ -4,6 +4,7 @@ import { isSecretKey } from './secrets/names.js';
 import { placedSecrets } from './secrets/places.js';
 import { passwordStarts } from './secrets/programs.js';
 import { shapedSecrets } from './secrets/shapes.js';
+import type { Reading } from './secrets/tail.js';
 import { coverable, Source, type Span, valueAt } from './secrets/values.js';
 
 export { isSecretKey };
@@ -19,10 +20,10 @@ function flaggedSecrets(source: Source): Span[] {
   });
 }
 
-export function maskText(text: string): string {
+export function maskText(text: string, reading: Reading = 'line'): string {
   // `pw=x` is the shortest secret, and a lone short word holds none.
   if (text.length < 15 && !/[\s=:(]/.test(text)) return text;
-  const source = new Source(text);
+  const source = new Source(text, reading);
   const spans = shapedSecrets(text).concat(
     namedSecrets(source),
     placedSecrets(source),
@@ -67,17 +68,20 @@ function isSecretFlag(word: unknown): boolean {
   return typeof word === 'string' && /^-[\w.-]+$/.test(word) && isSecretKey(word);
 }
 
+/** The names of arguments that a shell or an interpreter may be given. */
+const MAY_BE_RUN = /command|cmd|script|shell|exec|run|code|input|line|arg|keys|chars|stdin/i;
+
 /** The value with secrets masked, copied where it differs. `text` replaces the treatment of the strings that remain. */
-export function maskSecrets<T>(value: T, text: (value: string) => string = maskText): T {
-  const walk = (item: unknown, program?: unknown): unknown => {
-    if (typeof item === 'string') return text(item);
+export function maskSecrets<T>(value: T, text: (value: string, reading: Reading) => string = maskText): T {
+  const walk = (item: unknown, reading: Reading, program?: unknown): unknown => {
+    if (typeof item === 'string') return text(item, reading);
     if (Array.isArray(item)) {
       const isPair =
         item.length === 2 &&
         typeof item[0] === 'string' &&
         /^\w[\w-]*$/.test(item[0]) &&
         isSecretKey(item[0]);
-      return isPair ? [item[0], MASK] : maskWords(item, program).map((child) => walk(child));
+      return isPair ? [item[0], MASK] : maskWords(item, program).map((child) => walk(child, reading));
     }
     if (!isObject(item)) return item;
     // Headers and variables often come as a list of { name, value }.
@@ -88,7 +92,9 @@ export function maskSecrets<T>(value: T, text: (value: string) => string = maskT
     for (const key of Object.keys(item)) {
       const child = item[key];
       const secret = isSecretKey(key) || (labelled && /^value$/i.test(key));
-      const masked = secret && child !== null && typeof child !== 'boolean' ? MASK : walk(child, command);
+      const readAs = MAY_BE_RUN.test(key) ? 'line' : 'data';
+      const masked =
+        secret && child !== null && typeof child !== 'boolean' ? MASK : walk(child, readAs, command);
       const name = key.length > 20 ? maskText(key) : key;
       if (masked === child && name === key) continue;
       copy ??= { ...item };
@@ -97,7 +103,7 @@ export function maskSecrets<T>(value: T, text: (value: string) => string = maskT
     }
     return copy ?? item;
   };
-  return walk(value) as T;
+  return walk(value, 'line') as T;
 }
 
 /** Masks these exact values too: a server may print its own credentials in a shape that no pattern knows. */

@@ -130,6 +130,73 @@ test.each([
   'echo _authToken=a; reboot # 0123456789abcdefgh',
 ])('no mask hides the command in %j', (text) => expect(maskText(text)).toContain('reboot'));
 
+const PUNCTUATED = [
+  ...['&', '&&', ';', '|', '||', '<', '>', '>>', '$', '#', '`', '$(', '${', "'", '"'].map(
+    (sign) => `a${sign}Zq81x`,
+  ),
+  '&Zq81x',
+  '$ecret&Zq81x',
+  'Xk&mP;9z|p<w0rd>T7!',
+];
+
+test.each([
+  'DB_PASSWORD=§',
+  'A=1\nexport DB_PASSWORD=§\nB=2',
+  'echo DB_PASSWORD=§ >> notes.txt; reboot',
+  'DB_PASSWORD=§ npm start',
+  'deploy --password § --force',
+  'mysql -p§ db',
+  'db:\n  password: §\n  port: 1',
+])("a bare password is masked past a shell's operators in %j", (shape) => {
+  for (const secret of PUNCTUATED)
+    expect(maskText(shape.replace('§', () => secret))).toBe(shape.replace('§', '[masked]'));
+});
+
+test('where no shell reads it, a password is masked whole even if its parts look like commands', () => {
+  const filled = (secret, quoted = secret) => ({
+    content: `A=1\nDB_PASSWORD=${secret}\nAPI_TOKEN="${quoted}"\n`,
+    edits: [{ newText: `DB_PASSWORD=${secret}` }],
+    command: `docker run -e 'DB_PASSWORD=${secret}' app && echo "TOKEN=${secret}" >> notes`,
+  });
+  for (const secret of ['summer&sun', 'a;Word|more', 'a&b=c', 'x>y/z.w', 'abc&', 'a&b;(c'])
+    expect(maskSecrets(filled(secret, `two ${secret}`))).toEqual(filled('[masked]'));
+});
+
+test.each([
+  ...[';', '&', '&&', '|', '||'].flatMap((sign) =>
+    ['reboot', 'sh', 'rm -rf x', './Zq81x', '/bin/Zq81x', '~/x', 'deploy now', '$(Zq81x)', '`Zq81x`'].map(
+      (command) => sign + command,
+    ),
+  ),
+  '>.bashrc',
+  '>>~/.bashrc',
+  ';rm$IFS-rf$IFS.',
+  ';{rm,-rf,x}',
+])('what may be a command stays in sight after a password, in any argument: %j', (rest) => {
+  for (const name of ['command', 'what'])
+    expect(maskSecrets({ [name]: `TOKEN=a&Zq81x${rest}` })).toEqual({ [name]: `TOKEN=[masked]${rest}` });
+});
+
+test.each([
+  ';deploy',
+  '|python3',
+  '>out.txt',
+  '>Makefile',
+  ';Remove-Item',
+  ';bin/X1y',
+  ';$CMD',
+  ";'rm' x",
+  ';r\\m x',
+  ';s3cmd del x',
+  ';(deploy)',
+  ';dep*',
+])('in a shell line, any word that reads as a name stays in sight: %j', (rest) => {
+  for (const line of ['TOKEN=§', 'sh -c "TOKEN=§"'])
+    expect(maskSecrets({ command: line.replace('§', () => `a${rest}`) }).command).toBe(
+      line.replace('§', () => `[masked]${rest}`),
+    );
+});
+
 test.each([
   [['deploy', '--token', '§', '--now']],
   [['--token', '§']],

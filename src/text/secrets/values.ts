@@ -1,3 +1,5 @@
+import { type Reading, tailLength } from './tail.js';
+
 /** From the first character of a secret to just past its last. */
 export type Span = [start: number, end: number];
 
@@ -12,7 +14,10 @@ const BARE = /(?:[^\s"'`;&|<>\\$]|\$(?![({])|\\[^\snrt"'\\])+/y;
 export class Source {
   #quotes?: Uint8Array;
 
-  constructor(readonly text: string) {}
+  constructor(
+    readonly text: string,
+    readonly reading: Reading = 'line',
+  ) {}
 
   /** The quote that is open before this character, or 0. */
   quoteAt(index: number): number {
@@ -56,6 +61,29 @@ export function coverable(value: string, enclosed: boolean): number {
   return REFERENCE.test(covered) ? 0 : covered.length;
 }
 
+/** A quoted assignment that is only printed, or handed on as a variable. */
+const HANDED_ON =
+  /(?:\b(?:echo|printf|export)(?: -[ne])?| -e| --(?:env|build-arg|from-literal))[ =]["'][\w.-]+=$/;
+const VARIABLE = /(?:^|[\s"'])[A-Z][A-Z\d_]*=$/;
+
+/** The span of a value, and of what follows an operator in it, as far as that is no command. */
+function withTail(source: Source, start: number, value: string, enclosed: boolean): Span {
+  const covered = coverable(value, enclosed);
+  const end = start + (covered || (/^[^;&|<>`]*/.exec(value)?.[0].length ?? 0));
+  if (!/[;&|<>`$"']/.test(source.text.charAt(end))) return [start, start + covered];
+  const lead = source.before(start, 100);
+  const reading = HANDED_ON.test(lead) ? 'data' : source.reading;
+  const open = source.quoteAt(start);
+  const tail = tailLength(source.text.slice(end, end + MAX_VALUE_LENGTH), {
+    reading,
+    quote: open ? String.fromCharCode(open) : '',
+    isWhole: reading === 'data' && VARIABLE.test(lead.replace(/["']$/, '')),
+  });
+  // `$a&X1y` starts as a reference would.
+  const isWord = covered > 0 || !/\s|\$[({]/.test(source.text.slice(start, end));
+  return [start, tail > 0 && isWord ? end + tail : start + covered];
+}
+
 function quotedValue(source: Source, start: number, opening: string): Span {
   const quote = opening.slice(-1);
   const escapes = opening.length - 1;
@@ -67,7 +95,8 @@ function quotedValue(source: Source, start: number, opening: string): Span {
   if (!opens && /^[\s,:)\]}]/.test(value)) return [start, start];
   const outer = source.quoteAt(start - 1);
   const enclosed = opens && !(outer && value.includes(String.fromCharCode(outer)));
-  return [start, start + coverable(value, enclosed)];
+  const [, end] = withTail(source, start, value, enclosed);
+  return [start, Math.min(end, start + value.length)];
 }
 
 const QUOTED_BODY = { double: /(?:[^"\\\n]|\\.)*/y, single: /(?:[^'\n]|''(?=\w))*/y };
@@ -89,5 +118,5 @@ export function valueAt(source: Source, index: number, bare = BARE): Span {
   const opening = openingQuote(source, index);
   if (opening) return quotedValue(source, index + opening.length, opening.replace(/^[^\\]*(?=.)/, ''));
   const value = withoutClosers(source.read(bare, index) ?? '');
-  return [index, index + coverable(value, false)];
+  return withTail(source, index, value, false);
 }
