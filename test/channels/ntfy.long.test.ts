@@ -115,6 +115,20 @@ describe.skipIf(lacks('ntfy'))('the ntfy channel', () => {
     await box.pending(2);
   });
 
+  test('Allow is offered only where a push has room for all of the text, escapes and buttons counted', async () => {
+    const { ask, shown } = await open({ isPrivate: true });
+    const texts = ['a'.repeat(700), 'a'.repeat(1000), '&'.repeat(200), '"'.repeat(500), '語'.repeat(350)];
+    for (const text of texts) await ask({ text });
+    const [whole, ...cut] = await shown(texts.length);
+    expect(labelsOf(whole)).toEqual(['Allow', 'Deny']);
+    expect(whole.message).toContain(texts[0]);
+    for (const one of cut) {
+      expect(labelsOf(one)).toEqual(['Deny']);
+      expect(one.message).toMatch(/…\n\nIt is too long to show whole/);
+      expect(Buffer.byteLength(one.message)).toBeLessThan(1000);
+    }
+  });
+
   test('a server that is down is reported, and a burst is summed up when it is back', async () => {
     const { server, box, topic, ask, shown } = await open();
     await server.down();

@@ -1,6 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import type { Log } from '../../log.js';
 import type { Answerer } from '../../requests/answers.js';
 import type { Store } from '../../store/store.js';
+
+export const newKey = () => randomBytes(16).toString('hex');
 
 /** A request as it is sent. A button is a random key, which comes back when it is pressed. */
 export interface Message {
@@ -24,8 +27,8 @@ export interface Listener {
 export interface Messenger {
   /** Whoever presses its buttons, if it cannot tell people apart. */
   anyone?: Answerer;
-  /** How much of a message's room this text takes. */
-  sizeOf(text: string): number;
+  /** Whether a message with both buttons would be shown whole. */
+  fits(message: Pick<Message, 'title' | 'text'>): boolean;
   /** Resolves to what `update` finds the message by. */
   post(message: Message): Promise<string>;
   update(ref: string, message: Message): Promise<void>;

@@ -4,11 +4,20 @@ import { DEMAND } from '../../call/ask.js';
 import type { ChannelEntry } from '../../config/schema.js';
 import { send } from '../../http/send.js';
 import type { Store } from '../../store/store.js';
-import { type Message, type Messenger, type MessengerSetting, Rejected, TIME_LIMIT_MS } from './messenger.js';
+import {
+  type Message,
+  type Messenger,
+  type MessengerSetting,
+  newKey,
+  Rejected,
+  TIME_LIMIT_MS,
+} from './messenger.js';
+import { passesWhole } from './ntfy-push.js';
 
 /** A server sends a sign of life every 45 seconds, unless set otherwise. */
 const SILENCE_MS = 120_000;
 const RATE_LIMIT_SECONDS = 10;
+const SOME_KEYS = { allowKey: newKey(), denyKey: newKey() };
 
 /** Whoever knows it can read and answer, so it is random and is in no config. */
 function topicOf(store: Store, id: string): Promise<string> {
@@ -54,7 +63,7 @@ export async function ntfy(
     (await open(method, route, signal, body && JSON.stringify(body))).resume();
   }
 
-  const actionsOf = ({ allowKey, denyKey }: Message) =>
+  const actionsOf = ({ allowKey, denyKey }: Pick<Message, 'allowKey' | 'denyKey'>) =>
     Object.entries({ Allow: allowKey, Deny: denyKey })
       .filter(([, key]) => key)
       .map(([label, body]) => ({
@@ -65,7 +74,7 @@ export async function ntfy(
 
   return {
     anyone,
-    sizeOf: Buffer.byteLength,
+    fits: ({ title, text }) => passesWhole({ topic, title, text, actions: actionsOf(SOME_KEYS) }),
     address: {
       topic,
       url: new URL(topic, server).href,

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { type Answerer, objection } from '../../requests/answers.js';
 import { responderFor } from '../../requests/hold.js';
 import { isLive, type LiveRequest, loadRequest } from '../../requests/request.js';
@@ -7,10 +6,8 @@ import { move } from '../../requests/states.js';
 import type { Store } from '../../store/store.js';
 import type { PostingRow } from '../../store/tables.js';
 import { clock } from '../../time.js';
-import { type Message, type Messenger, Rejected } from './messenger.js';
+import { type Message, type Messenger, newKey, Rejected } from './messenger.js';
 import { statusOf, wordingOf } from './wording.js';
-
-const newKey = () => randomBytes(16).toString('hex');
 
 function messageFor(
   { id, title, text, allow_key, deny_key }: PostingRow,

@@ -36,6 +36,9 @@ const pressSchema = z.object({
   actions: z.tuple([z.object({ value: z.string() })]),
 });
 
+/** Well within the 3,000 characters of a section. */
+const MAX_SECTION = 2500;
+
 /** Slack reads mentions and links between angle brackets. */
 const escaped = (text: string) =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
@@ -104,7 +107,7 @@ export function slack(
   }
 
   return {
-    sizeOf: (text) => escaped(text).length,
+    fits: ({ text }) => escaped(text).length <= MAX_SECTION,
     async post(message) {
       const quiet = { mrkdwn: false, unfurl_links: false, unfurl_media: false };
       const posted = await bot.chat.postMessage({ channel, ...contentOf(message), ...quiet }).catch(explain);

@@ -8,14 +8,17 @@ import { maskSecrets } from '../../text/secrets.js';
 import { shorten, visibleLine } from '../../text/visible.js';
 import type { Messenger } from './messenger.js';
 
-/** Within a section of Slack's, and what a push service passes on whole. */
-const ROOM = 2500;
 const MAX_TITLE = 200;
+/** No channel has room for more. */
+const MAX_TEXT = 4000;
 
-function fitted(text: string, { sizeOf }: Messenger): string {
-  let kept = text.slice(0, ROOM);
-  while (sizeOf(kept) > ROOM) kept = kept.slice(0, kept.length * 0.9);
-  return kept === text ? text : `${kept.replace(/[\ud800-\udbff]$/, '')}…`;
+/** As much of the text as leaves room for the footer. */
+function fitted(title: string, body: string, footer: string, messenger: Messenger): string {
+  for (let length = Math.min(body.length, MAX_TEXT); ; length = Math.floor(length * 0.95)) {
+    const kept = length === body.length ? body : `${body.slice(0, length).replace(/[\ud800-\udbff]$/, '')}…`;
+    const text = `${kept}\n\n${footer}`;
+    if (length === 0 || messenger.fits({ title, text })) return text;
+  }
 }
 
 /** The request as it may leave the machine: masked, and with nothing that was read from a file. */
@@ -29,22 +32,23 @@ export async function wordingOf(request: LiveRequest, messenger: Messenger) {
   const { fields } = await buildCard(tool, shown.args, { local: false });
   // The plain line shortens what it quotes, and a part of a secret is not known for one.
   const safeCard = { ...shown, fields, summary: isMasked ? undefined : shown.summary };
-  const [title = '', ...lines] = previewOf(
+  const [heading = '', ...lines] = previewOf(
     { ...shown, tool, card: safeCard },
     { showsFiles: false, whole: true },
   ).split('\n');
   const notes = [shown.noUndo, edited && 'The arguments were edited.'].flatMap((note) =>
     note ? visibleLine(note) : [],
   );
-  const whole = [...(title.length > MAX_TITLE ? [title] : []), ...lines, ...notes].join('\n');
-  const text = fitted(whole, messenger);
+  const title = shorten(heading, MAX_TITLE);
+  const whole = [...(heading.length > MAX_TITLE ? [heading] : []), ...lines, ...notes].join('\n');
+  const isWhole = whole.length <= MAX_TEXT && messenger.fits({ title, text: whole });
 
   const barred = messenger.anyone && objection(request, messenger.anyone);
-  const hidden = isMasked ? 'A secret in it is masked' : text !== whole && 'It is too long to show whole';
+  const hidden = isMasked ? 'A secret in it is masked' : !isWhole && 'It is too long to show whole';
   const footer = barred ?? (hidden && `${hidden}, so it can be allowed only in the inbox.`);
   return {
-    title: shorten(title, MAX_TITLE),
-    text: footer ? `${text}\n\n${footer}` : text,
+    title,
+    text: footer ? fitted(title, whole, footer, messenger) : whole,
     mayAllow: !footer,
     mayDeny: !barred,
   };
