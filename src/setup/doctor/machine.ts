@@ -5,9 +5,10 @@ import type { Config } from '../../config/load.js';
 import { stateFolder } from '../../config/state.js';
 import { isWithin } from '../../effects/project.js';
 import { findHolder } from '../../web/address.js';
+import { networkKindOf } from './network-folder.js';
 import type { Problem } from './problem.js';
 
-export async function examineMachine({ file, inbox }: Config): Promise<Problem[]> {
+export async function examineMachine({ file, inbox, store }: Config): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const place of file && process.platform !== 'win32' ? [file, path.dirname(file)] : []) {
     const { mode } = statSync(place);
@@ -27,6 +28,13 @@ export async function examineMachine({ file, inbox }: Config): Promise<Problem[]
         fix: `Move it under ${homedir()}, or limit who has access in its properties.`,
       });
   }
+  const network = path.isAbsolute(store) && networkKindOf(store);
+  if (network)
+    problems.push({
+      level: 'warning',
+      message: `The store ${store} is in a network folder (${network}). SQLite's locks are not reliable there, so the store may be damaged, or an approval used twice.`,
+      fix: 'Set "store" in the config to a file on a local disk, or to a postgres:// URL.',
+    });
   if (inbox.port !== 0 && (await findHolder(inbox)).kind === 'stranger') {
     problems.push({
       level: 'error',
