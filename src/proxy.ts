@@ -97,7 +97,7 @@ export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalP
     await Promise.all(serving);
     await stopChannels();
     await runtime.recorder.flush();
-    runtime.requests.close();
+    await runtime.requests.close();
     await store.close();
   };
 

@@ -49,7 +49,7 @@ export class Runtime {
     store.onReopen = (message) => this.#noteReopening(message);
     const leases = new Leases(store);
     this.leases = leases;
-    this.recorder = new AuditRecorder(store, log, leases);
+    this.recorder = new AuditRecorder(store, log, leases, () => this.config.policy.descriptions);
     this.requests = new Requests(store);
     this.facts = new StoredFacts(store);
     this.inbox = new Inbox(

@@ -49,6 +49,7 @@ export interface Entry {
 
 interface Filter {
   kinds?: EntryKind[];
+  id?: string;
   /** A pattern as in a rule. */
   tool?: string;
   status?: string;
@@ -91,9 +92,10 @@ function like(column: string, pattern: string) {
   return sql<boolean>`lower(${sql.raw(column)}) like lower(${pattern.replace(/[!%_]/g, '!$&').replaceAll('*', '%')}) escape '!'`;
 }
 
-function matching(db: Database, { kinds, tool, status, caller, since, until }: Filter) {
+function matching(db: Database, { kinds, id, tool, status, caller, since, until }: Filter) {
   let query = db.selectFrom('audit').selectAll();
   if (kinds) query = query.where('kind', 'in', kinds);
+  if (id) query = query.where('call_id', '=', id);
   if (tool)
     query = query.where(({ and, or }) =>
       or(divisionsOf(tool).map(({ server, name }) => and([like('server', server), like('tool', name)]))),

@@ -3,11 +3,12 @@ import type { Store } from '../store/store.js';
 import { MASK } from '../text/secrets.js';
 import { CUT_MARK } from './detail.js';
 import { readEntries } from './history.js';
+import { hasWithheld } from './withheld/mark.js';
 
-/** Whether the record has a value as it was sent, with nothing masked or cut. */
+/** Whether the record has a value as it was sent, with nothing masked, withheld or cut. */
 export function isIntact(recorded: unknown): boolean {
   const text = stringify(recorded);
-  return !text.includes(MASK) && !text.includes(CUT_MARK);
+  return !text.includes(MASK) && !text.includes(CUT_MARK) && !hasWithheld(text);
 }
 
 /** A caller's last calls, oldest first. What a rule denied, or only a person may see, is left out. */

@@ -1,16 +1,22 @@
 import type { Call } from '../call/call.js';
-import { type Decision, deciderOf } from '../call/decision.js';
+import { type Decision, deciderOf, type Origin } from '../call/decision.js';
+import type { Descriptions } from '../effects/describe.js';
 import { messageOf } from '../errors.js';
-import type { JsonObject } from '../json/values.js';
+import { type JsonObject, stringify } from '../json/values.js';
 import type { Log } from '../log.js';
 import { labelsOf } from '../policy/verdict.js';
 import { Leases } from '../store/leases.js';
 import type { Store } from '../store/store.js';
 import { appendRows, type EntryKind, toRow, type Unchained } from './chain.js';
+import { readEntries } from './history.js';
 import { Intake } from './intake.js';
+import { type Kept, keptOf } from './withheld/kept.js';
+import { hasWithheld, withoutQuotations } from './withheld/mark.js';
 
 /** An outcome waits this long for a decision to share a commit with. */
 const OUTCOME_DELAY_MS = 5;
+/** How far back a call's decision is looked for. */
+const RECENT_ROWS = 20_000;
 
 /** Writes the record. Entries that arrive together share one commit. */
 export class AuditRecorder {
@@ -27,6 +33,7 @@ export class AuditRecorder {
     private readonly store: Store,
     private readonly log: Log,
     private readonly leases = new Leases(store),
+    private readonly descriptions = (): Descriptions => ({}),
   ) {
     this.#intake = new Intake(store);
   }
@@ -35,16 +42,19 @@ export class AuditRecorder {
     const { origin = {} } = decision;
     const { verdict, requestId, opinion } = origin;
     const { site } = call;
+    const edited = decision.status === 'approved' ? decision.arguments : undefined;
+    const reason = decision.status === 'approved' ? undefined : decision.reason;
+    const kept = await this.#keptOf(call, edited, origin.effects);
     const detail = {
       verdict: verdict?.action,
-      arguments: call.arguments,
+      arguments: kept?.original ?? call.arguments,
       by: deciderOf(origin),
       rules: verdict && origin.by && labelsOf(verdict),
       ruleIds: verdict?.action === 'allow' ? undefined : verdict?.findings.map(({ id }) => id),
       requestId,
       conversation: call.conversation,
-      edited: decision.status === 'approved' ? decision.arguments : undefined,
-      reason: decision.status === 'approved' ? undefined : decision.reason,
+      edited: kept?.edited ?? edited,
+      reason: kept && reason && !origin.isTyped ? withoutQuotations(reason) : reason,
       opinion,
       noUndo: origin.noUndo,
       site: site.local && !site.baseDir && !site.project ? undefined : site,
@@ -55,6 +65,21 @@ export class AuditRecorder {
     if (decision.status !== 'approved') return;
     this.leases.keep(call.id);
     if (requestId) this.#asked.add(call.id);
+  }
+
+  /** The arguments for a later row of a call that has run. By then its file may no longer look secret. */
+  async argumentsOf(call: Call): Promise<JsonObject> {
+    const filter = { kinds: ['decision' as const], id: call.id, withinLast: RECENT_ROWS };
+    const [{ arguments: before = {} } = {}] = await readEntries(this.store, filter, 'desc', 1);
+    if (hasWithheld(stringify(before))) return before;
+    return (await this.#keptOf(call))?.original ?? call.arguments;
+  }
+
+  async #keptOf(call: Call, edited?: JsonObject, effects?: Origin['effects']): Promise<Kept | undefined> {
+    const { tool, site, arguments: original, isResource } = call;
+    return isResource
+      ? undefined
+      : keptOf({ tool, site, descriptions: this.descriptions(), original, edited }, effects);
   }
 
   finished(call: Call, outcome: string, ms: number): void {

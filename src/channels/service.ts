@@ -5,7 +5,7 @@ import type { JsonObject } from '../json/values.js';
 import type { Answerer } from '../requests/answers.js';
 import type { Channel, Respond, Showing } from '../requests/channel.js';
 import type { Surroundings } from '../requests/inbox.js';
-import { argumentsOf, isLive, type LiveRequest } from '../requests/request.js';
+import { isLive, keptFormOf, type LiveRequest } from '../requests/request.js';
 import { maskSecrets } from '../text/secrets.js';
 import { clock } from '../time.js';
 import type { ToolDefinition } from '../tools/tool.js';
@@ -66,9 +66,10 @@ export class Service {
   /** After a failure a person is told, while the tries go on. */
   async #try(request: LiveRequest, respond: Respond, around: Surroundings, tries = 0): Promise<Showing> {
     const { id, caller, payload, expires_at } = request;
+    if (payload.kept?.hidesCode) return 'unseen';
     try {
       const answer = await this.post({
-        ...{ id, caller, tool: payload.tool, arguments: argumentsOf(payload), reason: payload.reason },
+        ...{ id, caller, tool: payload.tool, ...keptFormOf(payload) },
         expiresAt: new Date(expires_at).toISOString(),
         callbackUrl: around.inboxUrl && `${around.inboxUrl}/callback/${id}`,
       });

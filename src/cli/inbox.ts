@@ -48,6 +48,6 @@ export function inbox(options: CommonOptions & { print?: boolean }): Promise<voi
     clearInterval(keepAlive);
     host.close();
     await stopChannels();
-    requests.close();
+    await requests.close();
   });
 }

@@ -9,7 +9,7 @@ export async function pending(options: CommonOptions & { all?: boolean }): Promi
   const live = await withStore(options, async (store) => {
     const requests = new Requests(store);
     await requests.sweep();
-    requests.close();
+    await requests.close();
     return requests.live();
   });
   const listed = live

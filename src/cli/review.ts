@@ -52,6 +52,7 @@ async function reviewOne(
       { allow: answer.kind === 'yes', reason, revision, remember },
       answerer,
     );
+    if (status === 'denied') await requests.store.scrub().catch(() => {});
     terminal.write(`${OUTCOMES[status]}${offer ? ` Remembered: ${offer.words}. "grants" lists it.` : ''}\n`);
   } catch (error) {
     if (!(error instanceof AnswerError)) throw error;

@@ -34,6 +34,7 @@ export async function rejudge(
       if (!isLive(request) || request.revision !== seen.revision) return;
       if (denies(verdict, regime)) {
         await settle(db, request, false, { ...answer, reason: reasonsOf(verdict) });
+        requests.scrubSoon();
         // Held calls hear this. A later one is judged by the rules of its own time.
         return move(db, request, 'retire');
       }

@@ -5,7 +5,6 @@ import { editNotice, refusalText } from '../gate/refusal.js';
 import { digest } from '../json/digest.js';
 import { stringify } from '../json/values.js';
 import type { Runtime } from '../runtime.js';
-import type { Store } from '../store/store.js';
 import { maskSecrets } from '../text/secrets.js';
 import { shorten } from '../text/visible.js';
 import { labelOf } from '../tools/tool.js';
@@ -25,9 +24,14 @@ const isByDefault = ({ origin }: Permit) =>
   !origin?.by && origin?.verdict?.findings.every(({ id }) => id === 'default');
 
 /** The call has run, so the user agreed. `suggest` learns from that as from any answer. */
-function recordYes(store: Store, { call, origin }: Permit): Promise<void> {
+async function recordYes({ store, recorder }: Runtime, { call, origin }: Permit): Promise<void> {
   const { caller, tool, site } = call;
-  const detail = { arguments: call.arguments, site, by: "the user at the client's prompt", person: true };
+  const detail = {
+    arguments: await recorder.argumentsOf(call),
+    site,
+    by: "the user at the client's prompt",
+    person: true,
+  };
   const names = { id: origin?.requestId ?? call.id, caller, server: tool.server, tool: tool.name };
   return store.write((db) => appendEntry(db, { kind: 'answer', ...names, status: 'approved', detail }));
 }
@@ -129,7 +133,7 @@ export class Door {
     const running = await takeRunning(store, who, used);
     if (!running) return NOTHING;
     const permit = permitOf(who, running, used.args);
-    if (running.isAsked) await recordYes(store, permit);
+    if (running.isAsked) await recordYes(this.runtime, permit);
     await gate.report(permit, { ...result, ms: result.ms ?? Date.now() - running.startedAt });
     return { say: 'nothing', note: running.isEdited ? editNotice(used.args) : undefined };
   }

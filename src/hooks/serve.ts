@@ -54,7 +54,7 @@ export async function serveHook(input: JsonObject, serving: Serving): Promise<Js
   } finally {
     await runtime.recorder.flush();
     await end();
-    runtime.requests.close();
+    await runtime.requests.close();
     await store.close();
   }
 }

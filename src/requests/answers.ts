@@ -1,3 +1,4 @@
+import { keptOf } from '../audit/withheld/kept.js';
 import { DEMAND } from '../call/ask.js';
 import { buildCard } from '../card/card.js';
 import { UserError } from '../errors.js';
@@ -113,14 +114,15 @@ async function withEdit(payload: Payload, edited: JsonObject | undefined): Promi
   const card = { ...(await buildCard(payload.tool, edited, payload.site)), change, opinion, noUndo };
   // The editor saw the file as it was when the request opened.
   if (card.file?.path === payload.card.file?.path) card.file = payload.card.file;
-  return { ...payload, edited, card, lesson: undefined, allowedBy: [] };
+  const kept = await keptOf({ ...payload, edited });
+  return { ...payload, edited, kept, card, lesson: undefined, allowedBy: [] };
 }
 
 async function termsFor(payload: Payload, { scope, words }: Remember): Promise<Terms> {
   const { demand, ruleIds, rememberable } = payload.ask;
   if (!rememberable) throw new AnswerError('This request is asked every time, and cannot be remembered.');
   if (scope === 'tool') return { demand, ruleIds };
-  if (scope === 'call') return { demand, ruleIds, ...exactly(argumentsOf(payload), identityOf(payload)) };
+  if (scope === 'call') return { demand, ruleIds, ...exactly(payload) };
   const narrow = await narrowGrant(payload);
   if (!narrow) throw new AnswerError('This call has no folder, command or host to narrow a grant to.');
   if (words !== undefined && words !== narrow.words)

@@ -11,8 +11,8 @@ import type { Channel, Respond } from './channel.js';
 import { findGrant } from './grants/grants.js';
 import { holdCall, responderFor } from './hold.js';
 import { decisionFrom } from './outcome.js';
-import type { Question } from './question.js';
-import { type InboxRequest, keyOf, type Payload, targetOf } from './request.js';
+import { keptFor, type Question } from './question.js';
+import { type InboxRequest, keptFormOf, keyOf, type Payload, targetOf } from './request.js';
 import { MAX_OPEN_PER_CALLER, type Requests } from './requests.js';
 import { Watcher } from './watcher.js';
 
@@ -91,6 +91,7 @@ export class Inbox {
   async open(question: Question, service?: string): Promise<InboxRequest | undefined> {
     const { call, arguments: args, reason, card, ask, follows, descriptions, lesson } = question;
     const { config, requests } = this.around;
+    const kept = await keptFor(question);
     const payload: Payload = {
       tool: definitionOf(call.tool),
       serverId: call.serverId,
@@ -101,16 +102,18 @@ export class Inbox {
       original: call.arguments,
       identity: call.identity,
       edited: sameJson(args, call.arguments) ? undefined : args,
+      kept,
       reason,
       card: { ...card, file: await stampOf(card, args) },
       ask,
       descriptions,
-      lesson,
+      lesson: kept ? undefined : lesson,
       expireSeconds: config.expireSeconds,
     };
     call.signal?.throwIfAborted();
     const request = await requests.join(call.caller ?? '', payload, call.resumes);
-    if (request && follows && follows !== request.id) await requests.noteOutdated(follows, reason);
+    if (request && follows && follows !== request.id)
+      await requests.noteOutdated(follows, keptFormOf(payload).reason);
     return request;
   }
 

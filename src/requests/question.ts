@@ -1,7 +1,9 @@
+import { type Kept, keptOf } from '../audit/withheld/kept.js';
 import type { Ask } from '../call/ask.js';
 import type { Call } from '../call/call.js';
 import type { Card } from '../card/card.js';
 import type { Descriptions } from '../effects/describe.js';
+import { sameJson } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
 import type { RuleOf } from '../policy/rule.js';
 
@@ -21,4 +23,11 @@ export interface Question {
   follows?: string;
   /** It is asked again because its file changed. */
   isOutdated?: boolean;
+}
+
+/** What is left of its arguments without a secret file's text. There is nothing if they carry none. */
+export async function keptFor({ call, arguments: args, descriptions }: Question): Promise<Kept | undefined> {
+  const { tool, site, arguments: original, isResource } = call;
+  const edited = sameJson(args, original) ? undefined : args;
+  return isResource ? undefined : keptOf({ tool, site, descriptions, original, edited });
 }

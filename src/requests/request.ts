@@ -1,4 +1,6 @@
 import { appendEntry } from '../audit/chain.js';
+import type { Kept } from '../audit/withheld/kept.js';
+import { withoutQuotations } from '../audit/withheld/mark.js';
 import type { Ask } from '../call/ask.js';
 import type { Card } from '../card/card.js';
 import type { Descriptions } from '../effects/describe.js';
@@ -26,6 +28,8 @@ export interface Payload {
   identity?: string;
   /** Set once an approver changed them. */
   edited?: JsonObject;
+  /** Set if they carry a secret file's text: all of them that may be recorded, or leave the machine. */
+  kept?: Kept;
   reason: string;
   card: Card;
   ask: Ask;
@@ -60,8 +64,14 @@ export function keyOf(target: string, identity: JsonObject | string): string {
   return digest([target, identity]);
 }
 
-export function argumentsOf({ original, edited }: Payload): JsonObject {
+export function argumentsOf({ original, edited }: Pick<Payload, 'original' | 'edited'>): JsonObject {
   return edited ?? original;
+}
+
+/** The arguments and the reason, with no text of a secret file. */
+export function keptFormOf(payload: Pick<Payload, 'original' | 'edited' | 'kept' | 'reason'>) {
+  const { kept, reason } = payload;
+  return { arguments: argumentsOf(kept ?? payload), reason: kept ? withoutQuotations(reason) : reason };
 }
 
 /** The same arguments in another folder are another call. */
@@ -100,9 +110,13 @@ export function recordAnswer(
   detail: JsonObject,
 ): Promise<void> {
   const { id, caller, server, tool, payload } = request;
+  const { original, edited } = payload?.kept ?? payload ?? {};
+  const typed = detail.person === true;
+  const { reason } = detail;
+  const mayQuote = payload?.kept && !typed && typeof reason === 'string';
   const seen = {
-    arguments: payload?.original,
-    edited: payload?.edited,
+    arguments: original,
+    edited,
     site: payload?.site,
     opinion: payload?.card.opinion,
   };
@@ -113,7 +127,7 @@ export function recordAnswer(
     server,
     tool,
     status,
-    detail: { ...seen, ...detail },
-    typed: detail.person === true,
+    detail: { ...seen, ...detail, ...(mayQuote && { reason: withoutQuotations(reason) }) },
+    typed,
   });
 }

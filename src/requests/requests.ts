@@ -111,7 +111,7 @@ export class Requests {
         .where('live_key', '=', key)
         .executeTakeFirst();
       if (found && found.expires_at > now) return refresh(db, fromRow(found), payload);
-      if (found) await expire(db, fromRow(found));
+      if (found) await expire(db, fromRow(found)).then(() => this.scrubSoon());
 
       const { count } = await db
         .selectFrom('requests')
@@ -229,10 +229,11 @@ export class Requests {
     }, SCRUB_DELAY_MS).unref();
   }
 
-  close(): void {
+  async close(): Promise<void> {
     this.#closed = true;
     clearTimeout(this.#sweepTimer);
     clearTimeout(this.#scrubTimer);
+    if (this.#scrubTimer) await this.store.scrub().catch(() => {});
   }
 }
 

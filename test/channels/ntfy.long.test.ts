@@ -129,6 +129,14 @@ describe.skipIf(lacks('ntfy'))('the ntfy channel', () => {
     }
   });
 
+  test("a secret file's text is not sent, so its call can only be denied", async () => {
+    const { ask, shown } = await open();
+    await ask({ path: '/srv/.env', content: 'COLOUR=damsonplum' });
+    const [one] = await shown(1);
+    expect(labelsOf(one)).toEqual(['Deny']);
+    expect(one.message).toContain('path: /srv/.env\ncontent: [withheld]');
+  });
+
   test('a server that is down is reported, and a burst is summed up when it is back', async () => {
     const { server, box, topic, ask, shown } = await open();
     await server.down();

@@ -1,5 +1,6 @@
 import { recentCalls } from '../../audit/past.js';
 import type { Decision, Opinion } from '../../call/decision.js';
+import { keptFor } from '../../requests/question.js';
 import { visibleLine } from '../../text/visible.js';
 import type { ModelSettings } from '../ask-model.js';
 import { opinionOn } from '../opinion.js';
@@ -41,6 +42,8 @@ export class AiApproval extends ApprovalStrategy {
     const { inbox, question } = request[INSIDE];
     const { call, ask } = question;
     if (ask.needsPerson || (await inbox?.requestIdOf(call))) return this.#escalate(request);
+    // The model is not sent a secret file's text, and may allow only what it has seen whole.
+    if (await keptFor(question)) return this.#escalate(request);
     const before = inbox && (await recentCalls(inbox.around.requests.store, call.caller, RECENT_CALLS));
     const opinion = await opinionOn(this.#settings, { ...request, recentCalls: before });
     request.signal?.throwIfAborted();

@@ -1,5 +1,7 @@
 import { type Decision, denied } from '../../call/decision.js';
 import { Service } from '../../channels/service.js';
+import { keptFor } from '../../requests/question.js';
+import { keptFormOf } from '../../requests/request.js';
 import { commonOptions } from '../options.js';
 import { type ApprovalRequest, INSIDE } from '../request.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
@@ -29,7 +31,11 @@ export class WebhookApproval extends ApprovalStrategy {
   protected async doApprove(request: ApprovalRequest): Promise<Decision> {
     const { inbox, question } = request[INSIDE];
     if (inbox) return inbox.ask(question, this.#service.channel(inbox.around));
-    const answer = await this.#service.post(request);
+    const kept = await keptFor(question);
+    if (kept?.hidesCode)
+      return denied('It may hold the text of a secret file, so the service cannot be shown what it runs.');
+    const shown = keptFormOf({ original: request.arguments, reason: request.reason, kept });
+    const answer = await this.#service.post({ ...request, ...shown });
     return answer ?? denied('The service will answer later, which needs the inbox of createProxy().');
   }
 }

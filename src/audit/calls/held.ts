@@ -30,7 +30,8 @@ export async function heldStories(db: Database, seq: number): Promise<Story[]> {
     .limit(MAX_HELD)
     .execute();
   return rows.map(({ payload, created_at, ...names }) => {
-    const detail = { arguments: payload ? parseStored<Payload>(payload).original : TOO_LARGE };
+    const held = payload ? parseStored<Payload>(payload) : undefined;
+    const detail = { arguments: held ? (held.kept ?? held).original : TOO_LARGE };
     const row = toRow({ ...names, kind: 'decision', status: 'pending', detail });
     return { requestId: names.id, first: toEntry({ ...row, time: created_at, seq, hash: '' }) };
   });

@@ -3,7 +3,7 @@ import { previewOf } from '../../card/preview.js';
 import { sameJson } from '../../json/digest.js';
 import { objection } from '../../requests/answers.js';
 import { describePanels } from '../../requests/quorum.js';
-import { argumentsOf, type InboxRequest, isLive, type LiveRequest } from '../../requests/request.js';
+import { type InboxRequest, isLive, keptFormOf, type LiveRequest } from '../../requests/request.js';
 import { maskSecrets } from '../../text/secrets.js';
 import { shorten, visibleLine } from '../../text/visible.js';
 import type { Messenger } from './messenger.js';
@@ -21,14 +21,15 @@ function fitted(title: string, body: string, footer: string, messenger: Messenge
   }
 }
 
-/** The request as it may leave the machine: masked, and with nothing that was read from a file. */
+/** The request as it may leave the machine: masked, and with nothing that was read from a file or is bound for a secret one. */
 export async function wordingOf(request: LiveRequest, messenger: Messenger) {
   const { caller, payload } = request;
-  const { tool, reason, card, edited } = payload;
+  const { tool, card, edited, kept } = payload;
+  const { arguments: args, reason } = keptFormOf(payload);
   const { summary, change, folder, noUndo } = card;
-  const real = { caller, reason, summary, change, folder, noUndo, args: argumentsOf(payload) };
+  const real = { caller, reason, summary, change, folder, noUndo, args };
   const shown = { ...maskSecrets(real), args: maskSecrets(real.args) };
-  const isMasked = !sameJson(shown, real);
+  const isMasked = kept !== undefined || !sameJson(shown, real);
   const { fields } = await buildCard(tool, shown.args, { local: false });
   // The plain line shortens what it quotes, and a part of a secret is not known for one.
   const safeCard = { ...shown, fields, summary: isMasked ? undefined : shown.summary };

@@ -55,6 +55,7 @@ export class Continuation {
     this.#receivedAt = Date.now();
     this.#state =
       typeof handle === 'string' ? await redeemHandle(this.runtime.store, handle, this.#binding) : undefined;
+    if (this.paused?.original || this.paused?.edited) this.runtime.requests.scrubSoon();
     if (this.#state) return;
     throw rpcError(
       'invalidParams',

@@ -11,7 +11,7 @@ import type { Store } from '../../store/store.js';
 import type { Database, GrantRow } from '../../store/tables.js';
 import { shorten } from '../../text/visible.js';
 import { clock } from '../../time.js';
-import { fromRow, type LiveRequest } from '../request.js';
+import { argumentsOf, fromRow, identityOf, keptFormOf, type LiveRequest, type Payload } from '../request.js';
 import { newId } from '../requests.js';
 import { move } from '../states.js';
 
@@ -47,10 +47,14 @@ interface Asked extends Scoped {
 /** A process of format 1 does not know `rules`, and must take the grant for another call's, not for any call's. */
 export const narrowly = (rules: Scope) => ({ rules, argumentsDigest: 'none' });
 
-export function exactly(args: JsonObject, identity?: string): Pick<Terms, 'argumentsDigest' | 'call'> {
+export function exactly(payload: Payload): Pick<Terms, 'argumentsDigest' | 'call'> {
+  const args = keptFormOf(payload).arguments;
   const masked = parseStored<{ args: JsonObject }>(detailText({ args })).args;
   const short = mapValues(masked, (value) => (typeof value === 'string' ? shorten(value, 200) : value));
-  return { argumentsDigest: identity ?? digest(args), call: shorten(stringify(short), 600) };
+  return {
+    argumentsDigest: identityOf(payload) ?? digest(argumentsOf(payload)),
+    call: shorten(stringify(short), 600),
+  };
 }
 
 const rulesOf = ({ rules, scope }: Terms): Scope | undefined => rules ?? (scope && [{ when: scope }]);

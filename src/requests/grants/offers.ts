@@ -12,7 +12,8 @@ export async function narrowGrant(
   payload: Payload,
   args: JsonObject = argumentsOf(payload),
 ): Promise<{ scope: Scope; words: string } | undefined> {
-  if (!payload.ask.rememberable) return undefined;
+  // A scope may hold an argument's text, and is stored.
+  if (!payload.ask.rememberable || payload.kept) return undefined;
   const { scopeOf } = await import('../../learning/scope.js');
   const { tool, site, descriptions } = payload;
   const scope = await scopeOf({ tool, site, descriptions, arguments: args });
