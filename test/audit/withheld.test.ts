@@ -1,7 +1,9 @@
+import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { isIntact } from '../../src/audit/past.js';
 import { keptOf } from '../../src/audit/withheld/kept.js';
 import { shellCall } from '../support/effects.js';
+import { Sandbox } from '../support/sandbox.js';
 
 const site = { local: true, project: '/srv/app', cwd: '/srv/app', baseDir: '/srv/app' };
 const keptFor = (label, original, more = {}) => {
@@ -161,4 +163,20 @@ test('text that an edit sends to a secret file, or away from one, is withheld fr
       original: { ...original, content: '[withheld]' },
       edited: { ...edited, content: '[withheld]' },
     });
+});
+
+test('a file that is secret by its text, or is reached by a pattern or a link, counts too', async () => {
+  const box = new Sandbox();
+  const project = box.path('app');
+  box.write('app/settings', 'password=Zq81xZq81x\n');
+  symlinkSync(box.write('app/.env.local', 'A=1'), box.path('app/link'));
+  const site = { local: true, project, baseDir: project };
+  for (const into of ['settings', 'link'])
+    expect((await keptFor('acme/append', { into, line: 'plum' }, { site })).original).toEqual({
+      into,
+      line: '[withheld]',
+    });
+  expect((await keptOfLine('sed -i s/1/plum/ .env*', { project })).original.command).toBe(
+    'sed -i [withheld] .env*',
+  );
 });

@@ -1,4 +1,4 @@
-import { type Descriptions, descriptionsOf, effectsOf } from '../../effects/describe.js';
+import { type Descriptions, descriptionsOf, effectsOf, mayChangeFiles } from '../../effects/describe.js';
 import { type Effect, unjudged } from '../../effects/effect.js';
 import { orNothing } from '../../effects/project.js';
 import { sameJson } from '../../json/digest.js';
@@ -6,6 +6,7 @@ import { type JsonObject, stringify } from '../../json/values.js';
 import { spend } from '../../policy/budget.js';
 import type { Site } from '../../policy/conditions/condition.js';
 import type { ToolDefinition } from '../../tools/tool.js';
+import { mayNameSecretFile } from './glance.js';
 import type { LineFacts } from './line.js';
 import { WITHHELD } from './mark.js';
 import { HOLDS_CODE, LINES } from './roles.js';
@@ -19,6 +20,8 @@ export interface Place {
   site: Site;
   descriptions?: Descriptions;
 }
+
+const UNDESCRIBED: Effect = { kind: 'other', isUndescribed: true };
 
 async function describerAt(site: Site): Promise<LineFacts['describe']> {
   const { effectsOfLine } = await import('../../effects/shell/line.js');
@@ -37,6 +40,7 @@ export async function withhold(
   const effectsBy = (own: Descriptions) =>
     effectsOf({ tool, site, arguments: args, memo: new Map() }, own).catch(unknown);
   const described = descriptionsOf(tool, site, descriptions);
+  if (described.length > 0 && described.every((one) => one.read && !mayChangeFiles(one))) return undefined;
   const lines = [
     ...LINES,
     ...described.flatMap(({ shell }) => shell?.split('|').map((name) => name.replace(/^.*\./, '')) ?? []),
@@ -47,7 +51,10 @@ export async function withhold(
     carriers: carriersIn(effects, isNamed),
     unread: unreadSecrets(args, effects, lines),
   });
-  let found = secretsBy(await (known?.().catch(unknown) ?? effectsBy(descriptions)));
+  const mayMatter = described.length > 0 || mayNameSecretFile(args, site);
+  let found = secretsBy(
+    mayMatter ? await (known?.().catch(unknown) ?? effectsBy(descriptions)) : [UNDESCRIBED],
+  );
   if (found.carriers.length + found.unread.length === 0) return undefined;
 
   // A tool that is not described may run its "command" in a shell.
