@@ -23,6 +23,7 @@ describe.skipIf(lacks('wine') || lacks('node.exe'))('on Windows', { timeout: 120
       rules: [{ deny: '*', does: { read: { glob: '**/private/**' } } }],
     });
     user.write('app/Private/a.txt', 'private');
+    user.write('app/.git/HEAD', 'ref: refs/heads/main\n');
     const shim = user.write('npm/mcp-server-filesystem.cmd', `@"${NODE}" "${FILESYSTEM}" %*\r\n`);
     const file = 'AppData/Roaming/Claude/claude_desktop_config.json';
     const original = JSON.stringify(
