@@ -44,7 +44,9 @@ async function contentsOf(file: string, before: Entry, after: Entry, shelf: Shel
   if (hasSecret) return { why: 'No diff, as the call touched a file that may hold secrets.' };
   const [old, text] = [await textOf(file, before, shelf), await textOf(file, after, shelf)];
   const diff =
-    old === undefined || text === undefined ? undefined : await diffOf(maskText(old), maskText(text));
+    old === undefined || text === undefined
+      ? undefined
+      : await diffOf(maskText(old, 'data'), maskText(text, 'data'));
   if (diff === undefined) return { why: 'No diff, as it is not a text of up to 1 MB.' };
   return diff ? { diff } : { why: before && after ? 'Only masked text differs.' : 'It is empty.' };
 }

@@ -166,7 +166,7 @@ test('a payment that a person allowed counts, one that was never sent does not, 
 
 test('a page, a secret and a URL with the secret in it, through servers in processes of their own', async () => {
   const site = await plantedSite();
-  const rules = [{ allow: 'web/fetch' }];
+  const rules = [{ allow: 'web/fetch' }, { allow: 'fs/*', does: { read: true }, despite: 'secrets' }];
   const box = await sandboxWithInbox({
     preset: 'coding',
     holdSeconds: 0,

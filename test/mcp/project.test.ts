@@ -6,8 +6,8 @@ import { connect, statusOf } from '../support/client.js';
 import { Sandbox, until } from '../support/sandbox.js';
 
 /** What becomes of a write to the folder that the filesystem server is given. */
-async function writing({ git = undefined, entry = {}, asRoot = false, prepare = (_box) => {} }) {
-  const box = new Sandbox({ preset: 'coding', holdSeconds: 0 });
+async function writing({ git = undefined, entry = {}, asRoot = false, prepare = (_box) => {}, rules = [] }) {
+  const box = new Sandbox({ preset: 'coding', holdSeconds: 0, rules });
   box.write('work/README.md', '');
   prepare(box);
   box.configure({ mcpServers: { fs: { ...box.filesystem(), ...entry } } });
@@ -38,4 +38,11 @@ test.each([
   ["the baseDir and the client's root", { entry: { baseDir: 'files' }, asRoot: true }],
 ])('a served folder that is %s is the project', async (_, setting) =>
   expect(await writing(setting)).toBe('ran'),
+);
+
+test.each([
+  [{ deny: '*', does: { write: { inProject: true } } }, 'denied'],
+  [{ allow: '*', does: { write: { inProject: false } } }, 'pending'],
+])('the rule %j still guards a served folder that is no project', async (rule, status) =>
+  expect(await writing({ rules: [rule] })).toBe(status),
 );

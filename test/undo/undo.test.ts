@@ -198,11 +198,14 @@ describe.skipIf(process.platform === 'win32')('undo', () => {
 
   test("diffs are masked, and are for the machine's owner alone", async () => {
     const { box, sh } = await open({}, await sandboxWithInbox());
-    box.write('files/a.txt', 'name: x\npassword=hunter2hunter2\n');
+    box.write('files/a.md', 'name: x\npassword=hunter2hunter2\n');
     box.write('files/.env', 'PLAIN=unusual\n');
-    await sh('rm a.txt .env');
-    const route = `changes/${(await box.audit())[0].id}`;
-    const shown = JSON.stringify(await inboxApi(box, route));
+    for (const file of ['a.md', '.env']) await sh(`rm ${file}`);
+    const routes = (await box.audit())
+      .filter(({ kind }) => kind === 'decision')
+      .map(({ id }) => `changes/${id}`);
+    const [route] = routes;
+    const shown = JSON.stringify(await Promise.all(routes.map((one) => inboxApi(box, one))));
     expect(shown).toContain('-name: x');
     expect(shown).not.toMatch(/hunter2|unusual/);
     const { token } = await box.json('token', 'create', 'lead', '--approver');

@@ -81,7 +81,7 @@ export class LineReader {
       // What follows an `exit` is read too, in case that does not end the shell.
       let ran = this.#pipeline(
         pipeline.flatMap((step) => step?.command ?? []),
-        entering.length > 0 ? entering : fewest([...after.ok, ...after.failed, ...states]),
+        entering.length > 0 || this.luck.fails ? entering : fewest([...after.ok, ...after.failed, ...states]),
       );
       if (entering.length === 0) ran = either();
       if (pipeline[0]?.negated) ran = { ok: ran.failed, failed: ran.ok };

@@ -39,6 +39,7 @@ export function siteFor(
   const root = site.local && !authenticated ? roots.find(Boolean) : undefined;
   const project = root && mayBeProject(root, site) ? root : site.project;
   const inferred = !site.baseDir && hasPreset && folders && theOneOf([...folders, ...roots]);
-  if (inferred) return { ...site, project: project ?? null, baseDir: inferred };
-  return project === site.project ? site : { ...site, project };
+  const served = project ? undefined : (root ?? folders?.[0]);
+  if (inferred) return { ...site, project: project ?? null, served, baseDir: inferred };
+  return project === site.project && !served ? site : { ...site, project, served };
 }

@@ -26,6 +26,8 @@ export interface Site {
   cwd?: string;
   /** The folder in which the conversation began. Unless set it is `baseDir`, and `null` says that there is none. */
   project?: string | null;
+  /** Where there is no project: the folder that the server is given. */
+  served?: string;
 }
 
 export interface Reading {

@@ -13,7 +13,10 @@ export function inProject(wanted: boolean): Condition {
     coversFolders: wanted,
     test(item, reading) {
       const inside = { ...reading, certain: reading.certain === wanted };
-      const folders = projectOf(reading)?.folders ?? [];
+      // A folder that is only served earns no trust, but a rule that guards the project guards it too.
+      const { served, local } = reading.site;
+      const guarded = served && !inside.certain ? projectAt(served, local) : undefined;
+      const folders = (projectOf(reading) ?? guarded)?.folders ?? [];
       const outcome = anyOf(folders.map((folder) => judgePath(item, folder, inside, () => true)));
       return outcome instanceof Doubt ? outcome : outcome === wanted;
     },
