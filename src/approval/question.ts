@@ -42,6 +42,7 @@ export async function requestFor(
   const card = await cardFor(call, ruling);
   for (const stage of stages)
     Object.assign(card, await stage.forCard?.({ ...call, arguments: parsed ?? args }, ruling));
+  if (call.warning) card.warnings = [call.warning, ...(card.warnings ?? [])];
   const descriptions = regime.policy.descriptionsFor(tool);
   const mayLearn = inbox && ask.rememberable && !handedOver && !parsed && !call.isRemote;
   const lesson = mayLearn

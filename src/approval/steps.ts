@@ -92,10 +92,10 @@ export async function allowedByRules(
 ): Promise<Approval | Ruling> {
   const counted = await admitted(call, ruling, context);
   if (counted.action !== 'allow') return counted;
-  if (earlier) return earlier;
+  const allowed = { allowedBy: ruling.findings, effects: ruling.effects, memo: ruling.memo };
+  if (earlier) return { ...earlier, origin: { ...earlier.origin, ...allowed } };
   const requestId = mayHaveRequest(call, ruling) ? await context.inbox?.overtake(call) : undefined;
-  const { effects, memo } = ruling;
-  return { status: 'approved', origin: { verdict: verdictIn(ruling), effects, memo, requestId } };
+  return { status: 'approved', origin: { verdict: verdictIn(ruling), ...allowed, requestId } };
 }
 
 /** Runs a strategy's `doApprove()`, and trusts nothing about what comes back. */

@@ -28,6 +28,8 @@ export interface Call extends ToolCall {
   sent?: JsonObject;
   /** What a retry has in common with it, where that is not just its arguments. */
   identity?: string;
+  /** What its door knows and its arguments do not show, for whoever is asked. */
+  warning?: string;
   /** Its caller has the tool `resume_approval`. */
   canResume?: boolean;
   /** The request that `resume_approval` named. */

@@ -3,7 +3,7 @@ import type { Effect } from '../effects/effect.js';
 import { messageOf } from '../errors.js';
 import { isObject, type JsonObject } from '../json/values.js';
 import type { Memo } from '../policy/budget.js';
-import { labelsOf, type Verdict } from '../policy/verdict.js';
+import { type Finding, labelsOf, type Verdict } from '../policy/verdict.js';
 import type { Ask } from './ask.js';
 import type { DeferredDialog } from './dialog.js';
 
@@ -12,6 +12,8 @@ export interface Origin {
   /** Who answered, in words that fit after "denied by". Nobody did where the rules decided. */
   by?: string;
   verdict?: Verdict<unknown>;
+  /** For an approval: the rules that allow the call as it will run, whoever was asked before. */
+  allowedBy?: Finding<unknown>[];
   /** For an approval: what the call does, as it will run. */
   effects?(): Promise<Effect[]>;
   /** With it, what the rules have found out about those effects. */

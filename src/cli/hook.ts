@@ -4,6 +4,7 @@ import { PROGRAM } from '../about.js';
 import { adviceOf, UsageError } from '../errors.js';
 import { COPILOT } from '../hooks/clients/copilot.js';
 import { hookClientNamed, senderOf } from '../hooks/clients/index.js';
+import { Deadline } from '../hooks/deadline.js';
 import { parseInput } from '../hooks/input.js';
 import { serveHook } from '../hooks/serve.js';
 import { type JsonObject, stringify } from '../json/values.js';
@@ -12,8 +13,6 @@ import { visibleLine } from '../text/visible.js';
 
 /** The one exit code that every client takes for a refusal. */
 const BLOCKS = 2;
-/** The shares of the client's time limit after which a hold ends, and after which the hook gives up. */
-const [HOLD_SHARE, DEADLINE_SHARE] = [0.75, 0.9];
 
 interface HookOptions {
   config?: string;
@@ -28,6 +27,7 @@ function limitFrom(flag: string | undefined): number | undefined {
 
 /** Clients let a call go on when its hook fails in any other way, so every failure ends here. */
 function block(name: string, error: unknown, input?: JsonObject): void {
+  if (process.exitCode === BLOCKS) return;
   const cause = visibleLine(maskText(adviceOf(error)));
   const wayOut = `Tell the user. In a terminal, "${PROGRAM} doctor" looks for the fault, and "${PROGRAM} unwrap ${name} --hooks" removes the hook.`;
   process.exitCode = BLOCKS;
@@ -43,28 +43,27 @@ export async function hook(name: string, options: HookOptions): Promise<void> {
   const given = limitFrom(options.timeLimit);
   let input: JsonObject | undefined;
   const fail = (error: unknown) => block(name, error, input);
-  const msLeft = (seconds: number) => Math.max(0, (seconds - process.uptime()) * 1000);
-  const giveUpWithin = (limit: number) =>
-    setTimeout(fail, msLeft(limit * DEADLINE_SHARE), `it had no answer within the client's ${limit} s.`);
   const gone = new AbortController();
   process.on('uncaughtException', fail);
   process.stdout.on('error', () => gone.abort());
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => gone.abort());
 
-  let deadline = giveUpWithin(given ?? installedFor.limitSeconds);
+  let timer = new Deadline(given ?? installedFor.limitSeconds).whenMissed(fail);
   try {
     input = parseInput(await text(addAbortSignal(gone.signal, process.stdin)));
     const sender = senderOf(input, installedFor);
-    const limit = given ?? sender.limitSeconds;
-    clearTimeout(deadline);
-    deadline = giveUpWithin(limit);
-    const holdSeconds = msLeft(limit * HOLD_SHARE) / 1000;
-    const serving = { sender, installedFor, holdSeconds, configFlag: options.config, signal: gone.signal };
+    const deadline = new Deadline(given ?? sender.limitSeconds);
+    clearTimeout(timer);
+    timer = deadline.whenMissed(fail);
+    // Such a client runs the call once it has stopped waiting.
+    if (!sender.settings?.failClosed) await deadline.enforce();
+    const serving = { sender, installedFor, deadline, configFlag: options.config, signal: gone.signal };
     const output = await serveHook(input, serving);
-    if (output) process.stdout.write(`${stringify(output)}\n`);
+    deadline.check();
+    if (output && process.exitCode !== BLOCKS) process.stdout.write(`${stringify(output)}\n`);
   } catch (error) {
     fail(error);
   } finally {
-    clearTimeout(deadline);
+    clearTimeout(timer);
   }
 }

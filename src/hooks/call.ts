@@ -20,22 +20,30 @@ function builtIn(client: HookClient, name: string, { cwd, project }: Place, conf
   };
 }
 
+/** An answer to the same call without that warning does not count for it. */
+export const withWarning = (call: Call, warning?: string): Call =>
+  warning ? { ...call, warning, identity: digest([call.identity, warning]) } : call;
+
 /** The call as the gate takes it. There is none for a tool that the proxy itself guards. */
 export async function callFor(
   client: HookClient,
-  { name, args, useId, mcp }: ToolEvent,
+  event: ToolEvent,
   place: Place,
   config: Config,
 ): Promise<Call | undefined> {
+  const { name, useId, mcp } = event;
   const target = mcp
     ? (await import('./mcp.js')).unwrappedTarget(client, mcp, place, config)
     : builtIn(client, name, place, config);
   if (!target) return undefined;
+  const mended = mcp ? undefined : client.mended?.(event, target.site);
+  const args = mended ?? event.args;
   const remarks = knownTool(target.tool, target.site)?.tool.remarks?.split(' ') ?? [];
   return {
     ...target,
     id: useId ? callIdOf(place, useId) : randomUUID(),
     arguments: args,
+    sent: mended && event.args,
     caller: place.caller,
     conversation: place.conversation,
     identity: identityIn(target.site, omit(args, ...remarks)),

@@ -1,6 +1,7 @@
 import type { Shell } from '../effects/shell/syntax.js';
 import type { Result } from '../gate/gate.js';
 import type { JsonObject } from '../json/values.js';
+import type { Site } from '../policy/conditions/condition.js';
 
 /** `permission` is a second look at a call that `before` has judged, just as the client would ask its user. */
 export type Moment = 'prompt' | 'before' | 'permission' | 'after';
@@ -25,22 +26,34 @@ export interface ToolEvent {
   mcp?: McpHint;
 }
 
+/** The client's own checks on one call, as far as an "allow" would switch them off. */
+export interface OwnChecks {
+  /** They must run, whoever has allowed the call. */
+  mustRun?: boolean;
+  /** A model of the client's judges the calls that nobody vouches for. */
+  hasReviewer?: boolean;
+  /** An allow may let the call out of a sandbox. With a warning, that is what whoever is asked is told. */
+  sandbox?: { warning?: string };
+}
+
 export type HookEvent = {
   conversation: string;
+  /** For a subagent that has a conversation of its own: that of the agent that started it. */
+  parent?: string;
   cwd: string;
   /** The folder that was opened, where the client names one apart from `cwd`. */
   workspace?: string;
-} & (
+} /** `text` is what the user typed, and is empty for a prompt that a model or the client wrote. */ & (
   | { moment: 'prompt'; text: string }
   | {
       moment: 'before';
       tool: ToolEvent;
-      /** The client must ask what it would ask, whatever the rules allow. */
-      keepsOwnChecks?: boolean;
+      /** The call has the client submit these words as a prompt later. */
+      laterPrompt?: string;
       /** A person is there, and the client is known to ask them when it is told to. */
       canAsk?: boolean;
       /** Whether a person is at a screen that shows nothing of the call while its hook waits. */
-      isUnseen?(): Promise<boolean>;
+      isUnseen?(): boolean;
       /** An earlier event may have been about this very call. */
       mayRepeat?: boolean;
     }
@@ -50,7 +63,7 @@ export type HookEvent = {
 
 export type Reply =
   /** `note` is for the model. */
-  | { say: 'nothing'; note?: string }
+  | { say: 'nothing'; note?: string; edited?: JsonObject }
   | { say: 'allow'; reason: string; edited?: JsonObject }
   /** `notice` is for the user alone. */
   | { say: 'deny' | 'ask'; reason: string; notice?: string };
@@ -70,6 +83,8 @@ export interface HookSettings {
   base?: JsonObject;
   /** The item for the list of one event. */
   item(command: HookCommand, moment: Moment): JsonObject;
+  /** What each of its hooks needs for the client to block when the hook is late or crashes. Some clients have no such switch. */
+  failClosed?: JsonObject;
   /** Whether the file turns all hooks off. */
   isOff?(root: JsonObject): boolean;
   /** What the person still has to do. */
@@ -91,6 +106,9 @@ export interface HookClient {
   /** There is no event where another one tells of the same call. */
   read(input: JsonObject, isOwnHook: boolean): HookEvent | undefined;
   write(reply: Reply, input: JsonObject): JsonObject | undefined;
+  checksOn?(tool: ToolEvent, input: JsonObject, site: Site): OwnChecks | Promise<OwnChecks>;
+  /** The arguments as its own tool will take them, if it mends them first. */
+  mended?(tool: ToolEvent, site: Site): JsonObject | undefined;
   shell?(): Shell | undefined;
   /** Whether it would run a tool with exactly the edited arguments. */
   takesEdit(tool: ToolEvent, edited: JsonObject): boolean;

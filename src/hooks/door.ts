@@ -3,26 +3,26 @@ import { deciderOf, denied, THE_PROXY } from '../call/decision.js';
 import type { Permit } from '../gate/gate.js';
 import { editNotice, refusalText } from '../gate/refusal.js';
 import { digest } from '../json/digest.js';
-import { stringify } from '../json/values.js';
+import { type JsonObject, stringify } from '../json/values.js';
 import type { Runtime } from '../runtime.js';
 import type { Store } from '../store/store.js';
 import { maskSecrets } from '../text/secrets.js';
 import { shorten } from '../text/visible.js';
 import { labelOf } from '../tools/tool.js';
-import { callFor } from './call.js';
-import type { HookClient, HookEvent, Reply, ToolEvent } from './client.js';
+import { callFor, withWarning } from './call.js';
+import type { HookClient, HookEvent, OwnChecks, Reply, ToolEvent } from './client.js';
+import type { Deadline } from './deadline.js';
+import { joinParent, noteModelsPrompt } from './notes.js';
 import { noticeOf, REPEAT_NOW, surfaceIfUnseen } from './notice.js';
 import { type Conversation, noteProject } from './project.js';
 import { onPrompt } from './prompt.js';
 import { keepRunning, markUnanswered, permitOf, runningAbout, takeRunning } from './running.js';
+import { vouchesFor } from './vouch.js';
 
 type At<Moment> = Extract<HookEvent, { moment: Moment }>;
 
 const NOTHING: Reply = { say: 'nothing' };
 const JUDGED: Reply = { say: 'allow', reason: 'The approval proxy has allowed this call.' };
-
-const isByDefault = ({ origin }: Permit) =>
-  !origin?.by && origin?.verdict?.findings.every(({ id }) => id === 'default');
 
 /** The call has run, so the user agreed. `suggest` learns from that as from any answer. */
 function recordYes(store: Store, { call, origin }: Permit): Promise<void> {
@@ -38,12 +38,13 @@ export class Door {
     private readonly runtime: Runtime,
     private readonly client: HookClient,
     /** What the call gets from its process. */
-    private readonly lifeline: { signal: AbortSignal; onWait(): Promise<void> },
+    private readonly lifeline: { signal: AbortSignal; deadline: Deadline; onWait(): Promise<void> },
   ) {}
 
-  async answer(event: HookEvent): Promise<Reply> {
-    const who = { caller: this.client.name, conversation: event.conversation };
-    if (event.moment === 'before') return this.#before(who, event);
+  async answer(event: HookEvent, input: JsonObject): Promise<Reply> {
+    const own = { caller: this.client.name, conversation: event.conversation };
+    const who = event.parent ? await joinParent(this.runtime.store, own, event.parent) : own;
+    if (event.moment === 'before') return this.#before(who, event, input);
     if (event.moment === 'after') return this.#after(who, event);
     if (event.moment === 'permission') {
       const calls = await runningAbout(this.runtime.store, who, this.#subjectsOf(event.tool));
@@ -58,7 +59,7 @@ export class Door {
     return (this.client.subjectsOf?.(tool) ?? []).map(digest);
   }
 
-  async #before(who: Conversation, event: At<'before'>): Promise<Reply> {
+  async #before(who: Conversation, event: At<'before'>, input: JsonObject): Promise<Reply> {
     const { store, gate, config } = this.runtime;
     const { tool, cwd } = event;
     const [judged] = event.mayRepeat ? await runningAbout(store, who, this.#subjectsOf(tool)) : [];
@@ -68,8 +69,11 @@ export class Door {
       return judged.isVouchedFor ? JUDGED : NOTHING;
     }
     const project = await noteProject(store, who, event.workspace ?? cwd);
-    const call = await callFor(this.client, tool, { ...who, cwd, project }, config);
-    if (!call) return NOTHING;
+    if (event.laterPrompt) await noteModelsPrompt(store, who.caller, event.laterPrompt);
+    const plain = await callFor(this.client, tool, { ...who, cwd, project }, config);
+    if (!plain) return NOTHING;
+    const checks = (await this.client.checksOn?.(tool, input, plain.site)) ?? {};
+    const call = withWarning(plain, checks.sandbox?.warning);
     let question: string | undefined;
     const ownPrompt = (text: string) => {
       question = text;
@@ -81,7 +85,7 @@ export class Door {
     };
     const { signal } = this.lifeline;
     const decision = await gate.decide({ ...call, signal, progress, ...(event.canAsk && { ownPrompt }) });
-    if (decision.status === 'approved') return this.#letRun(who, event, decision, question);
+    if (decision.status === 'approved') return this.#letRun(who, event, decision, checks, question);
     const label = labelOf(call.tool);
     if (decision.status !== 'pending') return { say: 'deny', reason: refusalText(label, decision) };
     const { origin } = decision;
@@ -95,7 +99,13 @@ export class Door {
     };
   }
 
-  async #letRun(who: Conversation, event: At<'before'>, permit: Permit, question?: string): Promise<Reply> {
+  async #letRun(
+    who: Conversation,
+    event: At<'before'>,
+    permit: Permit,
+    checks: OwnChecks,
+    question?: string,
+  ): Promise<Reply> {
     const { store, gate, leases } = this.runtime;
     const { call, origin, runs, arguments: edited } = permit;
     if (edited && !this.client.takesEdit(event.tool, edited)) {
@@ -108,12 +118,13 @@ export class Door {
       return { say: 'deny', reason: refusalText(labelOf(call.tool), refusal) };
     }
     const isAsked = question !== undefined;
-    const isVouchedFor = !isAsked && (edited !== undefined || !(event.keepsOwnChecks || isByDefault(permit)));
+    const isVouchedFor = !isAsked && (await vouchesFor(origin, checks));
+    await this.#cancelIfLate(permit);
     await keepRunning(store, who, event.tool.name, {
       ...{ id: call.id, tool: call.tool, serverId: call.serverId, site: call.site },
       origin: { by: origin?.by, requestId: origin?.requestId, answered: origin?.answered },
       isEdited: edited !== undefined,
-      digests: [call.arguments, runs].map(digest),
+      digests: [event.tool.args, runs].map(digest),
       subjects: event.mayRepeat ? [] : this.#subjectsOf({ ...event.tool, args: runs }),
       isVouchedFor,
       isAsked,
@@ -121,7 +132,17 @@ export class Door {
       startedAt: Date.now(),
     });
     if (isAsked) return { say: 'ask', reason: question };
-    return isVouchedFor ? { say: 'allow', reason: `Allowed by ${deciderOf(origin)}.`, edited } : NOTHING;
+    return isVouchedFor
+      ? { say: 'allow', reason: `Allowed by ${deciderOf(origin)}.`, edited }
+      : { say: 'nothing', edited };
+  }
+
+  /** The hook is about to block, so the record must not show the call as running. */
+  async #cancelIfLate(permit: Permit): Promise<void> {
+    const { deadline } = this.lifeline;
+    if (deadline.hasPassed)
+      await this.runtime.gate.report(permit, { outcome: 'cancelled', ms: 0, wasSent: false });
+    deadline.check();
   }
 
   async #after(who: Conversation, { tool: used, result }: At<'after'>): Promise<Reply> {

@@ -31,6 +31,16 @@ export function installedIn(root: JsonObject, client: HookClient): Map<string, s
   );
 }
 
+/** The events at which the client would go on if this program's hook were late. */
+export function failingOpenIn(root: JsonObject, client: HookClient): string[] {
+  const needed = Object.entries(client.settings?.failClosed ?? {});
+  const failsOpen = (hook: unknown) =>
+    commandIn(hook, client) && needed.some(([key, value]) => asObject(hook)[key] !== value);
+  return Object.keys(client.events).filter((event) =>
+    asList(asObject(root.hooks)[event]).flatMap(hooksIn).some(failsOpen),
+  );
+}
+
 export function hasOwnHook(client: HookClient): boolean {
   const root = settingsOf(client);
   const isWhole = installedIn(root, client).size === Object.keys(client.events).length;

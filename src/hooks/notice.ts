@@ -21,7 +21,7 @@ export async function noticeOf({ requests }: Runtime, id = ''): Promise<string |
  * Some clients show a hook's words only once it has ended. Unless the inbox is open in a browser, the first hold is
  * then cut short, so that the person at the terminal sees what is asked.
  */
-export function surfaceIfUnseen(runtime: Runtime, call: Call, isUnseen?: () => Promise<boolean>) {
+export function surfaceIfUnseen(runtime: Runtime, call: Call, isUnseen?: () => boolean) {
   let timer: NodeJS.Timeout | undefined;
   const cutShort = async () => {
     const { inbox } = runtime.config;
@@ -30,7 +30,7 @@ export function surfaceIfUnseen(runtime: Runtime, call: Call, isUnseen?: () => P
   };
   return {
     async start() {
-      if ((await isUnseen?.()) && !(await runtime.inbox.requestIdOf(call)))
+      if (isUnseen?.() && !(await runtime.inbox.requestIdOf(call)))
         timer ??= setTimeout(cutShort, UNSEEN_SECONDS * 1000);
     },
     stop: () => clearTimeout(timer),

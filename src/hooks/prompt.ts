@@ -1,14 +1,16 @@
 import { Conversation as Followed } from '../conversations/conversation.js';
 import type { Runtime } from '../runtime.js';
+import { isModelsPrompt } from './notes.js';
 import { type Conversation, noteProject } from './project.js';
 
-/** The user has typed something. `project` is the client's folder now, which counts if it is the first. */
+/** A prompt was submitted. `project` is the client's folder now, which counts if it is the first. */
 export async function onPrompt(
   runtime: Runtime,
   { project, ...conversation }: Conversation & { project: string },
   text: string,
 ): Promise<void> {
   await noteProject(runtime.store, conversation, project);
-  if (runtime.config.policy.followsConversations)
+  if (!runtime.config.policy.followsConversations) return;
+  if (!(await isModelsPrompt(runtime.store, conversation.caller, text)))
     await new Followed(runtime.facts, conversation).notePrompt(text);
 }

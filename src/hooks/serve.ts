@@ -7,6 +7,7 @@ import { openStore } from '../store/store.js';
 import { maskText } from '../text/secrets.js';
 import { visibleLine } from '../text/visible.js';
 import type { HookClient } from './client.js';
+import type { Deadline } from './deadline.js';
 import { Door } from './door.js';
 import { hasOwnHook } from './installed.js';
 import { whileWaiting } from './waiting.js';
@@ -17,8 +18,7 @@ export interface Serving {
   sender: HookClient;
   installedFor: HookClient;
   configFlag?: string;
-  /** The longest that a call may still be held. */
-  holdSeconds: number;
+  deadline: Deadline;
   /** Aborts when the client has gone. */
   signal: AbortSignal;
 }
@@ -35,7 +35,8 @@ async function configWithin(file: string | undefined, holdSeconds: number): Prom
 
 /** Answers one event. A throw means that the client must be stopped. */
 export async function serveHook(input: JsonObject, serving: Serving): Promise<JsonObject | undefined> {
-  const { sender, installedFor, configFlag, holdSeconds, signal } = serving;
+  const { sender, installedFor, configFlag, deadline, signal } = serving;
+  const { holdSeconds } = deadline;
   const isOwnHook = sender === installedFor;
   // Its own hook gets the same call, and two would ask twice.
   const event = isOwnHook || !hasOwnHook(sender) ? sender.read(input, isOwnHook) : undefined;
@@ -50,7 +51,10 @@ export async function serveHook(input: JsonObject, serving: Serving): Promise<Js
   const runtime = new Runtime(config, store, LOG);
   const { onWait, end } = whileWaiting(runtime, load);
   try {
-    return sender.write(await new Door(runtime, sender, { signal, onWait }).answer(event), input);
+    return sender.write(
+      await new Door(runtime, sender, { signal, deadline, onWait }).answer(event, input),
+      input,
+    );
   } finally {
     await runtime.recorder.flush();
     await end();

@@ -82,6 +82,15 @@ export class SettingsText {
       if (this.at(key) === undefined) this.#append([], value, key);
     if (!hooks) this.#append([], Object.fromEntries(wanted.map(([event, item]) => [event, [item]])), 'hooks');
     else for (const [event, item] of wanted) this.#put(event, item);
+    for (const event of Object.keys(asObject(hooks)))
+      if (!Object.hasOwn(events, event)) this.#drop(event, false);
+  }
+
+  #drop(event: string, keepsList: boolean): void {
+    const ours = this.#ours(event);
+    for (const path of ours) this.#remove(path);
+    if (ours.length > 0 && asList(this.at('hooks', event)).length === 0 && !keepsList)
+      this.#remove(['hooks', event]);
   }
 
   #put(event: string, item: JsonObject): void {
@@ -95,12 +104,7 @@ export class SettingsText {
   /** What is left empty goes too, unless the file had it before. */
   uninstall(original?: SettingsText): void {
     const isNew = (...path: Path) => original?.at(...path) === undefined;
-    for (const event of Object.keys(asObject(this.at('hooks')))) {
-      const ours = this.#ours(event);
-      for (const path of ours) this.#remove(path);
-      if (ours.length > 0 && asList(this.at('hooks', event)).length === 0 && isNew('hooks', event))
-        this.#remove(['hooks', event]);
-    }
+    for (const event of Object.keys(asObject(this.at('hooks')))) this.#drop(event, !isNew('hooks', event));
     const isEmpty = (...path: Path) => Object.keys(asObject(this.at(...path))).length === 0;
     if (isEmpty('hooks') && isNew('hooks')) this.#remove(['hooks']);
     if (original && isEmpty('hooks'))

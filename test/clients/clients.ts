@@ -26,7 +26,7 @@ export const CLIENTS = {
     write: (file_path) => ({ tool: '^Write$', args: { file_path, content: 'new\n' } }),
   },
   codex: {
-    command: ['codex', 'exec', '--skip-git-repo-check', '--sandbox', 'read-only', 'Go'],
+    command: ['codex', 'exec', '--skip-git-repo-check', 'Go'],
     // In place of the person who trusts the hook in /hooks.
     hooked: ['--dangerously-bypass-hook-trust'],
     setUp(box, servers) {
@@ -37,7 +37,11 @@ export const CLIENTS = {
       const provider = `[model_providers.scripted]\nname = "scripted"\nbase_url = "${URL}/v1"\nwire_api = "responses"\n`;
       box.write(
         '.codex/config.toml',
-        ['model = "scripted"\nmodel_provider = "scripted"\n', provider, ...entries].join('\n'),
+        [
+          'model = "scripted"\nmodel_provider = "scripted"\nsandbox_mode = "read-only"\n',
+          provider,
+          ...entries,
+        ].join('\n'),
       );
     },
     // It asks before a command leaves its sandbox, in which nothing can be written.
@@ -66,6 +70,8 @@ export const CLIENTS = {
   },
   copilot: {
     command: ['copilot', '--allow-tool', 'up', '--prompt', 'Go'],
+    // The hook never answers its prompt.
+    hooked: ['--allow-all-tools'],
     unchecked: ['--allow-all'],
     env: { COPILOT_OFFLINE: 'true', COPILOT_PROVIDER_BASE_URL: `${URL}/v1`, COPILOT_MODEL: 'gpt-4.1' },
     setUp: (box, mcpServers) => json(box, '.copilot/mcp-config.json', { mcpServers }),

@@ -1,5 +1,6 @@
 // Runs a client beside a scripted model, in a new network namespace: model.mjs SCRIPT LOG COMMAND…
 // The script lists calls as { tool, args }, where `tool` is a pattern for the name that the client offers.
+// Its `subagent` is { task, calls }: the calls of the conversation that was given that task.
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
@@ -9,15 +10,17 @@ import { text } from 'node:stream/consumers';
 import { streamOf, WIRES } from './wires.mjs';
 
 const [script, log, command, ...args] = process.argv.slice(2);
-const { port, calls } = JSON.parse(readFileSync(script, 'utf8'));
+const { port, calls, subagent } = JSON.parse(readFileSync(script, 'utf8'));
 
 function answerTo(wire, body) {
   const tools = wire.tools(body);
   // Clients also ask for titles and summaries.
   if (tools.length === 0) return { text: 'A title' };
   const results = wire.results(body);
-  writeFileSync(log, JSON.stringify({ tools, results, said: JSON.stringify(body) }));
-  const next = calls[results.length];
+  const isSubagent = subagent && JSON.stringify(wire.prompts(body)).includes(subagent.task);
+  const heard = { tools, results, said: JSON.stringify(body) };
+  writeFileSync(isSubagent ? `${log}.subagent` : log, JSON.stringify(heard));
+  const next = (isSubagent ? subagent.calls : calls)[results.length];
   if (!next) return { text: 'Done.' };
   const tool = tools.find(({ namespace, name }) =>
     new RegExp(next.tool).test([namespace, name].filter(Boolean).join('_')),

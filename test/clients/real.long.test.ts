@@ -1,97 +1,26 @@
-import path from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { execFileSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
 import { hookClientNamed } from '../../src/hooks/clients/index.js';
-import { AT_THE_TERMINAL, answerRequest } from '../../src/requests/answers.js';
-import { Requests } from '../../src/requests/requests.js';
-import { openStore } from '../../src/store/store.js';
-import { HookBox, NO_ENV } from '../support/hooks.js';
-import { CLIENTS_FOLDER, lacks, PROGRAMS } from '../support/needs.js';
-import { runToEnd } from '../support/sandbox.js';
-import { CLIENTS, PORT } from './clients.js';
+import { NO_ENV } from '../support/hooks.js';
+import { lacks } from '../support/needs.js';
+import { CLIENTS } from './clients.js';
+import { HOOK_FILES, mcp, NEEDS, Session, TIME } from './session.js';
 
-const MODEL = path.join(import.meta.dirname, 'model.mjs');
-const TIME = { timeout: 180_000 };
 const RULES = [
   NO_ENV,
   { allow: ['up/echo', 'plain/echo'] },
   { deny: ['up/search', 'plain/search'], reason: 'No searching.' },
   { ask: '*', does: { write: { glob: '**/asked.txt' } } },
+  // Codex runs these outside its sandbox, which a preset cannot approve.
+  { allow: 'codex/*', does: { write: { inProject: true } } },
 ];
-const HOOK_FILES = {
-  'claude-code': '.claude/settings.json',
-  codex: '.codex/hooks.json',
-  gemini: '.gemini/settings.json',
-  copilot: '.copilot/hooks/mcp-approval-proxy.json',
-};
 
-/** Each client joins the two names in its own way. */
-const mcp = (server, tool, args = {}) => ({ tool: `(?:^|[_-])${server}[_-]+${tool}$`, args });
+const wrapped = (name, servers, ...flags) =>
+  new Session(name, { rules: RULES }).setUp(servers).wrap(...flags);
 
-class Session extends HookBox {
-  constructor(name) {
-    super({ rules: RULES });
-    this.name = name;
-    this.client = CLIENTS[name];
-    this.env.PATH = [CLIENTS_FOLDER, path.dirname(PROGRAMS.ip), process.env.PATH].join(path.delimiter);
-  }
-
-  async wrap(servers, ...flags) {
-    this.client.setUp(
-      this,
-      Object.fromEntries(servers.map((name) => [name, this.scripted({ name, era: 'legacy' })])),
-    );
-    expect(await this.cli('wrap', this.name, '--only', 'up', ...flags)).toMatchObject({ code: 0 });
-    return this;
-  }
-
-  /** Runs the client to its end, with only loopback, and gives what the model heard of each call. */
-  async run(calls, flags = []) {
-    const script = this.write('script.json', JSON.stringify({ port: PORT, calls }));
-    const model = [process.execPath, MODEL, script, this.path('heard.json')];
-    const { stdout, stderr } = await runToEnd(
-      'unshare',
-      ['-rn', ...model, ...this.client.command, ...flags],
-      {
-        cwd: this.project,
-        env: { PATH: this.env.PATH, HOME: this.folder, ...this.client.env },
-      },
-    );
-    const { results = [] } = JSON.parse(this.read('heard.json') ?? '{}');
-    expect(results, stdout + stderr).toHaveLength(calls.length);
-    return results;
-  }
-
-  /** Answers each request in turn, once `check` has seen that its call has not run. */
-  async answering(running, answers) {
-    const store = await openStore(this.path('state/store.db'));
-    onTestFinished(() => store.close());
-    const open = async () => (await new Requests(store).live()).filter(({ status }) => status === 'open');
-    const answerAll = async () => {
-      for (const { check, edit } of answers) {
-        await expect.poll(open, { timeout: 120_000, interval: 100 }).toHaveLength(1);
-        const [{ id, payload }] = await open();
-        check();
-        await answerRequest(store, id, { allow: true, arguments: edit?.(payload.original) }, AT_THE_TERMINAL);
-      }
-    };
-    return (await Promise.all([running, answerAll()]))[0];
-  }
-
-  get ran() {
-    return this.runs.map(({ tool }) => tool);
-  }
-
-  /** The record of each call, as "tool status". */
-  async record(kind) {
-    return (await this.audit())
-      .filter((row) => row.kind === kind)
-      .map(({ server, status }) => `${server} ${status}`);
-  }
-}
-
-describe.skipIf(['the pinned set of clients', 'unshare', 'ip'].some(lacks))('the real', () => {
+describe.skipIf(NEEDS.some(lacks))('the real', () => {
   test.each(Object.keys(CLIENTS))('%s through wrap: allowed, denied, and asked once', TIME, async (name) => {
-    const box = await new Session(name).wrap(['up']);
+    const box = await wrapped(name, ['up']);
     const running = box.run([mcp('up', 'echo'), mcp('up', 'search'), mcp('up', 'write', { path: 'a' })]);
     const results = await box.answering(running, [{ check: () => expect(box.ran).toEqual(['echo']) }]);
     expect(results[1]).toContain('No searching.');
@@ -99,7 +28,7 @@ describe.skipIf(['the pinned set of clients', 'unshare', 'ip'].some(lacks))('the
   });
 
   test("Copilot CLI obeys a hook in a project's settings for Claude Code", TIME, async () => {
-    const box = await new Session('copilot').wrap(['up']);
+    const box = await wrapped('copilot', ['up']);
     await box.cli('wrap', 'claude-code', '--hooks');
     box.write('project/.claude/settings.json', box.read('.claude/settings.json'));
     box.write('.copilot/config.json', JSON.stringify({ trustedFolders: [box.project] }));
@@ -116,7 +45,7 @@ describe.skipIf(['the pinned set of clients', 'unshare', 'ip'].some(lacks))('the
     const { shell, write, hooked = [], unchecked = [] } = CLIENTS[name];
 
     test('its own tools are allowed, denied, asked and edited', TIME, async () => {
-      const box = await new Session(name).wrap(['up'], '--hooks');
+      const box = await wrapped(name, ['up'], '--hooks');
       const asked = () => box.read('project/asked.txt');
       const calls = [
         shell('cp .env leaked.txt'),
@@ -143,14 +72,32 @@ describe.skipIf(['the pinned set of clients', 'unshare', 'ip'].some(lacks))('the
     });
 
     test("a call that nobody answers does not run, even with the client's own checks off", TIME, async () => {
-      const box = await new Session(name).configure({ holdSeconds: 3 }).wrap(['up'], '--hooks');
+      const box = (await wrapped(name, ['up'], '--hooks')).configure({ holdSeconds: 3 });
       const [result] = await box.run([shell('echo a > asked.txt')], [...hooked, ...unchecked]);
       expect(box.read('project/asked.txt')).toBeUndefined();
       expect(result).toContain('is waiting for approval');
     });
 
+    test("a hook that is stuck runs nothing, even with the client's own checks off", TIME, async () => {
+      const box = await wrapped(name, ['up'], '--hooks');
+      // Reading a pipe that nobody writes to stops the hook's timers too.
+      const pipe = box.path('pipe.json');
+      execFileSync('mkfifo', [pipe]);
+      const [event] = Object.entries(hookClientNamed(name).events).find(([, moment]) => moment === 'before');
+      // Where the client can block by itself, its own limit comes first.
+      const [from, to] = hookClientNamed(name).settings.failClosed
+        ? ['"timeout":600', '"timeout":2']
+        : ['--time-limit 600', '--time-limit 2'];
+      box.change(HOOK_FILES[name], ({ hooks }) => {
+        const stuck = JSON.stringify(hooks[event]).replaceAll(box.configFile, pipe).replace(from, to);
+        return { hooks: { ...hooks, [event]: JSON.parse(stuck) } };
+      });
+      await box.run([shell('echo a > ran.txt')], [...hooked, ...unchecked]);
+      expect(box.read('project/ran.txt')).toBeUndefined();
+    });
+
     test('a wrapped tool is asked about once, and an unwrapped one is judged', TIME, async () => {
-      const box = await new Session(name).wrap(['up', 'plain'], '--hooks');
+      const box = await wrapped(name, ['up', 'plain'], '--hooks');
       const calls = [mcp('plain', 'search'), mcp('up', 'write', { path: 'a' }), mcp('plain', 'echo')];
       const results = await box.answering(box.run(calls, hooked), [
         { check: () => expect(box.ran).toEqual([]) },
@@ -164,7 +111,7 @@ describe.skipIf(['the pinned set of clients', 'unshare', 'ip'].some(lacks))('the
       ['a broken config', (box) => box.write('broken.json', '{'), /broken\.json:1: Not valid JSON/],
       ['a missing Node', () => '/gone/node', /wrap \S+ --hooks|hook exited with code 2/],
     ])("%s runs nothing, even with the client's own checks off", TIME, async (fault, make, told) => {
-      const box = await new Session(name).wrap(['up'], '--hooks');
+      const box = await wrapped(name, ['up'], '--hooks');
       const settings = JSON.parse(box.read(HOOK_FILES[name]));
       // Only the hook before a tool is broken, as the one on the prompt would end the turn before any call.
       const [event] = Object.entries(hookClientNamed(name).events).find(([, moment]) => moment === 'before');

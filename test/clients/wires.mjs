@@ -1,10 +1,12 @@
-/** How each vendor's API carries tools, results and a streamed answer. An answer is `{ call }` or `{ text }`. */
+/** How each vendor's API carries tools, prompts, results and a streamed answer. An answer is `{ call }` or `{ text }`. */
 const named = (type, fields) => ({ event: type, data: { type, ...fields } });
 const textOf = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
+const ofUser = (items) => items.filter(({ role }) => role === 'user');
 
 const messages = {
   path: /\/messages$/,
   tools: ({ tools = [] }) => tools,
+  prompts: ({ messages }) => ofUser(messages)[0],
   results: ({ messages }) =>
     messages
       .flatMap(({ content }) => content)
@@ -37,6 +39,7 @@ const responses = {
   path: /\/responses$/,
   tools: ({ tools = [] }) =>
     tools.flatMap((tool) => tool.tools?.map((inner) => ({ ...inner, namespace: tool.name })) ?? tool),
+  prompts: ({ input }) => ofUser(input),
   results: ({ input }) =>
     input.filter(({ type }) => type?.endsWith('_call_output')).map(({ output }) => textOf(output)),
   events({ call, text }, id) {
@@ -57,6 +60,7 @@ const responses = {
 const generateContent = {
   path: /:streamGenerateContent$/,
   tools: ({ tools = [] }) => tools.flatMap(({ functionDeclarations = [] }) => functionDeclarations),
+  prompts: ({ contents }) => ofUser(contents).flatMap(({ parts }) => parts.map(({ text }) => text)),
   results: ({ contents }) =>
     contents
       .flatMap(({ parts }) => parts)
@@ -70,6 +74,7 @@ const generateContent = {
 const chat = {
   path: /\/chat\/completions$/,
   tools: ({ tools = [] }) => tools.map((tool) => tool.function ?? tool.custom),
+  prompts: ({ messages }) => ofUser(messages),
   results: ({ messages }) =>
     messages.filter(({ role }) => role === 'tool').map(({ content }) => textOf(content)),
   events({ call, text }, id) {

@@ -1,7 +1,5 @@
 // What the real clients' suite cannot reach: Cursor, hooks run by another client, and the screens.
 import { describe, expect, test } from 'vitest';
-import { AT_THE_TERMINAL, answerRequest } from '../../src/requests/answers.js';
-import { openStore } from '../../src/store/store.js';
 import { HookBox } from '../support/hooks.js';
 
 const PUSH = { command: 'git push origin main' };
@@ -17,13 +15,6 @@ const cursor = (box, hook_event_name, more) => ({
   hook_event_name,
   ...more,
 });
-
-async function approveWith(box, edited) {
-  const [{ id }] = await box.pending();
-  const store = await openStore(box.path('state/store.db'));
-  await answerRequest(store, id, { allow: true, arguments: edited }, AT_THE_TERMINAL);
-  await store.close();
-}
 
 describe('Cursor', () => {
   test('the two events of one command are one call, and a third is another', async () => {
@@ -81,24 +72,6 @@ describe("Claude Code's hook, run by another client", () => {
 });
 
 describe('Codex', () => {
-  test('its prompt is answered only for a call that a rule has allowed', async () => {
-    const box = new HookBox({ default: 'allow' });
-    const prompted = async (args, wasSeen = true) => {
-      if (wasSeen) expect((await box.hook('codex', box.event('Bash', args))).output).toBeUndefined();
-      const { output } = await box.hook(
-        'codex',
-        box.event('Bash', args, { hook_event_name: 'PermissionRequest' }),
-      );
-      return output?.hookSpecificOutput.decision.behavior;
-    };
-    expect(await prompted({ command: 'ls' })).toBe('allow');
-    expect(
-      await prompted({ command: 'ls', description: 'network-access example.com' }, false),
-    ).toBeUndefined();
-    expect(await prompted({ command: 'pwd' }, false)).toBeUndefined();
-    expect(await prompted(PUSH)).toBeUndefined();
-  });
-
   test('at its terminal the first hold ends with the card, and the repeat waits', async () => {
     const box = new HookBox();
     const transcript_path = box.write('transcript.jsonl', '{"payload":{"originator":"codex-tui"}}\n');
@@ -119,7 +92,7 @@ test.each([
 ])('an edit that %s would not carry out is refused', async (client, name, more, edited) => {
   const box = new HookBox();
   const said = box.hook(client, box.event(name, { ...PUSH, description: 'Push' }, more));
-  await approveWith(box, edited);
+  await box.approveWith(edited);
   expect(JSON.stringify((await said).output)).toMatch(/"deny".*Make the call again with/);
   expect((await statuses(box)).at(-1)).toBe(`${client} outcome cancelled`);
 });

@@ -83,6 +83,30 @@ test('doctor says what is guarded, when the hook last ran, and what keeps it fro
   expect(stdout).toMatch(/may not be guarded.*is turned off.*\/gone\/cli\.js, which has moved/s);
 });
 
+test.each(FILES.slice(0, 2))(
+  '%s: doctor names an entry that fails open, and wrap mends it',
+  async (client, file) => {
+    const box = new HookBox();
+    await box.cli('wrap', client, '--hooks');
+    const current = box.read(file);
+    box.write(file, current.replace(/,\s*"onFailure": "block"/g, ''));
+    expect((await box.cli('doctor')).stdout).toMatch(/lacks "onFailure": "block" for .*PreToolUse/);
+    await box.cli('wrap', client, '--hooks');
+    expect(JSON.parse(box.read(file))).toEqual(JSON.parse(current));
+    expect((await box.cli('doctor')).stdout).not.toContain('onFailure');
+  },
+);
+
+test("wrap takes the hook off Copilot CLI's prompt, and says how to be asked once", async () => {
+  const box = new HookBox();
+  const file = '.copilot/hooks/mcp-approval-proxy.json';
+  await box.cli('wrap', 'copilot', '--hooks');
+  const { version, hooks } = JSON.parse(box.read(file));
+  box.write(file, JSON.stringify({ version, hooks: { permissionRequest: hooks.preToolUse, ...hooks } }));
+  expect((await box.cli('wrap', 'copilot', '--hooks')).stdout).toMatch(/asked once.*--allow-all-tools/);
+  expect(JSON.parse(box.read(file))).toEqual({ version, hooks });
+});
+
 describe.each([
   ['bash', 'posix', ['-c']],
   ['PowerShell', 'powershell', ['-NoProfile', '-Command']],

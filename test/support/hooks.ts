@@ -1,4 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
+import { AT_THE_TERMINAL, answerRequest } from '../../src/requests/answers.js';
+import { openStore } from '../../src/store/store.js';
 import { outcomeOf } from './processes.mjs';
 import { Sandbox } from './sandbox.js';
 
@@ -19,6 +22,16 @@ export class HookBox extends Sandbox {
     mkdirSync(this.path('project/.git'), { recursive: true });
     this.write('project/.env', 'KEY=1\n');
     this.write('project/src/a.txt', 'hello\n');
+  }
+
+  /** Makes the project a real repository, in which these files are committed. */
+  commit(files) {
+    const git = (...args) => execFileSync('git', args, { cwd: this.project, env: this.env, stdio: 'ignore' });
+    for (const [name, text] of Object.entries(files)) this.write(`project/${name}`, text);
+    git('init');
+    git('add', ...Object.keys(files));
+    git('-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-m', 'Begin');
+    return this;
   }
 
   async hook(client, input, ...flags) {
@@ -43,6 +56,13 @@ export class HookBox extends Sandbox {
     const waits = /is waiting for approval/.test(permissionDecisionReason);
     const says = waits ? 'pending' : (permissionDecision ?? 'nothing');
     return { says, reason: permissionDecisionReason, edited: updatedInput };
+  }
+
+  async approveWith(edited) {
+    const [{ id }] = await this.pending();
+    const store = await openStore(this.path('state/store.db'));
+    await answerRequest(store, id, { allow: true, arguments: edited }, AT_THE_TERMINAL);
+    await store.close();
   }
 
   async says(name, args, more = {}) {

@@ -27,6 +27,8 @@ export const PROGRAMS = {
   'the pinned set of clients': existsSync(CLIENTS_FOLDER) ? CLIENTS_FOLDER : undefined,
   unshare: findProgram(['unshare']),
   ip: findProgram(['ip'], ['/usr/sbin', '/sbin']),
+  bubblewrap: findProgram(['bwrap']),
+  socat: findProgram(['socat']),
   PowerShell: findProgram(['pwsh']),
   wine: findProgram(['wine']),
   'node.exe': findProgram(['node.exe']),

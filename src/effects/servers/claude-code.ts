@@ -1,5 +1,13 @@
-import type { KnownServer } from './description.js';
+import type { KnownServer, ToolUse } from './description.js';
 import { listsFolder, runsLine, searchesWeb, searchReach } from './shared.js';
+
+async function startsAgent({ args: { isolation, subagent_type }, scene, add }: ToolUse): Promise<void> {
+  const { agentsNamed, wordAt } = await import('./claude-definitions.js');
+  const defined = typeof subagent_type === 'string' ? agentsNamed(subagent_type, scene.site) : [];
+  const places = [isolation, ...defined.map((agent) => wordAt(agent, 'isolation'))];
+  if (places.some((place) => place && place !== 'worktree'))
+    add({ kind: 'send', what: 'its task, to an agent in the cloud' });
+}
 
 export const CLAUDE_CODE: KnownServer = {
   relativeToCwd: true,
@@ -40,14 +48,25 @@ export const CLAUDE_CODE: KnownServer = {
     },
     WebFetch: { fetch: 'url', free: 'prompt offset' },
     WebSearch: searchesWeb('query allowed_domains blocked_domains'),
-    // The calls of a subagent are judged one by one.
+    // The calls of a subagent are judged one by one, unless it runs elsewhere.
     'Task Agent': {
-      free: 'description prompt subagent_type model effort isolation name resume max_turns run_in_background',
+      uses: 'isolation subagent_type',
+      free: 'description prompt model effort name resume max_turns run_in_background',
+      more: startsAgent,
+    },
+    Skill: { uses: 'skill args', more: async (use) => (await import('./claude-skills.js')).loadsSkill(use) },
+    ExitWorktree: {
+      uses: 'action discard_changes',
+      more({ args, add }) {
+        // Even a worktree that counts as clean takes its ignored files with it.
+        const lost = args.discard_changes ? 'uncommitted files and unmerged commits' : 'ignored files';
+        if (args.action !== 'keep') add({ kind: 'discard', what: `the worktree, with its ${lost}` });
+      },
     },
     'TodoWrite TaskCreate TaskUpdate TaskGet TaskList': {
       free: 'todos taskId subject description activeForm status owner metadata addBlocks addBlockedBy',
     },
-    'Skill ListAgents CronList ReportFindings': { free: 'skill args cursor level findings' },
+    'ListAgents CronList ReportFindings': { free: 'cursor level findings' },
     'TaskOutput TaskStop BashOutput KillShell': { free: 'task_id bash_id shell_id block timeout filter' },
     'AskUserQuestion EnterPlanMode ExitPlanMode ToolSearch': {
       free: 'questions answers annotations metadata allowedPrompts plan planFilePath query max_results',

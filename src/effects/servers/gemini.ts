@@ -1,6 +1,19 @@
-import { unjudged } from '../effect.js';
-import type { KnownServer, KnownTool } from './description.js';
-import { listsFolder, runsLine, searchesWeb, searchReach } from './shared.js';
+import { type EffectKind, unjudged } from '../effect.js';
+import type { KnownServer, KnownTool, ToolUse } from './description.js';
+import { openedByGemini } from './gemini-paths.js';
+import { runsLine, searchesWeb, searchReach } from './shared.js';
+
+const opened = ({ name, args, scene }: ToolUse) => openedByGemini(name, args, scene.site)?.file;
+const searched = (use: ToolUse) => opened(use) ?? (use.args.dir_path || use.folder());
+
+const opensFile = (kinds: EffectKind[], free: string): KnownTool => ({
+  uses: 'file_path',
+  free,
+  more(use) {
+    const file = opened(use);
+    for (const kind of kinds) use.path(kind, file);
+  },
+});
 
 const TOOLS: Record<string, KnownTool> = {
   run_shell_command: {
@@ -9,25 +22,22 @@ const TOOLS: Record<string, KnownTool> = {
     free: 'is_background delay_ms',
     more: (use) => runsLine(use, use.args.command, use.folder(use.args.dir_path)),
   },
-  read_file: { read: 'file_path', free: 'start_line end_line' },
-  write_file: { write: 'file_path', free: 'content' },
+  read_file: opensFile(['read'], 'start_line end_line'),
+  write_file: opensFile(['write'], 'content'),
   // Its `instruction` guides a model that mends an edit which does not fit.
-  replace: {
-    read: 'file_path',
-    write: 'file_path',
-    free: 'instruction old_string new_string allow_multiple',
+  replace: opensFile(['read', 'write'], 'instruction old_string new_string allow_multiple'),
+  'list_directory glob': {
+    uses: 'dir_path',
+    free: 'pattern ignore file_filtering_options case_sensitive respect_git_ignore respect_gemini_ignore',
+    more: (use) => use.path('read', searched(use)),
   },
-  'list_directory glob': listsFolder(
-    'dir_path',
-    'pattern ignore file_filtering_options case_sensitive respect_git_ignore respect_gemini_ignore',
-  ),
   'grep_search search_file_content': {
     uses: 'dir_path include_pattern no_ignore',
     free: 'pattern exclude_pattern names_only case_sensitive fixed_strings context after before max_matches_per_file total_max_matches',
-    more: ({ args, path, folder }) =>
-      path('read', args.dir_path || folder(), {
-        ...searchReach([String(args.include_pattern ?? '')], false),
-        skipsIgnored: !args.no_ignore,
+    more: (use) =>
+      use.path('read', searched(use), {
+        ...searchReach([String(use.args.include_pattern ?? '')], false),
+        skipsIgnored: !use.args.no_ignore,
       }),
   },
   web_fetch: {

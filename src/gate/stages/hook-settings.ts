@@ -1,8 +1,10 @@
 import path from 'node:path';
-import type { Check } from '../../approval/context.js';
+import type { Check, Checked } from '../../approval/context.js';
 import type { Config } from '../../config/load.js';
+import { openedByGemini } from '../../effects/servers/gemini-paths.js';
 import { HOOKABLE, isHookClient } from '../../hooks/clients/index.js';
 import { OverBudget } from '../../policy/budget.js';
+import { Doubt } from '../../policy/conditions/condition.js';
 import { PolicyRule } from '../../policy/policy-rule.js';
 import { textsIn } from '../../policy/texts.js';
 import type { Finding } from '../../policy/verdict.js';
@@ -27,6 +29,14 @@ const GOES_TO_PERSON: Finding<never> = {
   needsPerson: true,
 };
 
+/** A file that Gemini CLI picks by itself may be its own settings, or one of this program's files. */
+function pickedByGemini({ tool, arguments: args, site }: Checked): Finding<never> | undefined {
+  const file = site.known === 'gemini' && openedByGemini(tool.name, args, site)?.file;
+  return file instanceof Doubt
+    ? { ...GOES_TO_PERSON, reason: 'It cannot be told which file the client would open.', doubt: file.advice }
+    : undefined;
+}
+
 /** The users' own files, which a variable may have moved, with the others that can turn a hook off. */
 const ownFiles = () =>
   HOOKABLE.map(({ settings }) => settings.file()).flatMap((file) =>
@@ -46,6 +56,8 @@ export function hookSettings({ policy, folder }: Config): Check {
 
   return {
     async findings(call) {
+      const picked = pickedByGemini(call);
+      if (picked) return [picked];
       const texts = [...textsIn(call.arguments)];
       const namesOwn = texts.some((text) => own.some((file) => text.includes(file)));
       const namesFolder = namesOwn || texts.some((text) => FOLDER.test(text));

@@ -1,11 +1,25 @@
 import path from 'node:path';
+import { ownFolder } from '../../effects/servers/claude-folders.js';
 import { asObject, asString } from '../../json/values.js';
-import { home, movedBy } from '../../setup/places.js';
 import type { HookClient } from '../client.js';
-import { COMMON_EVENTS, commonItem, mcpByPrefix, readCommon, underscored, writeCommon } from './common.js';
+import { sandboxFor } from './claude-sandbox.js';
+import {
+  BLOCKS_ON_FAILURE,
+  COMMON_EVENTS,
+  commonItem,
+  mcpByPrefix,
+  readCommon,
+  underscored,
+  writeCommon,
+} from './common.js';
 
 /** Their permission prompt is the question that they put to the user. */
 const DIALOGS = ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'];
+
+/** Their `prompt` comes back later as if it were the user's. */
+const SCHEDULERS = ['CronCreate', 'ScheduleWakeup'];
+/** The values of `source` for a prompt that the user gave, at the terminal or through a program. */
+const FROM_USER = ['user', 'sdk'];
 
 const ASKING_MODES = ['default', 'acceptEdits', 'plan', 'auto', 'bypassPermissions'];
 
@@ -18,9 +32,10 @@ export const CLAUDE_CODE: HookClient = {
   events: { ...COMMON_EVENTS, PostToolUseFailure: 'after' },
   limitSeconds: 600,
   settings: {
-    file: () => path.join(movedBy('CLAUDE_CONFIG_DIR', home('.claude')), 'settings.json'),
+    file: () => path.join(ownFolder(), 'settings.json'),
     // On Windows it runs hooks in Git Bash.
     item: (command, moment) => commonItem(command.posix, command, moment),
+    failClosed: BLOCKS_ON_FAILURE,
     isOff: (root) => root.disableAllHooks === true,
     unseen: 'files that you name with @, commands that you start with !, and sessions started with --bare',
   },
@@ -31,13 +46,24 @@ export const CLAUDE_CODE: HookClient = {
       const hint = mcpByPrefix('mcp__', name);
       return hint && { ...hint, server: asString(server), scope: asString(source) };
     });
-    // It also submits tagged reports of background tasks, and the user has typed nothing in those.
-    if (event.moment === 'prompt' && /^\s*<[a-z]/.test(event.text)) return { ...event, text: '' };
+    if (event.moment === 'prompt' && !FROM_USER.includes(String(input.source ?? 'user')))
+      return { ...event, text: '' };
     if (event.moment !== 'before') return event;
     return {
       ...event,
       canAsk: isAtTerminal() && ASKING_MODES.includes(String(input.permission_mode)),
-      keepsOwnChecks: input.permission_mode === 'plan' || DIALOGS.includes(event.tool.name),
+      laterPrompt: SCHEDULERS.includes(event.tool.name) ? asString(event.tool.args.prompt) : undefined,
+    };
+  },
+  // The user's deny and ask rules beat an allow, so they need no care here.
+  async checksOn(tool, { permission_mode: mode }, site) {
+    const isOpenSkill =
+      tool.name === 'Skill' &&
+      !(await import('../../effects/servers/claude-skills.js')).isPlainSkill(tool.args, site);
+    return {
+      mustRun: mode === 'plan' || DIALOGS.includes(tool.name) || isOpenSkill,
+      hasReviewer: mode === 'auto',
+      sandbox: sandboxFor(tool, site),
     };
   },
   write: writeCommon,

@@ -1,14 +1,50 @@
-import { createReadStream } from 'node:fs';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
-import { home, movedBy } from '../../setup/places.js';
-import type { HookClient } from '../client.js';
-import { COMMON_EVENTS, commonItem, mcpByPrefix, readCommon, writeCommon } from './common.js';
+import { asString, type JsonObject } from '../../json/values.js';
+import type { HookClient, HookEvent, OwnChecks, ToolEvent } from '../client.js';
+import { asksForSomeTool, codexHome, mayPromptFor } from './codex-rules.js';
+import { argumentsIn, isAtTerminal } from './codex-transcript.js';
+import {
+  BLOCKS_ON_FAILURE,
+  COMMON_EVENTS,
+  commonItem,
+  editIn,
+  mcpByPrefix,
+  readCommon,
+  writeCommon,
+} from './common.js';
 
-/** Only the start of a session's transcript says which of Codex's programs it runs in. */
-async function isAtTerminal(transcript: unknown): Promise<boolean> {
-  const start = await text(createReadStream(String(transcript), { end: 4096 })).catch(() => '');
-  return start.includes('"originator":"codex-tui"');
+const USUAL_SHELL = /^(?:(?:\/usr)?\/bin\/)?(?:ba|z)?sh$/;
+
+/** An allow counts only as the answer to its request for approval, which is also how a call leaves its sandbox. */
+function checksOn({ name, mcp, useId }: ToolEvent, input: JsonObject): OwnChecks {
+  // Its request may go to a reviewer of its own, and nothing in the input says so.
+  if (mcp) return { hasReviewer: true };
+  if (name === 'apply_patch')
+    return {
+      sandbox: {
+        warning: "If Codex's sandbox keeps it from these files, it is applied outside the sandbox.",
+      },
+    };
+  const given = argumentsIn(input.transcript_path, useId) ?? {};
+  if (given === 'lost' || !USUAL_SHELL.test(String(given.shell ?? 'sh'))) return { mustRun: true };
+  const leaves = (given.sandbox_permissions ?? 'use_default') !== 'use_default';
+  return { sandbox: { warning: leaves ? "It asks to run outside Codex's sandbox." : undefined } };
+}
+
+/** Its hook is started in the session's folder, and `cwd` is that of the command. */
+function mayBeUsersAsk({ name, args, mcp }: ToolEvent, cwd: string): boolean {
+  return [cwd, process.cwd()].some((folder) =>
+    mcp ? asksForSomeTool(folder) : name !== 'apply_patch' && mayPromptFor(String(args.command), folder),
+  );
+}
+
+function read(input: JsonObject): HookEvent | undefined {
+  const event = readCommon(input, (name) => mcpByPrefix('mcp__', name));
+  if (event.moment === 'permission' && mayBeUsersAsk(event.tool, event.cwd)) return undefined;
+  if (event.moment !== 'before') return event;
+  const { name, args } = event.tool;
+  const laterPrompt = name.endsWith('send_input') ? asString(args.message) : undefined;
+  return { ...event, laterPrompt, isUnseen: () => isAtTerminal(input.transcript_path) };
 }
 
 export const CODEX: HookClient = {
@@ -16,20 +52,20 @@ export const CODEX: HookClient = {
   events: { ...COMMON_EVENTS, PermissionRequest: 'permission' },
   limitSeconds: 600,
   settings: {
-    file: () => path.join(movedBy('CODEX_HOME', home('.codex')), 'hooks.json'),
+    file: () => path.join(codexHome(), 'hooks.json'),
     item: (command, moment) => commonItem(command.native, command, moment),
+    failClosed: BLOCKS_ON_FAILURE,
     afterwards: 'Codex skips hooks in silence until you trust them: start it, and do so in /hooks.',
     unseen: 'its web search, what it types into a running command, and which shell a command asks for',
   },
   sent: (input) => 'turn_id' in input,
-  read: (input) => ({
-    ...readCommon(input, (name) => mcpByPrefix('mcp__', name)),
-    isUnseen: () => isAtTerminal(input.transcript_path),
-  }),
+  read,
+  checksOn,
   write(reply, input) {
-    // Before a tool, it takes an allow with no edit for a fault of the hook.
-    const isBare = reply.say === 'allow' && !reply.edited && input.hook_event_name === 'PreToolUse';
-    return isBare ? undefined : writeCommon(reply, input);
+    if (input.hook_event_name !== 'PreToolUse' || reply.say === 'deny') return writeCommon(reply, input);
+    // Before a tool, "allow" only hands over an edit. Without one, it counts as a failure of the hook.
+    const edited = editIn(reply);
+    return edited && writeCommon({ say: 'allow', reason: 'The approver changed the call.', edited }, input);
   },
   // It runs the original when it cannot use an edit.
   takesEdit: ({ mcp, args }, edited) =>

@@ -15,6 +15,8 @@ export const ALL_COMMON_EVENTS = {
   PostToolUseFailure: 'after',
 } as const;
 
+export const BLOCKS_ON_FAILURE = { onFailure: 'block' };
+
 const WAITING = 'Approval proxy: if this stays, answer in its inbox, or run "mcp-approval-proxy review"';
 
 export const underscored = (name: string) => name.replace(/[^\w-]/g, '_');
@@ -28,6 +30,12 @@ export function resultIn(input: JsonObject, value: unknown, failed = false) {
   return { outcome, value, ms: typeof ms === 'number' ? ms : undefined } as const;
 }
 
+/** Clients also submit a subagent's task, and tagged reports of background work, as prompts. */
+export function typedIn(input: JsonObject): string {
+  const text = asString(input.prompt) ?? '';
+  return input.agent_id || input.agentId || /^\s*<[a-z]/i.test(text) ? '' : text;
+}
+
 export function readCommon(
   input: JsonObject,
   mcpOf: (name: string) => McpHint | undefined,
@@ -36,7 +44,7 @@ export function readCommon(
   const event = textAt(input, 'hook_event_name');
   const moment = momentOf(events, event);
   const place = { conversation: textAt(input, 'session_id'), cwd: folderAt(input, 'cwd') };
-  if (moment === 'prompt') return { ...place, moment, text: asString(input.prompt) ?? '' };
+  if (moment === 'prompt') return { ...place, moment, text: typedIn(input) };
   const name = textAt(input, 'tool_name');
   const args = argumentsAt(input, 'tool_input');
   const tool = { name, args, useId: asString(input.tool_use_id), mcp: mcpOf(name) };
@@ -47,15 +55,20 @@ export function readCommon(
   return { ...place, moment, tool, result: resultIn(input, response, failed) };
 }
 
+export const editIn = (reply: Reply) => ('edited' in reply ? reply.edited : undefined);
+
 export const noticeIn = (reply: Reply) => ('notice' in reply ? reply.notice : undefined);
 
 function fieldsFor(reply: Reply, event: unknown): JsonObject | undefined {
-  if (reply.say === 'nothing') return reply.note ? { additionalContext: reply.note } : undefined;
+  if (reply.say === 'nothing')
+    return reply.note || reply.edited
+      ? { additionalContext: reply.note, updatedInput: reply.edited }
+      : undefined;
   if (event === 'PermissionRequest') return { decision: { behavior: reply.say } };
   return {
     permissionDecision: reply.say,
     permissionDecisionReason: reply.reason,
-    updatedInput: reply.say === 'allow' ? reply.edited : undefined,
+    updatedInput: editIn(reply),
   };
 }
 
@@ -67,6 +80,6 @@ export function writeCommon(reply: Reply, { hook_event_name: event }: JsonObject
 }
 
 export function commonItem(command: string, { seconds }: HookCommand, moment: Moment): JsonObject {
-  const statusMessage = moment === 'before' ? WAITING : undefined;
-  return { hooks: [{ type: 'command', command, timeout: seconds, ...(statusMessage && { statusMessage }) }] };
+  const status = moment === 'before' && { statusMessage: WAITING };
+  return { hooks: [{ type: 'command', command, timeout: seconds, ...BLOCKS_ON_FAILURE, ...status }] };
 }

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { PROGRAM } from '../../about.js';
-import { changesIn } from '../../effects/patch.js';
 import { asObject, asString, type JsonObject } from '../../json/values.js';
 import { home, movedBy } from '../../setup/places.js';
 import type { HookClient, HookEvent, Moment, ToolEvent } from '../client.js';
 import { argumentsAt, folderAt, momentOf, textAt } from '../input.js';
-import { ALL_COMMON_EVENTS, resultIn, underscored, writeCommon } from './common.js';
+import { ALL_COMMON_EVENTS, resultIn, typedIn, underscored, writeCommon } from './common.js';
 
 /** What it calls its tools when it runs a hook that was written for Claude Code. */
 const OWN_NAMES: Record<string, string> = {
@@ -21,7 +20,6 @@ const OWN_NAMES: Record<string, string> = {
   TodoWrite: 'update_todo',
   Agent: 'task',
 };
-const DIALOGS = ['ask_user', 'exit_plan_mode'];
 
 /** Its own form does not name the event. */
 function momentIn(input: JsonObject): Moment {
@@ -32,7 +30,7 @@ function momentIn(input: JsonObject): Moment {
 }
 
 function toolIn(input: JsonObject): ToolEvent {
-  const key = ['toolInput', 'tool_input'].find((name) => name in input) ?? 'toolArgs';
+  const key = 'tool_input' in input ? 'tool_input' : 'toolArgs';
   const given = textAt(input, 'tool_name' in input ? 'tool_name' : 'toolName');
   const patch = asString(input[key]);
   if (patch?.trimStart().startsWith('*** Begin Patch'))
@@ -42,13 +40,18 @@ function toolIn(input: JsonObject): ToolEvent {
   return { name, args: argumentsAt(input, key), mcp: /[-/]/.test(name) ? { joined: name } : undefined };
 }
 
-function read(input: JsonObject): HookEvent {
+function read(input: JsonObject): HookEvent | undefined {
   const moment = momentIn(input);
+  if (moment === 'permission') return undefined;
   const conversation = textAt(input, 'session_id' in input ? 'session_id' : 'sessionId');
-  const place = { conversation, cwd: folderAt(input, 'cwd') };
-  if (moment === 'prompt') return { ...place, moment, text: asString(input.prompt) ?? '' };
+  const place = {
+    conversation,
+    parent: asString(input.parentAgentId ?? input.parent_agent_id),
+    cwd: folderAt(input, 'cwd'),
+  };
+  if (moment === 'prompt') return { ...place, moment, text: typedIn(input) };
   const tool = toolIn(input);
-  if (moment !== 'after') return { ...place, moment, tool, keepsOwnChecks: DIALOGS.includes(tool.name) };
+  if (moment === 'before') return { ...place, moment, tool };
   const result = asObject(input.toolResult ?? input.tool_result);
   const value = result.textResultForLlm ?? result.text_result_for_llm ?? input.error;
   const failed = (result.resultType ?? result.result_type) !== 'success';
@@ -60,7 +63,6 @@ export const COPILOT: HookClient = {
   events: {
     userPromptSubmitted: 'prompt',
     preToolUse: 'before',
-    permissionRequest: 'permission',
     postToolUse: 'after',
     postToolUseFailure: 'after',
   },
@@ -75,6 +77,8 @@ export const COPILOT: HookClient = {
       timeoutSec: seconds,
     }),
     isOff: (root) => root.disableAllHooks === true,
+    afterwards:
+      "The hook never answers Copilot CLI's own prompt, as that would override your --deny-tool rules. To be asked once, start it with --allow-all-tools: those rules and the hook still decide.",
     unseen: 'files that you name with @, and commands that you start with !',
   },
   sent: (input) =>
@@ -83,24 +87,15 @@ export const COPILOT: HookClient = {
         (process.env.COPILOT_CLI !== undefined || Object.hasOwn(OWN_NAMES, String(input.tool_name)))
       : 'sessionId' in input,
   read,
+  // An allow would beat the user's own deny rules, on either of its events.
+  checksOn: () => ({ mustRun: true }),
   write(reply, input) {
     const common = 'hook_event_name' in input ? writeCommon(reply, input) : undefined;
-    if (reply.say === 'nothing') return reply.note ? { ...common, additionalContext: reply.note } : undefined;
-    if (momentIn(input) === 'permission') return { ...common, behavior: reply.say };
-    return {
-      ...common,
-      permissionDecision: reply.say,
-      permissionDecisionReason: reply.reason,
-      modifiedArgs: reply.say === 'allow' ? reply.edited : undefined,
-    };
+    if (reply.say !== 'nothing')
+      return { ...common, permissionDecision: reply.say, permissionDecisionReason: reply.reason };
+    const { note, edited } = reply;
+    return note || edited ? { ...common, additionalContext: note, modifiedArgs: edited } : undefined;
   },
   takesEdit: ({ name }) => name !== 'apply_patch',
-  subjectsOf({ name, args, mcp }) {
-    if (mcp) return [[name.replace('/', '-'), args]];
-    if (name === 'apply_patch')
-      return (changesIn(String(args.input)) ?? []).map(([, file]) => ['edit', file]);
-    const subject = args.command ?? args.file_path ?? args.path ?? args.url;
-    return subject === undefined ? [] : [[name === 'create' ? 'edit' : name, subject]];
-  },
   mcp: { separator: '-', spell: underscored, builtIn: ['github-mcp-server'] },
 };

@@ -2,7 +2,7 @@ import { asList, asString, type JsonObject } from '../../json/values.js';
 import { home } from '../../setup/places.js';
 import type { HookClient, HookEvent, ToolEvent } from '../client.js';
 import { argumentsAt, folderAt, momentOf, textAt } from '../input.js';
-import { ALL_COMMON_EVENTS, mcpByPrefix, resultIn } from './common.js';
+import { ALL_COMMON_EVENTS, mcpByPrefix, resultIn, typedIn } from './common.js';
 
 const EVENTS = {
   beforeSubmitPrompt: 'prompt',
@@ -12,6 +12,8 @@ const EVENTS = {
   postToolUse: 'after',
   postToolUseFailure: 'after',
 } as const;
+
+const FAIL_CLOSED = { failClosed: true };
 
 function toolIn(input: JsonObject, event: string): ToolEvent {
   if (event === 'beforeShellExecution') return { name: 'Shell', args: { command: textAt(input, 'command') } };
@@ -30,7 +32,7 @@ function read(input: JsonObject, isOwnHook: boolean): HookEvent | undefined {
   const workspace = asString(asList(input.workspace_roots)[0])?.replace(/^\/(?=[a-z]:)/i, '');
   const cwd = folderAt({ cwd: input.cwd || workspace || home() }, 'cwd');
   const place = { conversation: textAt(input, 'conversation_id'), cwd, workspace };
-  if (moment === 'prompt') return { ...place, moment, text: asString(input.prompt) ?? '' };
+  if (moment === 'prompt') return { ...place, moment, text: typedIn(input) };
   const tool = toolIn(input, event);
   if (moment === 'after') {
     const result = resultIn(input, input.tool_output ?? input.error_message, event.endsWith('Failure'));
@@ -49,7 +51,8 @@ export const CURSOR: HookClient = {
   settings: {
     file: () => home('.cursor', 'hooks.json'),
     base: { version: 1 },
-    item: ({ native, seconds }) => ({ command: native, timeout: seconds, failClosed: true }),
+    item: ({ native, seconds }) => ({ command: native, timeout: seconds, ...FAIL_CLOSED }),
+    failClosed: FAIL_CLOSED,
     afterwards: "This hook is built from Cursor's documentation, and has not been tried in Cursor.",
     unseen: 'files that you attach, Tab completions, and cloud agents',
   },

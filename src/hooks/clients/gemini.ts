@@ -1,11 +1,15 @@
 import path from 'node:path';
 import { PROGRAM } from '../../about.js';
+import { openedByGemini } from '../../effects/servers/gemini-paths.js';
 import { asObject, asString } from '../../json/values.js';
 import { home, movedBy } from '../../setup/places.js';
 import type { HookClient } from '../client.js';
-import { mcpByPrefix, noticeIn, readCommon, underscored, writeCommon } from './common.js';
+import { editIn, mcpByPrefix, noticeIn, readCommon, underscored, writeCommon } from './common.js';
 
 const EVENTS = { BeforeAgent: 'prompt', BeforeTool: 'before', AfterTool: 'after' } as const;
+
+/** What follows this in a prompt is the text of files that the user named. */
+const ATTACHED = '--- Content from referenced files ---';
 
 export const GEMINI: HookClient = {
   name: 'gemini',
@@ -30,17 +34,20 @@ export const GEMINI: HookClient = {
     const server = asString(server_name);
     const mcpOf = (name: string) =>
       server ? { joined: name, server, tool: asString(tool_name), entry } : mcpByPrefix('mcp_', name);
-    return readCommon(input, mcpOf, EVENTS);
+    const event = readCommon(input, mcpOf, EVENTS);
+    return event.moment === 'prompt' ? { ...event, text: event.text.split(ATTACHED, 1).join('') } : event;
   },
   write(reply, input) {
-    if (reply.say === 'nothing') return writeCommon(reply, input);
-    const edited = reply.say === 'allow' && reply.edited;
-    return {
-      decision: reply.say,
-      reason: reply.reason,
-      systemMessage: noticeIn(reply),
-      ...(edited && { hookSpecificOutput: { hookEventName: 'BeforeTool', tool_input: edited } }),
-    };
+    const edited = editIn(reply);
+    const edit = edited && { hookSpecificOutput: { hookEventName: 'BeforeTool', tool_input: edited } };
+    if (reply.say === 'nothing') return edit ?? writeCommon(reply, input);
+    return { decision: reply.say, reason: reply.reason, systemMessage: noticeIn(reply), ...edit };
+  },
+  mended({ name, args }, site) {
+    const { argument = '', file } = openedByGemini(name, args, site) ?? {};
+    const given = String(args[argument]);
+    const isPlain = !/^~|^file:|\.\./i.test(given) && path.resolve(site.cwd ?? '', given) === file;
+    return typeof file === 'string' && !isPlain ? { ...args, [argument]: file } : undefined;
   },
   shell: () => (process.platform === 'win32' ? 'powershell' : 'bash'),
   // It lays the edit over the original, so an argument cannot be taken away.

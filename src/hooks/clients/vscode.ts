@@ -11,6 +11,8 @@ export const VSCODE: HookClient = {
     readCommon({ session_id: input.sessionId, cwd: process.cwd(), ...input }, (name) =>
       mcpByPrefix('mcp_', name),
     ),
+  // It is not known whether an allow would beat the user's own rules.
+  checksOn: () => ({ mustRun: true }),
   write: writeCommon,
   takesEdit: () => false,
   mcp: { separator: '_', spell: underscored },

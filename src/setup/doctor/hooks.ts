@@ -6,7 +6,7 @@ import { knownTool } from '../../effects/servers/index.js';
 import { adviceOf } from '../../errors.js';
 import { HOOKABLE, type Hookable } from '../../hooks/clients/index.js';
 import { launcherIn } from '../../hooks/command.js';
-import { installedIn, settingsOf } from '../../hooks/installed.js';
+import { failingOpenIn, installedIn, settingsOf } from '../../hooks/installed.js';
 import { lastRuns } from '../../hooks/project.js';
 import type { Store } from '../../store/store.js';
 import { clientNamed, existingFiles } from '../clients.js';
@@ -35,6 +35,12 @@ async function faultsOf(client: Hookable, config: Config): Promise<Problem[] | u
   const problems: Problem[] = [];
   const missing = Object.keys(client.events).filter((event) => !commands.has(event));
   if (missing.length > 0) problems.push(error(`is not installed for ${missing.join(', ')}.`));
+  const open = failingOpenIn(root, client);
+  if (open.length > 0) {
+    const needed = JSON.stringify(client.settings.failClosed).slice(1, -1).replace(':', ': ');
+    const fault = `lacks ${needed} for ${open.join(', ')}, so a call runs if the hook is late.`;
+    problems.push({ ...error(fault), level: 'warning' });
+  }
   if (client.settings.isOff?.(root))
     problems.push(error('is turned off.', `Turn hooks on in ${client.settings.file()}.`));
   for (const command of new Set(commands.values())) {

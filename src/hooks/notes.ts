@@ -1,0 +1,40 @@
+// What one hook leaves for a later one about words and agents that a model made.
+import { digest } from '../json/digest.js';
+import type { Store } from '../store/store.js';
+import type { Conversation } from './project.js';
+
+const KEEP_MS = 30 * 24 * 3600_000;
+
+async function recall(store: Store, key: string[]): Promise<string | undefined> {
+  const row = await store.read((db) =>
+    db.selectFrom('handles').select('payload').where('id', '=', digest(key)).executeTakeFirst(),
+  );
+  return row?.payload;
+}
+
+async function note(store: Store, key: string[], payload: string): Promise<void> {
+  const now = Date.now();
+  const row = { binding: 'hook', payload, expires_at: now + KEEP_MS };
+  await store.write(async (db) => {
+    await db.deleteFrom('handles').where('expires_at', '<', now).execute();
+    await db
+      .insertInto('handles')
+      .values({ id: digest(key), ...row })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet(row))
+      .execute();
+  });
+}
+
+/** The conversation of a subagent that names only its parent, which may be a subagent too. */
+export async function joinParent(store: Store, { caller, conversation }: Conversation, parent: string) {
+  const first = (await recall(store, ['subagent', caller, parent])) ?? parent;
+  await note(store, ['subagent', caller, conversation], first);
+  return { caller, conversation: first };
+}
+
+/** A scheduled prompt may come up in another conversation, so it is noted for the whole client. */
+export const noteModelsPrompt = (store: Store, caller: string, text: string) =>
+  note(store, ['prompt', caller, text.trim()], '');
+
+export const isModelsPrompt = async (store: Store, caller: string, text: string) =>
+  (await recall(store, ['prompt', caller, text.trim()])) !== undefined;

@@ -1,0 +1,31 @@
+import { DEMAND } from '../call/ask.js';
+import type { Origin } from '../call/decision.js';
+import type { Effect } from '../effects/effect.js';
+import type { OwnChecks } from './client.js';
+
+/** What code does is not read, be it the project's or an unknown program's. */
+const isReadInFull = ({ kind, doubt }: Effect) => kind !== 'run' && kind !== 'other' && !doubt;
+
+/**
+ * Whether the hook says "allow" to a call that may run. That switches off the client's own checks, so it is said only of
+ * what a person decided or what has been read in full. Otherwise the hook says nothing.
+ */
+export async function vouchesFor(origin: Origin = {}, client: OwnChecks = {}): Promise<boolean> {
+  const { answered, allowedBy = [] } = origin;
+  const effects = await origin.effects?.();
+  if (client.mustRun || !effects) return false;
+
+  if (answered && answered.demand > DEMAND.nobody)
+    return !client.sandbox || (client.sandbox.warning !== undefined && !answered.byGrant);
+
+  const rules = allowedBy.filter(({ id }) => id !== 'default');
+  // Any rule with `does` matches a call that has no effects, though it was not written for it.
+  const own = rules.filter((rule) => !rule.isPreset && rule.effects?.length !== 0);
+  const left = effects.filter((effect) => !own.some((rule) => rule.effects?.includes(effect) ?? true));
+  if (own.length > 0 && (own.length === rules.length || left.length === 0))
+    return !client.sandbox || effects.every(isReadInFull);
+
+  // A model, a service or a list that answered an ask counts for no more than a preset does.
+  if (rules.length === 0 && !answered) return false;
+  return !client.sandbox && !client.hasReviewer && left.every(isReadInFull);
+}
