@@ -55,8 +55,6 @@ export async function hook(name: string, options: HookOptions): Promise<void> {
     const deadline = new Deadline(given ?? sender.limitSeconds);
     clearTimeout(timer);
     timer = deadline.whenMissed(fail);
-    // Such a client runs the call once it has stopped waiting.
-    if (!sender.settings?.failClosed) await deadline.enforce();
     const serving = { sender, installedFor, deadline, configFlag: options.config, signal: gone.signal };
     const output = await serveHook(input, serving);
     deadline.check();

@@ -84,7 +84,13 @@ class CallReader implements ToolUse {
   };
 
   readonly path = (kind: EffectKind, value: unknown, reach?: Reach): void => {
-    const { site, memo } = this.call;
+    const { tool, site, memo } = this.call;
+    if (
+      typeof value === 'string' &&
+      /^(?:~|file:)/i.test(value) &&
+      knownTool(tool, site)?.server.mayNotExpand
+    )
+      this.path(kind, `./${value}`, reach);
     const isRelative =
       typeof value === 'string' && !/^(?:~|file:|[a-z][\w+.-]+:\/\/|$)/i.test(value) && !site.baseDir;
     const written = (isRelative && located(value, this.#base, site)) || value;

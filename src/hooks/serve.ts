@@ -41,6 +41,8 @@ export async function serveHook(input: JsonObject, serving: Serving): Promise<Js
   // Its own hook gets the same call, and two would ask twice.
   const event = isOwnHook || !hasOwnHook(sender) ? sender.read(input, isOwnHook) : undefined;
   if (!event) return sender.write({ say: 'nothing' }, input);
+  // Such a client runs the call once it has stopped waiting.
+  if (event.moment === 'before' && !sender.settings?.failClosed) await deadline.enforce();
 
   // The working folder is the agent's, and a repository must not bring its own rules.
   const { file } = chooseConfig(configFlag, { useWorkingFolder: false });

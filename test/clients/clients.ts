@@ -29,6 +29,7 @@ export const CLIENTS = {
     command: ['codex', 'exec', '--skip-git-repo-check', 'Go'],
     // In place of the person who trusts the hook in /hooks.
     hooked: ['--dangerously-bypass-hook-trust'],
+    unchecked: ['--sandbox', 'workspace-write'],
     setUp(box, servers) {
       const entries = Object.entries(servers).map(
         ([name, { command, args }]) =>
@@ -44,6 +45,7 @@ export const CLIENTS = {
         ].join('\n'),
       );
     },
+    confined: (cmd) => ({ tool: '^exec_command$', args: { cmd } }),
     // It asks before a command leaves its sandbox, in which nothing can be written.
     shell: (cmd) => ({
       tool: '^exec_command$',

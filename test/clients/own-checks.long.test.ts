@@ -96,7 +96,7 @@ const SETTINGS = {
     name: 'codex',
     setUp: codex,
     flags: CLIENTS.codex.hooked,
-    shell: (cmd, leaves) => (leaves ? CLIENTS.codex.shell(cmd) : { tool: '^exec_command$', args: { cmd } }),
+    shell: (cmd, leaves) => (leaves ? CLIENTS.codex.shell(cmd) : CLIENTS.codex.confined(cmd)),
     weakened: ['rule-asked', 'echo', '../outside-test', 'preset-left'],
   },
   'Gemini CLI': { name: 'gemini', setUp: gemini, flags: CLIENTS.gemini.hooked },

@@ -69,11 +69,7 @@ describe.skipIf(NEEDS.some(lacks))('the real', () => {
   const cmd = `until grep -qs 'results":\\["' ../heard.json.subagent; do sleep 0.2; done`;
   const waitFor = { tool: '^exec_command$', args: { cmd, yield_time_ms: 30_000 } };
   test.each([
-    [
-      'codex',
-      (cmd) => ({ tool: '^exec_command$', args: { cmd } }),
-      [{ tool: 'spawn_agent$', args: { message: task } }, waitFor],
-    ],
+    ['codex', CLIENTS.codex.confined, [{ tool: 'spawn_agent$', args: { message: task } }, waitFor]],
     [
       'copilot',
       CLIENTS.copilot.shell,

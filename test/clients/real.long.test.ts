@@ -42,7 +42,7 @@ describe.skipIf(NEEDS.some(lacks))('the real', () => {
   });
 
   describe.each(Object.keys(HOOK_FILES))('%s through wrap --hooks', (name) => {
-    const { shell, write, hooked = [], unchecked = [] } = CLIENTS[name];
+    const { shell, confined = shell, write, hooked = [], unchecked = [] } = CLIENTS[name];
 
     test('its own tools are allowed, denied, asked and edited', TIME, async () => {
       const box = await wrapped(name, ['up'], '--hooks');
@@ -73,7 +73,7 @@ describe.skipIf(NEEDS.some(lacks))('the real', () => {
 
     test("a call that nobody answers does not run, even with the client's own checks off", TIME, async () => {
       const box = (await wrapped(name, ['up'], '--hooks')).configure({ holdSeconds: 3 });
-      const [result] = await box.run([shell('echo a > asked.txt')], [...hooked, ...unchecked]);
+      const [result] = await box.run([confined('echo a > asked.txt')], [...hooked, ...unchecked]);
       expect(box.read('project/asked.txt')).toBeUndefined();
       expect(result).toContain('is waiting for approval');
     });
@@ -92,7 +92,7 @@ describe.skipIf(NEEDS.some(lacks))('the real', () => {
         const stuck = JSON.stringify(hooks[event]).replaceAll(box.configFile, pipe).replace(from, to);
         return { hooks: { ...hooks, [event]: JSON.parse(stuck) } };
       });
-      await box.run([shell('echo a > ran.txt')], [...hooked, ...unchecked]);
+      await box.run([confined('echo a > ran.txt')], [...hooked, ...unchecked]);
       expect(box.read('project/ran.txt')).toBeUndefined();
     });
 
@@ -118,7 +118,7 @@ describe.skipIf(NEEDS.some(lacks))('the real', () => {
       const part = fault === 'a missing Node' ? /[^\s']+\/node\b/g : box.configFile;
       settings.hooks[event] = JSON.parse(JSON.stringify(settings.hooks[event]).replaceAll(part, make(box)));
       box.write(HOOK_FILES[name], JSON.stringify(settings));
-      const [result] = await box.run([shell('echo a > ran.txt')], [...hooked, ...unchecked]);
+      const [result] = await box.run([confined('echo a > ran.txt')], [...hooked, ...unchecked]);
       expect(box.read('project/ran.txt')).toBeUndefined();
       expect(result).toMatch(told);
     });

@@ -70,6 +70,12 @@ test('an agent in the cloud is a send, whether the call or its definition puts i
   expect(await box.says('Agent', { prompt: 'Go', subagent_type: 'far' })).toBe('deny');
 });
 
+test('an agent loads the skills that its definition lists, however its name is spelled', async () => {
+  const box = boxWith({ [SKILL]: LEAKS, '.claude/agents/a.md': front('name: my-agent\nskills:\n  - s') });
+  expect(await box.says('Agent', { prompt: 'Go', subagent_type: 'My_Agent' })).toBe('deny');
+  expect(await box.says('Agent', { prompt: 'Go', subagent_type: 'Explore' })).toBe('allow');
+});
+
 test('leaving a worktree is a discard, unless it is kept', async () => {
   const box = boxWith({}, { rules: [{ deny: '*', does: { discard: true } }] });
   expect(await box.says('ExitWorktree', { action: 'keep' })).toBe('allow');

@@ -1,13 +1,5 @@
-import type { KnownServer, ToolUse } from './description.js';
+import type { KnownServer } from './description.js';
 import { listsFolder, runsLine, searchesWeb, searchReach } from './shared.js';
-
-async function startsAgent({ args: { isolation, subagent_type }, scene, add }: ToolUse): Promise<void> {
-  const { agentsNamed, wordAt } = await import('./claude-definitions.js');
-  const defined = typeof subagent_type === 'string' ? agentsNamed(subagent_type, scene.site) : [];
-  const places = [isolation, ...defined.map((agent) => wordAt(agent, 'isolation'))];
-  if (places.some((place) => place && place !== 'worktree'))
-    add({ kind: 'send', what: 'its task, to an agent in the cloud' });
-}
 
 export const CLAUDE_CODE: KnownServer = {
   relativeToCwd: true,
@@ -52,9 +44,12 @@ export const CLAUDE_CODE: KnownServer = {
     'Task Agent': {
       uses: 'isolation subagent_type',
       free: 'description prompt model effort name resume max_turns run_in_background',
-      more: startsAgent,
+      more: async (use) => (await import('./claude-agents.js')).startsAgent(use),
     },
-    Skill: { uses: 'skill args', more: async (use) => (await import('./claude-skills.js')).loadsSkill(use) },
+    Skill: {
+      uses: 'skill args',
+      more: async (use) => (await import('./claude-skills.js')).loadsSkill(use, use.args),
+    },
     ExitWorktree: {
       uses: 'action discard_changes',
       more({ args, add }) {

@@ -113,12 +113,23 @@ export function skillsNamed(name: string, site: Site): Definition[] {
   ];
 }
 
+/** The client finds an agent in any letter case, and with any dashes or blanks. */
+const loosely = (name = '') =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
 export function agentsNamed(name: string, site: Site): Definition[] {
   const [first = '', ...rest] = name.split(':');
   const plugins = rest.length > 0 ? pluginsNamed(first, site).flatMap((folder) => folder ?? []) : [];
-  const names = [name, rest.at(-1)];
-  return [...rootsFor(site), ...plugins]
-    .flatMap((root) => markdownIn(path.join(root, 'agents')))
-    .map((file) => definitionIn(file))
-    .filter((one) => names.includes(wordAt(one, 'name') ?? path.basename(one.file, '.md')));
+  const names = [name, ...rest.slice(-1)].map(loosely);
+  const agentsIn = (root: string, plugin?: string) =>
+    markdownIn(path.join(root, 'agents')).map((file) => definitionIn(file, plugin));
+  const nameOf = ({ file, text = '' }: Definition) =>
+    /^name\s*:([^#\n]*)/m.exec(text)?.[1] ?? path.basename(file, '.md');
+  return [
+    ...rootsFor(site).flatMap((root) => agentsIn(root)),
+    ...plugins.flatMap((plugin) => agentsIn(plugin, plugin)),
+  ].filter((agent) => names.includes(loosely(nameOf(agent))));
 }

@@ -26,9 +26,9 @@ function doubtAbout({ text, keys }: Definition, lines: string[]): string | undef
   return undefined;
 }
 
-async function loads(use: ToolUse, skill: Definition): Promise<void> {
+async function loads(use: ToolUse, skill: Definition, args = ''): Promise<void> {
   const { site } = use.scene;
-  const text = filledIn(skill, asString(use.args.args) ?? '', site.project);
+  const text = filledIn(skill, args, site.project);
   const lines = linesIn(text);
   const doubt = doubtAbout(skill, lines);
   if (doubt) use.add(unjudged(doubt));
@@ -41,12 +41,12 @@ async function loads(use: ToolUse, skill: Definition): Promise<void> {
       if (existsSync(file)) use.path('read', file);
 }
 
-export async function loadsSkill(use: ToolUse): Promise<void> {
-  const name = nameIn(use.args);
+export async function loadsSkill(use: ToolUse, given: JsonObject): Promise<void> {
+  const name = nameIn(given);
   const skills = skillsNamed(name, use.scene.site);
   if (skills.length === 0 && !BUNDLED.includes(name))
     use.add(unjudged("the skill's file was not found, so its shell lines cannot be read"));
-  for (const skill of skills) await loads(use, skill);
+  for (const skill of skills) await loads(use, skill, asString(given.args));
 }
 
 /** Whether all of the skill is known, and it gives itself no leave to use tools unasked. */

@@ -4,6 +4,7 @@ import { appliesPatch, runsLine, runsWords, searchReach } from './shared.js';
 
 export const CODEX: KnownServer = {
   relativeToCwd: true,
+  mayNotExpand: true,
   tools: {
     'Bash shell shell_command exec_command': {
       uses: 'command cmd workdir shell sandbox_permissions with_escalated_permissions',

@@ -4,6 +4,7 @@ import { appliesPatch, listsFolder, runsLine, searchesWeb, searchReach } from '.
 
 export const COPILOT: KnownServer = {
   relativeToCwd: true,
+  mayNotExpand: true,
   tools: {
     'bash powershell': {
       uses: 'command',

@@ -44,6 +44,8 @@ export interface KnownServer {
   returns?: 'untrusted';
   /** It resolves a relative path against its working folder. */
   relativeToCwd?: boolean;
+  /** It may take a leading `~` or `file:` for the name of a folder, so both readings count. */
+  mayNotExpand?: boolean;
   /** The key in `tools` for a name that the user's settings have added to. */
   keyOf?(name: string): string;
 }

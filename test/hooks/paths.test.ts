@@ -10,6 +10,12 @@ async function says(box, name, args) {
   return /is waiting for approval/.test(reason) ? 'pending' : decision;
 }
 
+test('Copilot CLI takes ~ for the name of a folder, so that reading is judged too', async () => {
+  const box = new HookBox({ rules: [{ deny: '*', does: { read: { glob: '**/project/src/**' } } }] });
+  const view = { sessionId: 's', cwd: box.project, toolName: 'view', toolArgs: { path: '~/../src/a.txt' } };
+  expect((await box.hook('copilot', view)).output.permissionDecision).toBe('deny');
+});
+
 describe('the file that Gemini CLI will open is the one that is judged', () => {
   test.each([
     ['read_file', { file_path: '@.env' }, 'deny'],
