@@ -90,6 +90,12 @@ export class Gate {
     await Promise.all(hearing.filter(Boolean));
   }
 
+  /** For a permit that its door has not used. */
+  async abandon(call: Call): Promise<void> {
+    this.parts.recorder?.finished(call, 'cancelled', 0);
+    await this.#giveBack(call);
+  }
+
   async #permit(call: Call, edited: JsonObject | undefined, origin: Origin): Promise<Permit | Refusal> {
     const permit: Permit = {
       status: 'approved',
