@@ -6,12 +6,18 @@ export { ElicitationApproval } from './approval/strategies/elicitation.js';
 export { TerminalApproval } from './approval/strategies/terminal.js';
 export { WebApproval } from './approval/strategies/web.js';
 export { WebhookApproval } from './approval/strategies/webhook.js';
-export { ApprovalStrategy, type Rule, type StrategyOptions } from './approval/strategy.js';
+export {
+  ApprovalStrategy,
+  type Rule,
+  type StrategyOptions,
+  type StrategyTraits,
+} from './approval/strategy.js';
 export type { ToolCall } from './call/call.js';
 export type { Decision } from './call/decision.js';
 export type { ServerSource } from './config/servers.js';
 export { RefusalError } from './gate/refusal.js';
 export { type ApprovalProxy, createProxy, type ProxyOptions } from './proxy.js';
+export type { Channel } from './requests/channel.js';
 export { tool } from './tools/decorator.js';
 export { defineTool, type ToolOptions } from './tools/define.js';
 export { ToolRegistry } from './tools/registry.js';

@@ -1,13 +1,10 @@
 import type { Config } from './config/load.js';
 import { watchConfig } from './config/watch.js';
 import { adviceOf, messageOf } from './errors.js';
-import { rejudge } from './gate/rejudge.js';
-import type { LiveRequest } from './requests/request.js';
 import type { Runtime } from './runtime.js';
 import { setNotice } from './store/notices.js';
 import { maskText } from './text/secrets.js';
 import { visibleLine } from './text/visible.js';
-import { LOCAL_SERVER } from './tools/tool.js';
 
 function reportFault({ config: { fault }, store, log }: Runtime, file: string): Promise<void> {
   if (fault) log.error(fault);
@@ -27,10 +24,7 @@ async function reload(runtime: Runtime, file: string, load: () => Promise<Config
   if (config.store !== before.store) log.warn('The new "store" takes effect at the next start.');
   runtime.reload(config);
   for (const warning of config.warnings) log.warn(warning);
-  const servers = new Set([LOCAL_SERVER, ...before.servers.map(({ id }) => id)]);
-  const isOurs = ({ payload }: LiveRequest) =>
-    payload.config === file && (servers.has(payload.serverId) || payload.identity !== undefined);
-  await rejudge(runtime.requests, isOurs, config);
+  await (await import('./approval/redraw.js')).applyNewRules(runtime);
   await reportFault(runtime, file);
   if (!config.fault) log.info(`Reloaded ${file}`);
 }

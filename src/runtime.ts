@@ -1,23 +1,23 @@
 import { setMaxListeners } from 'node:events';
-import { limits } from './approval/limits.js';
+import { factsIn } from './approval/facts.js';
 import { canAskPerson } from './approval/route.js';
 import { appendEntry } from './audit/chain.js';
 import { AuditRecorder } from './audit/recorder.js';
-import { ANNOUNCERS } from './channels/index.js';
+import type { Call } from './call/call.js';
+import { desktopNotifier } from './channels/desktop.js';
 import type { Config } from './config/load.js';
-import { StoredFacts } from './conversations/stored.js';
-import { readingStages } from './gate/dry-run.js';
 import { Gate, type Stage } from './gate/gate.js';
 import { conversations } from './gate/stages/conversation.js';
-import { fileTurns } from './gate/stages/file-turn.js';
+import { FileTurns } from './gate/stages/file-turn.js';
 import { recipes } from './gate/stages/recipes.js';
 import { undo } from './gate/stages/undo.js';
 import type { Log } from './log.js';
-import { Inbox } from './requests/inbox.js';
+import type { Judged } from './policy/judgement.js';
+import type { Inbox } from './requests/inbox.js';
 import { Requests } from './requests/requests.js';
+import { Watcher } from './requests/watcher.js';
 import { Leases } from './store/leases.js';
 import type { Store } from './store/store.js';
-import { storedUsage } from './store/usage.js';
 import { Telemetry } from './telemetry.js';
 import type { Tool } from './tools/tool.js';
 import { inboxUrlOf } from './web/address.js';
@@ -27,13 +27,15 @@ export class Runtime {
   readonly recorder: AuditRecorder;
   readonly leases: Leases;
   readonly requests: Requests;
-  readonly inbox: Inbox;
-  readonly facts: StoredFacts;
+  readonly watcher: Watcher;
+  readonly turns: FileTurns;
+  readonly facts: ReturnType<typeof factsIn>;
+  readonly notify: Inbox['notify'];
+  readonly inbox: Inbox = this;
   readonly telemetry: Telemetry;
   readonly gate: Gate;
   stages: Stage[] = [];
   canResume = false;
-  readonly #lastingStages: Stage[];
   readonly #stopping = new AbortController();
   /** Aborts when the proxy begins to stop. */
   readonly draining = this.#stopping.signal;
@@ -51,19 +53,12 @@ export class Runtime {
     this.leases = leases;
     this.recorder = new AuditRecorder(store, log, leases, () => this.config.policy.descriptions);
     this.requests = new Requests(store);
-    this.facts = new StoredFacts(store);
-    this.inbox = new Inbox(
-      this,
-      ANNOUNCERS.map((make) => make(this)),
-    );
+    this.watcher = new Watcher(this.requests);
+    this.turns = new FileTurns(leases);
+    this.facts = factsIn(store);
+    this.notify = desktopNotifier(this);
     this.telemetry = new Telemetry(this.requests);
-    this.#lastingStages = [limits(storedUsage(store)), fileTurns(leases)];
-    this.gate = new Gate({
-      strategy: () => this.config.strategy,
-      context: this,
-      recorder: this.recorder,
-      onDecision: (call, decision) => this.telemetry.decided(call, decision),
-    });
+    this.gate = new Gate(this);
     this.reload(config);
   }
 
@@ -73,7 +68,11 @@ export class Runtime {
     this.store.write((db) => appendEntry(db, { ...entry, detail: { reason } })).catch(() => {});
   }
 
-  get regime(): Config {
+  onDecision(call: Call, decision: Judged): void {
+    this.telemetry.decided(call, decision);
+  }
+
+  get rules(): Config {
     return this.config;
   }
 
@@ -84,12 +83,10 @@ export class Runtime {
   reload(config: Config): void {
     this.config = config;
     this.stages = [
-      ...readingStages(config),
-      ...(config.policy.followsConversations ? [conversations(this.facts, config.policy)] : []),
-      ...this.#lastingStages,
+      ...(config.policy.followsConversations ? [conversations(this.facts.conversations, config.policy)] : []),
       ...(config.policy.rules.some(({ rule }) => rule.does) ? [recipes()] : []),
     ];
-    if (config.written.undo !== false) this.stages.push(undo(config.policy, this.log));
+    if (config.keepsUndo) this.stages.push(undo(config.policy, this.log));
     this.canResume = config.resumeTool && canAskPerson(config);
     for (const listener of this.#reloadListeners) listener();
   }

@@ -2,10 +2,10 @@ import type { Span, Tracer } from '@opentelemetry/api';
 import type { Counter, Histogram, Registry } from 'prom-client';
 import { PROGRAM, VERSION } from './about.js';
 import type { Call } from './call/call.js';
-import type { Decision } from './call/decision.js';
 import type { JsonObject } from './json/values.js';
 import { metaOf } from './mcp/rpc/protocol.js';
 import type { Upstream } from './mcp/upstream/upstream.js';
+import type { Judged } from './policy/judgement.js';
 import type { Requests } from './requests/requests.js';
 import type { Passage } from './tools/registry.js';
 import type { ToolResult } from './tools/tool.js';
@@ -82,11 +82,11 @@ export class Telemetry {
     return (await this.#metrics?.registry.metrics()) ?? '';
   }
 
-  decided({ id, tool }: Call, { status, origin }: Decision): void {
-    const verdict = origin?.verdict?.action;
+  decided({ id, tool }: Call, { status, judgement, asked = judgement, waitedMs }: Judged): void {
+    const verdict = asked?.action;
     this.#spans.get(id)?.setAttributes({ 'mcp.approval.verdict': verdict, 'mcp.approval.status': status });
     this.#metrics?.calls.inc({ server: tool.server, status, verdict: verdict ?? 'none' });
-    if (origin?.waitedMs !== undefined) this.#metrics?.answers.observe({ status }, origin.waitedMs / 1000);
+    if (waitedMs !== undefined) this.#metrics?.answers.observe({ status }, waitedMs / 1000);
   }
 
   around(call: Call, params: JsonObject | undefined, run: () => Promise<Passed>): Promise<Passed> {

@@ -1,10 +1,19 @@
 import type { Call } from '../call/call.js';
 import { fromUnits, toUnits } from '../json/decimal.js';
+import { digest } from '../json/digest.js';
 import { findArgument } from '../policy/arguments.js';
-import type { Trial } from '../policy/policy-rule.js';
-import type { Exceeded, Limit, Usage } from '../policy/usage.js';
+import type { Policy } from '../policy/policy.js';
+import type { PolicyRule, Trial } from '../policy/policy-rule.js';
+import type { Span, Tallies, Tally } from '../policy/tallies.js';
 import type { Finding } from '../policy/verdict.js';
-import type { Check } from './context.js';
+import { clock } from '../time.js';
+
+type Rule = PolicyRule<unknown>;
+type InForce = { policy: Policy<unknown>; home?: string };
+
+export const LIMIT_PREFIX = 'limit:';
+/** So that a period which is made longer still finds what came before. */
+const KEPT_AT_LEAST_SECONDS = 86_400;
 
 /** A list adds up. There is no amount if any of it is missing, negative or not a plain decimal. */
 function amountIn({ tool, arguments: args }: Call, name: string): bigint | undefined {
@@ -13,66 +22,108 @@ function amountIn({ tool, arguments: args }: Call, name: string): bigint | undef
   return isReadable ? amounts.reduce((sum, amount) => sum + amount, 0n) : undefined;
 }
 
-/** The limits of the rules that allow the call, whether or not a stricter rule asks about it too. */
-function limitsOf(call: Call, trials: Trial<unknown>[]): (Limit & { label: string; sum?: string })[] {
-  const rules = new Map(
+/** The rules with a limit that allow the call, whether or not a stricter rule asks about it too. */
+export const limitedIn = (trials: Trial<unknown>[]): Rule[] => [
+  ...new Map(
     trials.filter(({ matched, rule }) => matched && rule.rule.limit).map(({ rule }) => [rule.id, rule]),
-  );
-  return [...rules.values()].flatMap(({ id, label, rule: { limit } }) => {
-    if (!limit) return [];
-    const { calls, seconds, sum, max } = limit;
-    const budget = sum ? { max: toUnits(max) ?? 0n, amount: amountIn(call, sum) } : undefined;
-    return { ruleId: id, label, sum, calls, seconds, budget };
+  ).values(),
+];
+
+const counterOf = ({ caller = '' }: Call, rule: Rule) => digest([caller, rule.id]);
+const startOf = ({ rule }: Rule) => clock.now() - (rule.limit?.seconds ?? 0) * 1000;
+
+const spanOf = (call: Call, limited: Rule[]): Span => ({
+  caller: call.caller ?? '',
+  counters: limited.map((rule) => counterOf(call, rule)),
+  since: Math.min(...limited.map(startOf)),
+});
+
+/** A rule's own tallies, and those for its tools whose rule is no longer in the config, as that may be itself before an edit. */
+function talliesOf(rule: Rule, all: Tally[], call: Call, { policy, home = '' }: InForce): Tally[] {
+  const inForce = policy.rules.filter((other) => other.rule.limit).map((other) => counterOf(call, other));
+  const isInherited = ({ counter, server, tool, ...tally }: Tally) =>
+    !inForce.includes(counter) &&
+    [home, ''].includes(tally.home) &&
+    rule.names({ server, name: tool, inputSchema: {} });
+  const own = counterOf(call, rule);
+  return all.filter((tally) => tally.time > startOf(rule) && (tally.counter === own || isInherited(tally)));
+}
+
+/** A call that two earlier rules counted is still one call. */
+const eachCallOnce = (tallies: Tally[]) => [
+  ...new Map(tallies.map((tally) => [tally.call_id, tally])).values(),
+];
+
+function whyNoRoom(rule: Rule, tallies: Tally[], call: Call): string | undefined {
+  const { calls = Infinity, seconds, sum, max } = rule.rule.limit ?? {};
+  if (sum) {
+    const added = eachCallOnce(
+      tallies.filter((tally) => tally.amount !== '0' && [sum, ''].includes(tally.sum)),
+    );
+    const [spent, amount] = [
+      added.reduce((total, tally) => total + BigInt(tally.amount), 0n),
+      amountIn(call, sum),
+    ];
+    const budget = toUnits(max) ?? 0n;
+    const wanted =
+      amount === undefined ? 'has no amount of 0 or more that can be read' : `is for ${fromUnits(amount)}`;
+    if (amount === undefined || spent + amount > budget)
+      return `It allows "${sum}" to add up to ${fromUnits(budget)} in ${seconds} s. ${fromUnits(spent)} is used, and this call ${wanted}.`;
+  }
+  const isFull = eachCallOnce(tallies.filter(({ counts }) => counts)).length >= calls;
+  return isFull ? `It allows ${calls} in ${seconds} s, and those are used up.` : undefined;
+}
+
+function exceeded(limited: Rule[], all: Tally[], call: Call, rules: InForce): Finding<never>[] {
+  return limited.flatMap((rule) => {
+    const reason = whyNoRoom(rule, talliesOf(rule, all, call, rules), call);
+    const label = `the limit of ${rule.label}`;
+    return reason ? { id: LIMIT_PREFIX + rule.id, action: 'ask', label, reason, needsPerson: true } : [];
   });
 }
 
-function whyExceeded({ calls, seconds, budget, spent }: Exceeded, sum?: string): string {
-  if (!budget || (budget.amount !== undefined && spent + budget.amount <= budget.max))
-    return `It allows ${calls} in ${seconds} s, and those are used up.`;
-  const wanted =
-    budget.amount === undefined
-      ? 'has no amount of 0 or more that can be read'
-      : `is for ${fromUnits(budget.amount)}`;
-  return `It allows "${sum}" to add up to ${fromUnits(budget.max)} in ${seconds} s. ${fromUnits(spent)} is used, and this call ${wanted}.`;
-}
+/** Counts calls against the limits of the rules that allow them. */
+export class Limits {
+  constructor(private readonly tallies: Tallies) {}
 
-/** Counts allowed calls against the limits of the rules that allow them. */
-export function limits(usage: Usage) {
-  /** The calls that have taken from a budget, and are not yet known to have been sent. */
-  const spending = new Set<string>();
-  const refund = async ({ id }: Call) => (spending.delete(id) ? usage.refund(id) : undefined);
-  const note = ({ id }: Call) => {
-    // With no gate, nobody says how a call ended.
-    if (spending.add(id).size > 10_000) spending.delete(spending.values().next().value ?? '');
-  };
-  const check: Check = {
-    async admit(call, { trials }) {
-      const limited = trials.some(({ rule }) => rule.terms.limit) ? limitsOf(call, trials) : [];
-      if (limited.length === 0) return [];
-      const exceeded = await usage.take({ id: call.id, caller: call.caller ?? '' }, limited);
-      if (exceeded.length === 0 && limited.some(({ budget }) => budget)) note(call);
-      return exceeded.map((limit): Finding<never> => {
-        const { label, sum } = limited.find(({ ruleId }) => ruleId === limit.ruleId) ?? {};
-        return {
-          id: `limit:${limit.ruleId}`,
-          action: 'ask',
-          label: `the limit of ${label}`,
-          reason: whyExceeded(limit, sum),
-          needsPerson: true,
-        };
-      });
-    },
-    async admitApproved(call, { trials }) {
-      const budgets = limitsOf(call, trials).filter(({ budget }) => budget);
-      if (budgets.length === 0) return;
-      await usage.charge({ id: call.id, caller: call.caller ?? '' }, budgets);
-      note(call);
-    },
-  };
-  return {
-    ...check,
-    afterRefusal: refund,
-    afterRun: ({ call }: { call: Call }, { wasSent = true }) =>
-      wasSent ? void spending.delete(call.id) : refund(call),
-  };
+  /** One for each limit that has no room for the call. */
+  async findings(call: Call, trials: Trial<unknown>[], rules: InForce): Promise<Finding<never>[]> {
+    const limited = call.continues ? [] : limitedIn(trials);
+    return limited.length === 0
+      ? []
+      : exceeded(limited, await this.tallies.within(spanOf(call, limited)), call, rules);
+  }
+
+  /**
+   * False if another call has taken the room since this one was judged. A call that `isOverruled` needs no room: it is
+   * charged to the budgets, and is not counted.
+   */
+  async take(call: Call, trials: Trial<unknown>[], rules: InForce, isOverruled: boolean): Promise<boolean> {
+    const limited = call.continues ? [] : limitedIn(trials);
+    if (limited.length === 0) return true;
+    const { id, caller = '', tool } = call;
+    const time = clock.now();
+    const added = limited.map((rule): Tally => {
+      const { sum = '', seconds = 0 } = rule.rule.limit ?? {};
+      return {
+        ...{
+          counter: counterOf(call, rule),
+          caller,
+          home: rules.home ?? '',
+          server: tool.server,
+          tool: tool.name,
+          call_id: id,
+        },
+        ...{ counts: Number(!isOverruled), sum, amount: String((sum && amountIn(call, sum)) || 0), time },
+        expires_at: time + Math.ceil(Math.max(seconds, KEPT_AT_LEAST_SECONDS) * 1000),
+      };
+    });
+    const hasRoom = (there: Tally[]) => isOverruled || exceeded(limited, there, call, rules).length === 0;
+    return this.tallies.addIf(spanOf(call, limited), hasRoom, added);
+  }
+
+  /** For a call that never reached its tool. */
+  async giveBack({ id, continues }: Call, { policy }: InForce): Promise<void> {
+    if (!continues && policy.rules.some(({ rule }) => rule.limit)) await this.tallies.remove(id);
+  }
 }

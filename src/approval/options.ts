@@ -25,18 +25,6 @@ const SHORTHANDS = { autoApproveTools: 'allow', requireApprovalTools: 'ask', den
 
 const KEYS = [...Object.keys(SHORTHANDS), 'autoApproveIfNoRules', 'rules', 'default', 'asksPerson'];
 
-/** @internal Gives the options that every strategy takes. Unless it is extended, a built-in one knows all its own. */
-export function commonOptions<Options extends object>(
-  options: Options,
-  own: string[],
-  isExtended: boolean,
-): Options {
-  const known = [...KEYS.filter((key) => key !== 'asksPerson'), ...own];
-  const stray = Object.keys(options).find((key) => !known.includes(key));
-  if (stray && !isExtended) throw strayOption(stray, known);
-  return Object.fromEntries(Object.entries(options).filter(([key]) => !own.includes(key))) as Options;
-}
-
 function isSlip(key: string): boolean {
   if (/^(?:rule|ruels|deny|denied|denyList|(?:denied|block|blocked)Tools?)$/i.test(key)) return true;
   return (
@@ -57,11 +45,15 @@ function strayOption(key: string, known: string[]): TypeError {
 export function readOptions<Via>(
   options: StrategyOptionsOf<Via>,
   isVia: (value: unknown) => boolean,
+  own: string[] | undefined,
+  isExtended: boolean,
 ): { policy: Policy<Via>; asksPerson?: boolean } {
-  if (Object.keys(options).length === 0) return { policy: new Policy([]) };
+  const known = own ? [...KEYS.filter((key) => key !== 'asksPerson'), ...own] : KEYS;
+  const strays = Object.keys(options).filter((key) => !known.includes(key));
   // A subclass may pass on options of its own, but not one that looks like a slip of ours.
-  const slip = Object.keys(options).find((key) => !KEYS.includes(key) && isSlip(key));
-  if (slip) throw strayOption(slip, KEYS);
+  const slip = strays.find((key) => (own && !isExtended) || isSlip(key));
+  if (slip) throw strayOption(slip, known);
+  if (Object.keys(options).every((key) => !KEYS.includes(key))) return { policy: new Policy([]) };
   const patterns = z.array(toolPattern()).optional();
   const checked = z
     .object({

@@ -1,59 +1,76 @@
+import { keptOf } from '../audit/withheld/kept.js';
 import type { Ask } from '../call/ask.js';
 import type { Call } from '../call/call.js';
-import type { Approval } from '../call/decision.js';
 import { buildCard, type Card } from '../card/card.js';
 import { effectsOnCard, recipesOnCard } from '../card/effects.js';
-import { hasChanged } from '../card/file-state.js';
-import { previewOf } from '../card/preview.js';
+import { stampOf } from '../card/same-change.js';
+import { sameJson } from '../json/digest.js';
 import { stringify } from '../json/values.js';
 import { lessonFor } from '../learning/lesson.js';
-import { askedBy } from '../policy/verdict.js';
+import { projectOf } from '../policy/conditions/in-project.js';
+import type { Judgement } from '../policy/judgement.js';
+import { askedBy, labelsOf } from '../policy/verdict.js';
+import type { Question } from '../requests/request.js';
 import { shorten, visibleLine } from '../text/visible.js';
-import type { Context } from './context.js';
-import { type ApprovalRequest, INSIDE } from './request.js';
-import type { Ruling } from './ruling.js';
+import { foresee } from '../undo/keep.js';
+import { limitedIn } from './limits.js';
+import type { Grounds } from './setting.js';
 
-async function cardFor({ tool, site }: Call, ruling: Ruling): Promise<Card> {
+async function cardFor(call: Call, judgement: Judgement, { rules, facts }: Grounds): Promise<Card> {
+  const { tool, site, warning } = call;
+  const { arguments: args, parsed = args, findings, trials } = judgement;
+  const effects = await judgement.effects();
+  const past = findings.some(({ isAfter }) => isAfter) ? facts.pastOf?.(call) : undefined;
+  const sightings = await past?.explain?.(effects, parsed, projectOf({ site, memo: new Map() })?.remotes);
+  const warnings = [warning ?? [], sightings ?? []].flat();
+  const card = await buildCard(tool, args, site);
   return {
-    ...(await buildCard(tool, ruling.arguments, site)),
-    ...effectsOnCard(await ruling.effects(), ruling.trials, site.cwd ?? site.baseDir),
-    recipes: await recipesOnCard(await ruling.effects()),
-    change: ruling.findings.find(({ change }) => change)?.change,
+    ...card,
+    ...effectsOnCard(effects, trials, site.cwd ?? site.baseDir),
+    file: await stampOf(card, args),
+    recipes: await recipesOnCard(effects),
+    warnings: warnings.length > 0 ? warnings : undefined,
+    change: findings.find(({ change }) => change)?.change,
+    noUndo: rules.keepsUndo ? await foresee(call, effects) : undefined,
   };
 }
 
-/** Lays a call out for whoever is asked. `earlier` is an approval that no longer holds. */
-export async function requestFor(
+function reasonFor(judgement: Judgement): string {
+  const { action, parsed } = judgement;
+  // The facts or the arguments can change while a request waits.
+  if (action !== 'ask')
+    return `As things are now, it is ${action === 'allow' ? 'allowed' : 'denied'} by ${labelsOf(judgement)}.`;
+  const reading =
+    parsed && ` The tool reads the arguments as ${visibleLine(shorten(stringify(parsed), 1000))}.`;
+  return askedBy(judgement) + (reading ?? '');
+}
+
+/** All that is put to whoever is asked. It comes from the judgement alone, so nothing in it is older than that. */
+export async function questionFor(
   call: Call,
-  ruling: Ruling,
+  judgement: Judgement,
   ask: Ask,
-  { inbox, regime, stages, handedOver }: Context,
-  earlier?: Approval,
-): Promise<ApprovalRequest> {
-  const { id, tool, caller, signal, site } = call;
-  const { arguments: args, parsed } = ruling;
-  const isOutdated = await hasChanged(earlier?.origin?.file);
-  const reason = [
-    handedOver?.question.reason ?? askedBy(ruling),
-    isOutdated && 'The file changed after the last approval.',
-    parsed && `The tool reads the arguments as ${visibleLine(shorten(stringify(parsed), 1000))}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-  const card = await cardFor(call, ruling);
-  for (const stage of stages)
-    Object.assign(card, await stage.forCard?.({ ...call, arguments: parsed ?? args }, ruling));
-  if (call.warning) card.warnings = [call.warning, ...(card.warnings ?? [])];
-  const descriptions = regime.policy.descriptionsFor(tool);
-  const mayLearn = inbox && ask.rememberable && !handedOver && !parsed && !call.isRemote;
-  const lesson = mayLearn
-    ? await lessonFor({ tool, arguments: args, caller, site, descriptions }, ruling)
-    : undefined;
-  const follows = earlier?.origin?.requestId;
-  const question = { call, arguments: args, reason, card, ask, descriptions, lesson, isOutdated, follows };
+  grounds: Grounds,
+): Promise<Question> {
+  const { tool, site, caller, isResource, isRemote, arguments: original } = call;
+  const { arguments: args, parsed, trials, time } = judgement;
+  const descriptions = grounds.rules.policy.descriptionsFor(tool);
+  const edited = sameJson(args, original) ? undefined : args;
+  const kept = isResource
+    ? undefined
+    : await keptOf({ tool, site, descriptions, original, edited }, parsed ? undefined : judgement.effects);
+  const mayLearn = grounds.rules.web && ask.rememberable && !parsed && !isRemote && !kept && !edited;
   return {
-    ...{ id, tool, caller, signal, reason, arguments: args },
-    preview: previewOf({ ...call, reason, card }, { showsFiles: !call.isRemote }),
-    [INSIDE]: { question, inbox, handovers: handedOver?.handovers ?? 0 },
+    ask,
+    edited,
+    kept,
+    descriptions,
+    reason: reasonFor(judgement),
+    card: await cardFor(call, judgement, grounds),
+    lesson: mayLearn
+      ? await lessonFor({ tool, arguments: args, caller, site, descriptions }, judgement)
+      : undefined,
+    // Only the program that has the tool can run its schema.
+    judged: { time, by: parsed ? undefined : grounds.rules.judge, isLimited: limitedIn(trials).length > 0 },
   };
 }

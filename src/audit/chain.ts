@@ -73,19 +73,21 @@ function insertOf(count: number): string {
   return inserts[count];
 }
 
-type Head = Pick<Tables['audit_chain'], 'head_seq' | 'head_hash'>;
+type Head = Pick<Tables['audit_chain'], 'last_seq' | 'head_hash'>;
 
 function chained(head: Head, rows: Unchained[]): AuditRow[] {
   return rows.map((row) => {
-    head.head_hash = hashOf(head.head_hash, ++head.head_seq, row);
-    return { seq: head.head_seq, hash: head.head_hash, ...row };
+    head.head_hash = hashOf(head.head_hash, ++head.last_seq, row);
+    return { seq: head.last_seq, hash: head.head_hash, ...row };
   });
 }
 
 /** Only PostgreSQL ever has rows there. */
 async function emptyIntake(db: Database, head: Head): Promise<void> {
   const batches = await db.deleteFrom('audit_intake').returningAll().execute();
-  const rows = batches.sort((a, b) => a.id - b.id).flatMap(({ batch }) => JSON.parse(batch) as Unchained[]);
+  const rows = batches
+    .sort((a, b) => a.id - b.id)
+    .flatMap(({ entries }) => JSON.parse(entries) as Unchained[]);
   const json = JSON.stringify(chained(head, rows));
   await runWrittenOut(db, 'insert into audit select * from json_populate_recordset(null::audit, $1)', [json]);
 }
@@ -94,7 +96,7 @@ async function emptyIntake(db: Database, head: Head): Promise<void> {
 export async function appendRows(db: Database, rows: Unchained[]): Promise<void> {
   const [head] = await runWrittenOut<Head & { waiting: number | null }>(
     db,
-    'select head_seq, head_hash, (select max(id) from audit_intake) as waiting from audit_chain',
+    'select last_seq, head_hash, (select max(id) from audit_intake) as waiting from audit_chain',
   );
   if (!head) throw new Error('the note of where the chain ends was removed');
   if (head.waiting !== null) await emptyIntake(db, head);
@@ -104,8 +106,8 @@ export async function appendRows(db: Database, rows: Unchained[]): Promise<void>
     for (const row of batch) for (const column of COLUMNS) values.push(row[column]);
     await runWrittenOut(db, insertOf(batch.length), values);
   }
-  await runWrittenOut(db, 'update audit_chain set head_seq = $1, head_hash = $2, writes = writes + 1', [
-    head.head_seq,
+  await runWrittenOut(db, 'update audit_chain set last_seq = $1, head_hash = $2', [
+    head.last_seq,
     head.head_hash,
   ]);
 }

@@ -31,7 +31,7 @@ export interface Entry {
   verdict?: Action;
   by?: string;
   rules?: string;
-  /** The ids of what asked or denied. Rows of the first release have only the words. */
+  /** The ids of what asked or denied. */
   ruleIds?: string[];
   reason?: string;
   requestId?: string;

@@ -1,3 +1,4 @@
+import { STORE_VERSION } from '../store/migrations.js';
 import type { Store } from '../store/store.js';
 import { runWrittenOut } from '../store/written-out.js';
 import { appendRows, type Unchained } from './chain.js';
@@ -30,9 +31,13 @@ export class Intake {
     // While the chain takes no rows, no call may run.
     if (this.#isStuck) await this.store.write((db) => appendRows(db, []));
     this.#isStuck = false;
-    await this.store.read((db) =>
-      runWrittenOut(db, 'insert into audit_intake (batch) values ($1)', [JSON.stringify(rows)]),
+    // Like any write, it must find the format that this release knows.
+    const insertion =
+      'insert into audit_intake (entries) select $1 from store_version where version = $2 returning id';
+    const added = await this.store.read((db) =>
+      runWrittenOut(db, insertion, [JSON.stringify(rows), STORE_VERSION]),
     );
+    if (added.length === 0) await this.store.write((db) => appendRows(db, rows));
     this.#hasUnlinked = true;
     this.#timer ??= setTimeout(() => this.link(), LINK_AFTER_MS).unref();
   }

@@ -1,13 +1,15 @@
 import type { Call } from '../call/call.js';
-import { type Decision, deciderOf, type Origin } from '../call/decision.js';
+import type { Approval, Refusal } from '../call/decision.js';
 import type { Descriptions } from '../effects/describe.js';
 import { messageOf } from '../errors.js';
 import { type JsonObject, stringify } from '../json/values.js';
 import type { Log } from '../log.js';
+import type { Judged, Judgement } from '../policy/judgement.js';
 import { labelsOf } from '../policy/verdict.js';
 import { Leases } from '../store/leases.js';
 import type { Store } from '../store/store.js';
 import { appendRows, type EntryKind, toRow, type Unchained } from './chain.js';
+import { failureOf } from './failure.js';
 import { readEntries } from './history.js';
 import { Intake } from './intake.js';
 import { type Kept, keptOf } from './withheld/kept.js';
@@ -23,7 +25,7 @@ export class AuditRecorder {
   readonly #intake: Intake;
   #rows: Unchained[] = [];
   /** The running calls that had a request. An open page is told when one starts or ends. */
-  readonly #asked = new Set<string>();
+  readonly #asked = new Map<string, { mayQuote: boolean }>();
   #wakes = false;
   #next?: Promise<void>;
   #last: Promise<unknown> = Promise.resolve();
@@ -38,33 +40,37 @@ export class AuditRecorder {
     this.#intake = new Intake(store);
   }
 
-  async decided(call: Call, decision: Decision): Promise<void> {
-    const { origin = {} } = decision;
-    const { verdict, requestId, opinion } = origin;
+  async decided(call: Call, decision: Judged<(Approval & { noUndo?: string }) | Refusal>): Promise<void> {
+    const { judgement, asked: verdict = judgement, by, requestId, opinion } = decision;
     const { site } = call;
-    const edited = decision.status === 'approved' ? decision.arguments : undefined;
-    const reason = decision.status === 'approved' ? undefined : decision.reason;
-    const kept = await this.#keptOf(call, edited, origin.effects);
+    const [approval, refusal] = decision.status === 'approved' ? [decision] : [undefined, decision];
+    const [edited, reason] = [approval?.arguments, refusal?.reason];
+    const kept = await this.#keptOf(call, edited, approval && judgement?.effects);
+    const rules = verdict && labelsOf(verdict);
     const detail = {
       verdict: verdict?.action,
       arguments: kept?.original ?? call.arguments,
-      by: deciderOf(origin),
-      rules: verdict && origin.by && labelsOf(verdict),
+      by,
+      rules: rules === by ? undefined : rules,
       ruleIds: verdict?.action === 'allow' ? undefined : verdict?.findings.map(({ id }) => id),
       requestId,
       conversation: call.conversation,
       edited: kept?.edited ?? edited,
-      reason: kept && reason && !origin.isTyped ? withoutQuotations(reason) : reason,
+      reason: kept && reason && !refusal?.isTyped ? withoutQuotations(reason) : reason,
       opinion,
-      noUndo: origin.noUndo,
+      noUndo: approval?.noUndo,
       site: site.local && !site.baseDir && !site.project ? undefined : site,
     };
-    this.#add(call, 'decision', decision.status, detail, origin.isTyped);
+    this.#add(call, 'decision', decision.status, detail, refusal?.isTyped);
     this.#wakes ||= requestId !== undefined;
     await this.#commit();
     if (decision.status !== 'approved') return;
     this.leases.keep(call.id);
-    if (requestId) this.#asked.add(call.id);
+    if (!requestId) return;
+    const touchesSecret =
+      kept !== undefined ||
+      (await judgement?.effects())?.some(({ isSecret, command }) => isSecret || command?.[0] === 'printenv');
+    this.#asked.set(call.id, { mayQuote: !touchesSecret });
   }
 
   /** The arguments for a later row of a call that has run. By then its file may no longer look secret. */
@@ -75,15 +81,19 @@ export class AuditRecorder {
     return (await this.#keptOf(call))?.original ?? call.arguments;
   }
 
-  async #keptOf(call: Call, edited?: JsonObject, effects?: Origin['effects']): Promise<Kept | undefined> {
+  async #keptOf(call: Call, edited?: JsonObject, effects?: Judgement['effects']): Promise<Kept | undefined> {
     const { tool, site, arguments: original, isResource } = call;
     return isResource
       ? undefined
       : keptOf({ tool, site, descriptions: this.descriptions(), original, edited }, effects);
   }
 
-  finished(call: Call, outcome: string, ms: number): void {
-    this.#add(call, 'outcome', outcome, { durationMs: Math.round(ms * 10) / 10 });
+  finished(
+    { call }: { call: Call },
+    { outcome, ms, value }: { outcome: string; ms: number; value?: unknown },
+  ): void {
+    const reason = failureOf(outcome, value, this.#asked.get(call.id)?.mayQuote === true);
+    this.#add(call, 'outcome', outcome, { durationMs: Math.round(ms * 10) / 10, reason });
     this.leases.drop(call.id);
     if (this.#asked.delete(call.id)) this.#wakes = true;
     this.#timer ??= setTimeout(() => this.#commitOutcomes(), OUTCOME_DELAY_MS);

@@ -30,13 +30,13 @@ export async function verifyChain(store: Store, noted?: string): Promise<Verific
     for (const row of rows) {
       if (row.seq !== ++seq) return { ok: false, seq, problem: `Row ${seq} was removed.` };
       hash = hashOf(hash, seq, row);
-      const differs = hash !== row.hash || (seq === chain.head_seq && hash !== chain.head_hash);
+      const differs = hash !== row.hash || (seq === chain.last_seq && hash !== chain.head_hash);
       if (differs) return { ok: false, seq, problem: `Row ${seq} was altered.` };
       notedSeen ||= hash === noted;
     }
     full = rows.length === PAGE;
   }
-  if (seq < chain.head_seq)
+  if (seq < chain.last_seq)
     return { ok: false, seq: seq + 1, problem: `Row ${seq + 1} and all after it were removed.` };
   if (!notedSeen) {
     return {
@@ -53,7 +53,7 @@ export async function pruneChain(store: Store, before: number): Promise<number> 
   if (!verification.ok)
     throw new UserError(`Nothing was pruned, since it would hide a fault. ${verification.problem}`);
   const kept = await store.read(async (db) => {
-    const { head_seq } = await db.selectFrom('audit_chain').selectAll().executeTakeFirstOrThrow();
+    const { last_seq } = await db.selectFrom('audit_chain').selectAll().executeTakeFirstOrThrow();
     const first = await db
       .selectFrom('audit')
       .select('seq')
@@ -61,7 +61,7 @@ export async function pruneChain(store: Store, before: number): Promise<number> 
       .orderBy('seq')
       .limit(1)
       .executeTakeFirst();
-    return first?.seq ?? head_seq + 1;
+    return first?.seq ?? last_seq + 1;
   });
   let removed = 0;
   // In short steps, so that calls are not kept from the write lock.

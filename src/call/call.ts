@@ -2,7 +2,6 @@ import type { JsonObject } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import type { Approval } from './decision.js';
-import type { Dialog } from './dialog.js';
 
 export interface ToolCall {
   id: string;
@@ -13,8 +12,8 @@ export interface ToolCall {
   signal?: AbortSignal;
 }
 
-/** @internal A call as the gate sees it, whichever door it came through. */
-export interface Call extends ToolCall {
+/** @internal A call as the gate sees it, whichever door it came through. It is plain data. */
+export interface Call extends Omit<ToolCall, 'signal'> {
   /** What requests and grants are bound to: two configs may both have a `db`. */
   serverId: string;
   site: Site;
@@ -34,20 +33,10 @@ export interface Call extends ToolCall {
   canResume?: boolean;
   /** The request that `resume_approval` named. */
   resumes?: string;
-  /** It may have been asked about before, so an answer may be waiting for it. */
-  wasAsked?: boolean;
   /** The approval of the run that this call continues. */
   continues?: Approval;
-  /** The client's own way to ask its user. */
-  dialog?: Dialog;
-  /** Has the client ask its user, with these words, after the gate and before it runs the call. */
-  ownPrompt?(text: string): void;
-  /** What the tool would run with, if its schema makes something else of these arguments. */
-  parse?(args: JsonObject): Promise<JsonObject | undefined>;
-  /** How the tool differs from its accepted definition, if it does by now. */
-  pinChange?(): Promise<{ digest: string; diff?: string } | undefined>;
-  /** Lets the caller know that its call is held, until it is decided. */
-  progress?: { start(message: string): void | Promise<void>; stop(): void };
+  /** Where its server's pins are kept. */
+  shelf?: string;
 }
 
 /** @internal */

@@ -1,10 +1,10 @@
-import type { Opinion } from '../call/decision.js';
+import type { FileStamp, Opinion } from '../call/decision.js';
 import { asObject, asString, type JsonObject, stringify } from '../json/values.js';
 import { Doubt, type Site } from '../policy/conditions/condition.js';
 import { placesOf } from '../policy/conditions/places.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import { diffOf } from './diff.js';
-import { type FileStamp, lookAt } from './file-state.js';
+import { lookAt } from './file-state.js';
 import { fileToolFor, NoDiff, TOO_LARGE } from './file-tools.js';
 
 export interface Field {

@@ -1,14 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
+import type { FileStamp } from '../call/decision.js';
 import type { Effect } from '../effects/effect.js';
 import { digest as digestOf, sha256 } from '../json/digest.js';
 
 export const MAX_TEXT_BYTES = 1024 * 1024;
-
-export interface FileStamp {
-  path: string;
-  digest: string;
-}
 
 export const isText = (bytes: Buffer) => isUtf8(bytes) && !bytes.includes(0);
 

@@ -1,9 +1,10 @@
+import type { FileStamp } from '../call/decision.js';
 import { digest } from '../json/digest.js';
 import { asList, asObject, type JsonObject } from '../json/values.js';
 import type { Site } from '../policy/conditions/condition.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import { buildCard, type Card } from './card.js';
-import { type FileStamp, lookAt } from './file-state.js';
+import { lookAt } from './file-state.js';
 
 /** A longer text is told apart by its start, which keeps the search linear. */
 const SEARCHED_LENGTH = 128;
@@ -36,14 +37,14 @@ export async function stampOf(
   return { ...file, note, change: digest([args, diff.path, shown]) };
 }
 
-/** The file's present stamp, if the call would still do to it what its card showed. */
-export async function stampIfSame(
+/** Whether the call would still do to a changed file what its card showed. */
+export async function isSameChange(
   shown: ChangeStamp,
   tool: ToolDefinition,
   args: JsonObject,
   site: Site,
-): Promise<FileStamp | undefined> {
-  if (!shown.change) return undefined;
+): Promise<boolean> {
+  if (!shown.change) return false;
   const now = await stampOf(await buildCard(tool, args, site), args);
-  return now?.change === shown.change && (!now.note || now.note === shown.note) ? now : undefined;
+  return now?.change === shown.change && (!now.note || now.note === shown.note);
 }

@@ -1,11 +1,12 @@
+import type { InboxSettings } from '../config/load.js';
 import { messageOf } from '../errors.js';
-import type { Channel } from '../requests/channel.js';
+import type { Log } from '../log.js';
+import type { LiveRequest } from '../requests/request.js';
 import type { Store } from '../store/store.js';
 import { shorten, visibleLine } from '../text/visible.js';
 import { clock } from '../time.js';
 import { labelOf } from '../tools/tool.js';
 import { openInboxIfUnwatched } from '../web/address.js';
-import type { ChannelSetting } from './setting.js';
 
 /** Requests closer together than this are one burst. */
 const QUIET_MS = 15_000;
@@ -20,25 +21,29 @@ function mark(store: Store, time: number): Promise<number> {
   });
 }
 
+interface Desktop {
+  /** Read at each use, since a reload replaces it. */
+  readonly config: { inbox: InboxSettings };
+  readonly store: Store;
+  readonly log: Log;
+}
+
 /** Shows a notification and opens the page: once for a burst, however many processes it came through. */
-export function desktop(setting: ChannelSetting): Channel {
-  const { store, log } = setting;
+export function desktopNotifier(desktop: Desktop): (request: LiveRequest) => Promise<void> {
+  const { store, log } = desktop;
   let lastMarked = 0;
-  return {
-    async present({ caller, payload }) {
-      const time = clock.now();
-      if (!setting.config.inbox.notify || time - lastMarked < 1000) return 'unseen';
-      lastMarked = time;
-      try {
-        if (Math.abs(time - (await mark(store, time))) < QUIET_MS) return 'unseen';
-        const text = shorten(visibleLine(`${caller} wants to call ${labelOf(payload.tool)}`), 200);
-        const { notifyDesktop } = await import('../system/notify.js');
-        notifyDesktop(text, (error) => log.debug(`No desktop notification: ${error.message}`));
-        await openInboxIfUnwatched(setting.config.inbox, store);
-      } catch (error) {
-        log.warn(`A request is waiting, but the inbox could not be opened: ${messageOf(error)}`);
-      }
-      return 'unseen';
-    },
+  return async ({ caller, payload }) => {
+    const time = clock.now();
+    if (!desktop.config.inbox.notify || time - lastMarked < 1000) return;
+    lastMarked = time;
+    try {
+      if (Math.abs(time - (await mark(store, time))) < QUIET_MS) return;
+      const text = shorten(visibleLine(`${caller} wants to call ${labelOf(payload.tool)}`), 200);
+      const { notifyDesktop } = await import('../system/notify.js');
+      notifyDesktop(text, (error) => log.debug(`No desktop notification: ${error.message}`));
+      await openInboxIfUnwatched(desktop.config.inbox, store);
+    } catch (error) {
+      log.warn(`A request is waiting, but the inbox could not be opened: ${messageOf(error)}`);
+    }
   };
 }

@@ -1,4 +1,4 @@
-import type { DialogReply, Offer } from '../call/dialog.js';
+import type { DialogReply, Offer } from '../call/door.js';
 import { code, dialogMessage } from '../card/dialog-message.js';
 import { asObject, asString, type JsonObject } from '../json/values.js';
 import type { Answer } from '../requests/answers.js';

@@ -3,9 +3,7 @@ import { messageOf } from '../errors.js';
 import { digest } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
 import type { Answerer } from '../requests/answers.js';
-import type { Channel, Respond, Showing } from '../requests/channel.js';
-import type { Surroundings } from '../requests/inbox.js';
-import { isLive, keptFormOf, type LiveRequest } from '../requests/request.js';
+import type { Channel, Showing, Waiting } from '../requests/channel.js';
 import { maskSecrets } from '../text/secrets.js';
 import { clock } from '../time.js';
 import type { ToolDefinition } from '../tools/tool.js';
@@ -55,34 +53,32 @@ export class Service {
   }
 
   /** Posts a request once in each process that meets it, so that one cut off by a restart is taken up again. */
-  channel(around: Surroundings): Channel {
+  channelFor(call: Omit<Posted, 'id'>): Channel {
     return {
-      service: this.id,
-      present: async (request, respond) =>
-        around.requests.meetsFirstTime(request) ? this.#try(request, respond, around) : 'taken',
+      by: THE_SERVICE.by,
+      id: this.id,
+      present: async (request) => (request.isNew ? this.#try(call, request) : 'taken'),
     };
   }
 
   /** After a failure a person is told, while the tries go on. */
-  async #try(request: LiveRequest, respond: Respond, around: Surroundings, tries = 0): Promise<Showing> {
-    const { id, caller, payload, expires_at } = request;
-    if (payload.kept?.hidesCode) return 'unseen';
+  async #try(call: Omit<Posted, 'id'>, request: Waiting, tries = 0): Promise<Showing> {
+    const { id, expiresAt, inboxUrl } = request;
     try {
       const answer = await this.post({
-        ...{ id, caller, tool: payload.tool, ...keptFormOf(payload) },
-        expiresAt: new Date(expires_at).toISOString(),
-        callbackUrl: around.inboxUrl && `${around.inboxUrl}/callback/${id}`,
+        ...call,
+        id,
+        expiresAt,
+        callbackUrl: inboxUrl && `${inboxUrl}/callback/${id}`,
       });
-      if (answer) await respond({ allow: answer.status === 'approved', reason: answer.reason }, THE_SERVICE);
+      if (answer) await request.answer({ allow: answer.status === 'approved', reason: answer.reason });
       return 'taken';
     } catch (error) {
-      around.log.warn(`The approval service did not decide request ${id}: ${messageOf(error)}`);
+      request.warn(`The approval service did not decide request ${id}: ${messageOf(error)}`);
       const { Unreached } = await import('./webhook-wire.js');
       const seconds = error instanceof Unreached && RETRY_SECONDS[tries];
-      const again = async () => {
-        const now = await around.requests.find(id).catch(() => undefined);
-        if (isLive(now) && now.status === 'open') await this.#try(request, respond, around, tries + 1);
-      };
+      const again = async () =>
+        (await request.isOpen().catch(() => false)) && this.#try(call, request, tries + 1);
       if (seconds) clock.after(seconds * 1000 * (0.75 + Math.random() / 2), again, { ref: false });
       return 'unseen';
     }

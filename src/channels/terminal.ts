@@ -1,4 +1,3 @@
-import { previewOf } from '../card/preview.js';
 import { type Answer, AT_THE_TERMINAL } from '../requests/answers.js';
 import type { Channel } from '../requests/channel.js';
 import { askYesOrNo, withTerminal } from '../system/terminal.js';
@@ -29,9 +28,10 @@ export async function askAtTerminal(
 
 export function terminalChannel(maxAttempts: number): Channel {
   return {
-    async present({ caller, payload }, respond, signal) {
-      const answer = await askAtTerminal(previewOf({ caller, ...payload }), maxAttempts, signal);
-      return answer && (await respond(answer, AT_THE_TERMINAL)) ? 'taken' : 'unseen';
+    by: AT_THE_TERMINAL.by,
+    async present(request, signal) {
+      const answer = await askAtTerminal(request.preview, maxAttempts, signal);
+      return answer && (await request.answer(answer)) ? 'taken' : 'unseen';
     },
   };
 }

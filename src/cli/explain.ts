@@ -1,11 +1,11 @@
 import path from 'node:path';
+import { dryRun } from '../approval/judge.js';
 import { chooseStrategy } from '../approval/route.js';
 import { ruleOn } from '../card/effects.js';
 import { effectInWords } from '../card/summary.js';
 import { siteOf } from '../config/sites.js';
 import { publicForm } from '../effects/effect.js';
 import { messageOf, UsageError } from '../errors.js';
-import { dryRun } from '../gate/dry-run.js';
 import { parseJson } from '../json/parse.js';
 import { asList, isObject, type JsonObject } from '../json/values.js';
 import { serverNames, toolsAsLastSeen } from '../learning/seen-tools.js';
@@ -45,7 +45,7 @@ export async function explain(
   const pinChange = async () => (changed ? { digest: '' } : undefined);
   const verdict = await dryRun(config, {
     pastOf: () => ({ ...NO_PAST, labels: async () => asList(options.after) }),
-  })({ tool, arguments: args, caller: options.caller, site, pinChange });
+  })({ tool, arguments: args, caller: options.caller, site }, { pinChange });
   const strategy = verdict.action === 'ask' ? chooseStrategy(verdict, config) : undefined;
   const rules = config.policy.rules.map((rule, index) => {
     const { matched = false, note } = verdict.trials.find((trial) => trial.rule === rule) ?? {

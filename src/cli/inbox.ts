@@ -1,3 +1,4 @@
+import { factsIn } from '../approval/facts.js';
 import { serveChannels } from '../channels/away/serve.js';
 import { UserError } from '../errors.js';
 import { createLog } from '../log.js';
@@ -31,7 +32,7 @@ export function inbox(options: CommonOptions & { print?: boolean }): Promise<voi
     }
 
     const requests = new Requests(store);
-    const context = { config, requests, log: createLog('warn') };
+    const context = { config, rules: config, facts: factsIn(store), requests, log: createLog('warn') };
     const host = holder.kind === 'nobody' ? hostInbox(context) : undefined;
     if (host && !(await settlesWithin(host.serving, 1000)) && (await findHolder(settings)).kind !== 'inbox')
       throw taken;

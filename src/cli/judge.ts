@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { ModelSettings } from '../approval/ask-model.js';
 import { opinionOn } from '../approval/opinion.js';
-import { traitsOf } from '../approval/traits.js';
 import { allEntries } from '../audit/history.js';
 import type { Config } from '../config/load.js';
+import { expandAll } from '../config/variables.js';
 import { UsageError } from '../errors.js';
 import { type JsonObject, stringify } from '../json/values.js';
 import { readJsonLines } from '../learning/json-lines.js';
@@ -86,11 +86,10 @@ export async function report(options: CommonOptions & { since?: string }): Promi
   printScores(answered, options, byRequest.size - answered.length);
 }
 
-function modelIn({ strategies }: Config, wanted?: string): ModelSettings {
-  const models = strategies.all().flatMap(([name, strategy]) => {
-    const { model } = traitsOf(strategy);
-    return model && (wanted ?? name) === name ? { name, model } : [];
-  });
+function modelIn({ written }: Config, wanted?: string): ModelSettings {
+  const models = Object.entries(written.strategies ?? {}).flatMap(([name, entry]) =>
+    entry.type === 'ai' && (wanted ?? name) === name ? { name, model: expandAll(entry) } : [],
+  );
   const [first, second] = models;
   if (!first) throw new UsageError(`The config has no "ai" strategy${wanted ? ` named "${wanted}"` : ''}.`);
   if (second)

@@ -1,3 +1,5 @@
+import { factsIn } from '../approval/facts.js';
+import { redrawOutdated } from '../approval/redraw.js';
 import { stringify } from '../json/values.js';
 import { argumentsOf } from '../requests/request.js';
 import { Requests } from '../requests/requests.js';
@@ -6,15 +8,16 @@ import { type CommonOptions, withStore } from './context.js';
 import { print, printJson, printTable } from './output.js';
 
 export async function pending(options: CommonOptions & { all?: boolean }): Promise<void> {
-  const live = await withStore(options, async (store) => {
+  const live = await withStore(options, async (store, rules) => {
     const requests = new Requests(store);
     await requests.sweep();
+    await redrawOutdated({ requests, rules, facts: factsIn(store) });
     await requests.close();
     return requests.live();
   });
   const listed = live
     .filter(({ status }) => options.all || status === 'open')
-    .map(({ id, server, tool, caller, status, revision, payload, created_at, expires_at }) => ({
+    .map(({ id, server, tool, caller, status, revision, payload, created_at, judged_at, expires_at }) => ({
       ...{
         id,
         server,
@@ -28,6 +31,7 @@ export async function pending(options: CommonOptions & { all?: boolean }): Promi
         warnings: payload.card.warnings,
       },
       createdAt: new Date(created_at).toISOString(),
+      judgedAt: new Date(judged_at).toISOString(),
       expiresAt: new Date(expires_at).toISOString(),
     }));
   if (options.json) return printJson(listed);

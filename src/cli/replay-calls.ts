@@ -12,12 +12,12 @@ import { print, printTable } from './output.js';
 const SHOWN_CAUSES = 15;
 
 /** What stopped a call, in words that like calls share. */
-function causeOf({ call, ruling, effects }: Rehearsed): string {
-  const stopped = effects.filter((effect) => ruleOn(effect, ruling.trials)?.action !== 'allow');
+function causeOf({ call, judgement, effects }: Rehearsed): string {
+  const stopped = effects.filter((effect) => ruleOn(effect, judgement.trials)?.action !== 'allow');
   const effect =
     stopped.find(({ doubt }) => doubt) ?? stopped.find(({ kind }) => kind === 'discard') ?? stopped[0];
   if (effect?.doubt) return `cannot be judged: ${effect.doubt}`;
-  const reason = ruling.findings.find((finding) => finding.reason)?.reason;
+  const reason = judgement.findings.find((finding) => finding.reason)?.reason;
   if (reason || !effect || effect.isUndescribed)
     return reason ?? labelOf({ server: call.server, name: call.tool });
   if (effect.kind === 'other' || effect.kind === 'discard') return effectInWords(effect);
@@ -33,11 +33,12 @@ export async function replayCalls(
   const causes = new Map<string, number>();
   const counts = { allow: 0, ask: 0, deny: 0, rules: 0 };
   for await (const rehearsed of rehearse(config, calls, options.learn)) {
-    const { ruling, effects, learned } = rehearsed;
-    counts[ruling.action]++;
+    const { judgement, effects, learned } = rehearsed;
+    counts[judgement.action]++;
     counts.rules += learned?.length ?? 0;
-    if (options.json) print(stringify({ verdict: ruling.action, effects: effects.map(publicForm), learned }));
-    else if (ruling.action !== 'allow') {
+    if (options.json)
+      print(stringify({ verdict: judgement.action, effects: effects.map(publicForm), learned }));
+    else if (judgement.action !== 'allow') {
       const cause = learned ? 'asked once, and learned' : causeOf(rehearsed);
       causes.set(cause, (causes.get(cause) ?? 0) + 1);
     }

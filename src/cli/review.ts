@@ -1,3 +1,5 @@
+import { factsIn } from '../approval/facts.js';
+import { redrawOutdated } from '../approval/redraw.js';
 import { previewOf } from '../card/preview.js';
 import { UserError } from '../errors.js';
 import { allowAlways, alwaysOffer } from '../learning/always.js';
@@ -62,9 +64,10 @@ async function reviewOne(
 }
 
 export function review(options: CommonOptions): Promise<void> {
-  return withStore(options, async (store) => {
+  return withStore(options, async (store, rules) => {
     const requests = new Requests(store);
     const answerer = await answererFor(store);
+    const onlooker = { requests, rules, facts: factsIn(store) };
     const stop = untilInterrupted();
     const isMine = (request: LiveRequest) =>
       request.status === 'open' &&
@@ -73,6 +76,7 @@ export function review(options: CommonOptions): Promise<void> {
     const keepAlive = setInterval(() => {}, 2 ** 30);
     const hadTerminal = await withTerminal(async (terminal) => {
       for (let announced = false; !stop.aborted; ) {
+        await redrawOutdated(onlooker);
         const changed = new AbortController();
         const stopListening = store.onChange(() => changed.abort());
         const next = (await requests.live()).find(isMine);

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { dryRun } from '../approval/judge.js';
 import { addRules, inline } from '../config/edit.js';
 import { CONFIG_NAME, stateFolder } from '../config/state.js';
 import { UsageError } from '../errors.js';
-import { dryRun } from '../gate/dry-run.js';
 import { answersInRecord, answersOfClient } from '../learning/past-answers.js';
 import type { TranscriptClient } from '../learning/past-calls.js';
 import { type Suggestion, suggestRules } from '../learning/suggestions.js';

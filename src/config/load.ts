@@ -1,8 +1,13 @@
+import { statSync } from 'node:fs';
 import path from 'node:path';
-import type { Regime } from '../approval/context.js';
+import type { Rules } from '../approval/setting.js';
 import type { ApprovalStrategy } from '../approval/strategy.js';
 import { traitsOf } from '../approval/traits.js';
 import { adviceOf, UsageError } from '../errors.js';
+import { hookSettings } from '../gate/stages/hook-settings.js';
+import { ownFiles } from '../gate/stages/own-files.js';
+import { digest } from '../json/digest.js';
+import { changedPins } from '../pins/guard.js';
 import { expandHome } from '../system/home.js';
 import { type ChannelSpec, channelsOf } from './channels.js';
 import { configError } from './error.js';
@@ -44,7 +49,9 @@ export interface InboxSettings {
   publicUrl?: string;
 }
 
-export interface Config extends Regime {
+export interface Config extends Rules {
+  /** When its file was last saved. */
+  savedAt: number;
   strategy: ApprovalStrategy;
   file?: string;
   folder: string;
@@ -163,6 +170,14 @@ export async function loadConfig(
   const configured = strategies.named(written.strategy ?? 'elicitation', ['strategy']);
   const { strategy: chosen = configured } = overrides;
   const strategy = typeof chosen === 'string' ? strategies.named(chosen, ['--strategy']) : chosen;
+  const ownRules = traitsOf(strategy).policy;
+  const policy = ownRules.mergedWith(
+    await policyOf(
+      { ...written, preset: overrides.preset ?? written.preset },
+      { source, folder, servers, strategies, isProven },
+    ),
+  );
+  const [inbox, pins] = [inboxOf(written, source), written.pins ?? 'ask'];
   const config: Config = {
     file,
     folder,
@@ -171,12 +186,21 @@ export async function loadConfig(
     servers,
     strategies,
     warnings,
-    policy: traitsOf(strategy).policy.mergedWith(
-      await policyOf(
-        { ...written, preset: overrides.preset ?? written.preset },
-        { source, folder, servers, strategies, isProven },
-      ),
-    ),
+    policy,
+    guards: [ownFiles({ file, folder, policy, inbox }), hookSettings(policy, folder), changedPins(pins)],
+    home: place[0],
+    judge:
+      file && !overrides.preset && !overrides.strategy
+        ? file
+        : digest([
+            place[0],
+            file ?? written,
+            overrides.preset,
+            traitsOf(strategy).name,
+            ownRules.rules.map(({ id }) => id),
+          ]),
+    savedAt: Math.floor((file && statSync(file, { throwIfNoEntry: false })?.mtimeMs) || 0),
+    keepsUndo: written.undo !== false,
     strategy,
     web: strategies.named('web', []),
     elicitation: strategies.named('elicitation', []),
@@ -185,9 +209,9 @@ export async function loadConfig(
     expireSeconds: written.expireSeconds ?? 900,
     sessionIdleSeconds: written.sessionIdleSeconds ?? 1800,
     resumeTool: written.resumeTool ?? true,
-    pins: written.pins ?? 'ask',
+    pins,
     store: storeOf(written, folder, source),
-    inbox: inboxOf(written, source),
+    inbox,
     auth: written.auth,
   };
   noteProven?.();

@@ -1,6 +1,6 @@
 import { appendEntry } from '../audit/chain.js';
-import { BriefMap } from '../brief-map.js';
 import { digest } from '../json/digest.js';
+import { noteChange } from '../store/changes.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 import { runWrittenOut } from '../store/written-out.js';
@@ -107,7 +107,7 @@ async function insert(db: Database, conversation: string, names: string[], sourc
 /** Conversations in the store, which hooks and all wrapped servers of a client share. */
 export class StoredFacts implements Facts {
   readonly #touched = new Map<string, number>();
-  readonly #aboutToFind = new BriefMap<string, Promise<Fact[]>>();
+  readonly #aboutToFind = new Map<string, Promise<Fact[]>>();
 
   constructor(private readonly store: Store) {}
 
@@ -144,7 +144,8 @@ export class StoredFacts implements Facts {
           .execute();
       // Each conversation that may have read it keeps the label for its own lifetime.
       const readers = labels.length === 0 || party.conversation ? [{ id }] : await readersOf(db, party);
-      for (const reader of readers) await insert(db, reader.id, labels, words);
+      for (const reader of readers)
+        if ((await insert(db, reader.id, labels, words)) > 0) await noteChange(db, 'facts');
     });
     if (this.#touched.size > 1000) this.#touched.clear();
     this.#touched.set(key, clock.now());
@@ -200,6 +201,7 @@ export function forget(store: Store, which: string | undefined, by: string): Pro
         detail,
       });
     }
+    await noteChange(db, 'facts');
     return ended.length;
   });
 }

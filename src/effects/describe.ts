@@ -49,6 +49,10 @@ export const describedArguments = (descriptions: KnownTool[]) =>
     ...[known.free, known.remarks, known.uses].flatMap(listed),
   ]);
 
+/** Those that say what a call does. */
+export const neededArguments = (descriptions: KnownTool[]) =>
+  descriptions.flatMap((known) => [...targetArguments(known), ...listed(known.uses)]);
+
 function ownDescriptionsOf(tool: ToolDefinition, own: Descriptions): ToolDescription[] {
   const given: ToolDescription[] = [];
   for (const [pattern, description] of Object.entries(own))

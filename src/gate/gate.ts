@@ -1,28 +1,21 @@
-import type { Check, Context } from '../approval/context.js';
+import { Case, type Setting } from '../approval/case.js';
 import type { ApprovalStrategy } from '../approval/strategy.js';
 import type { Call } from '../call/call.js';
-import {
-  type Approval,
-  type Decision,
-  denied,
-  type Origin,
-  type Refusal,
-  THE_PROXY,
-} from '../call/decision.js';
-import type { DeferredDialog } from '../call/dialog.js';
+import { type Approval, type Deferred, denied, mayRun, type Refusal } from '../call/decision.js';
+import type { Door } from '../call/door.js';
 import { messageOf } from '../errors.js';
 import type { JsonObject } from '../json/values.js';
+import type { Judged } from '../policy/judgement.js';
 
 /** Leave to run one call once. Whoever holds it reports how the call ended. */
-export interface Permit extends Approval {
+export interface Permit extends Judged<Approval> {
   call: Call;
   /** What is to run. `arguments` is set too if an approver changed them. */
   runs: JsonObject;
-}
-
-/** Nothing is decided yet: the client shows this dialog, and calls again. */
-export interface Deferred extends DeferredDialog {
-  status: 'deferred';
+  /** Set if nobody has agreed yet: the client is to ask this, and runs the call only on a yes. */
+  question?: string;
+  /** Says what of the call cannot be undone. */
+  noUndo?: string;
 }
 
 export interface Result {
@@ -34,103 +27,99 @@ export interface Result {
   value?: unknown;
 }
 
-/** A stage cannot let the call run. Its message is the reason that the caller is given. */
-export class StageError extends Error {}
-
-/** One concern that every call meets. All its steps are optional. */
-export interface Stage extends Check {
-  /** Runs before the permit is recorded, and may add to its origin. A throw refuses the call. */
-  beforeRun?(permit: Permit): Promise<Origin | undefined>;
-  afterRun?(permit: Permit, result: Result): Promise<void> | void;
+/** Something that is kept up around each call that runs. */
+export interface Stage {
+  /** Runs before the permit is recorded. A throw refuses the call. */
+  beforeRun?(permit: Permit): Promise<void>;
+  afterRun?(permit: Permit, result: Result): Promise<void>;
   /** The call will not run, so whatever was taken for it is given back. */
   afterRefusal?(call: Call): Promise<void>;
 }
 
 interface Recorder {
   /** Resolves once the record is stored. */
-  decided(call: Call, decision: Decision): Promise<void>;
-  finished(call: Call, outcome: Result['outcome'], ms: number): void;
+  decided(call: Call, decision: Permit | Judged<Refusal>): Promise<void>;
+  finished(permit: Permit, result: Result): void;
 }
 
-interface GateParts {
-  strategy(): ApprovalStrategy;
-  /** Without one, the strategy decides by its own rules alone. */
-  readonly context?: Context & { stages: Stage[] };
+interface GateParts extends Setting {
+  readonly rules: Setting['rules'] & { strategy: ApprovalStrategy };
+  readonly stages?: Stage[];
   readonly recorder?: Recorder;
-  onDecision?(call: Call, decision: Decision): void;
+  onDecision?(call: Call, decision: Judged): void;
 }
 
 /** Every call passes here, through whichever door it came. The door runs the tool, or lets its client do so. */
 export class Gate {
   constructor(private readonly parts: GateParts) {}
 
-  get #stages(): Stage[] {
-    return this.parts.context?.stages ?? [];
-  }
-
-  async decide(call: Call): Promise<Permit | Refusal | Deferred> {
-    const { strategy, context } = this.parts;
-    const decision = await strategy().approve(call, context);
-    call.progress?.stop();
-    if (decision.status === 'pending' && decision.origin?.dialog)
-      return { status: 'deferred', ...decision.origin.dialog };
-    const origin = { requestId: call.resumes, ...decision.origin };
-    const outcome =
-      decision.status === 'approved'
-        ? await this.#permit(call, decision.arguments, origin)
-        : await this.#refuse(call, { ...decision, origin });
-    this.parts.onDecision?.(call, outcome);
+  async pass(call: Call, door: Door): Promise<Permit | Judged<Refusal> | Deferred> {
+    const { parts } = this;
+    const decision = { ...(await parts.rules.strategy.approve(new Case(call, parts, door))) };
+    door.progress?.stop();
+    decision.requestId ??= call.resumes;
+    if (decision.status === 'deferred') return decision;
+    const outcome = mayRun(decision)
+      ? await this.#prepare({
+          ...decision,
+          status: 'approved',
+          call,
+          runs: decision.arguments ?? call.arguments,
+        })
+      : await this.#refuse(call, decision);
+    parts.onDecision?.(call, outcome);
     return outcome;
   }
 
   async report(permit: Permit, result: Result): Promise<void> {
-    this.parts.recorder?.finished(permit.call, result.outcome, result.ms);
-    // Each stage hears of it, whatever another makes of it.
-    const hearing = this.#stages.map((stage) => stage.afterRun?.(permit, result));
-    await Promise.all(hearing.filter(Boolean));
+    const { recorder, turns, facts, rules, stages = [] } = this.parts;
+    recorder?.finished(permit, result);
+    // Each hears of it, whatever another makes of it.
+    await Promise.all([
+      turns?.release(permit.call),
+      result.wasSent === false && facts.limits?.giveBack(permit.call, rules),
+      ...stages.map((stage) => stage.afterRun?.(permit, result)),
+    ]);
   }
 
   /** For a permit that its door has not used. */
-  async abandon(call: Call): Promise<void> {
-    this.parts.recorder?.finished(call, 'cancelled', 0);
-    await this.#giveBack(call);
+  async abandon(permit: Permit): Promise<void> {
+    this.parts.recorder?.finished(permit, { outcome: 'cancelled', ms: 0 });
+    await this.#giveBack(permit.call);
   }
 
-  async #permit(call: Call, edited: JsonObject | undefined, origin: Origin): Promise<Permit | Refusal> {
-    const permit: Permit = {
-      status: 'approved',
-      arguments: edited,
-      origin,
-      call,
-      runs: edited ?? call.arguments,
-    };
+  async #prepare(permit: Permit): Promise<Permit | Judged<Refusal>> {
+    const { call, requestId, judgement, asked } = permit;
+    const refusal = (reason: string) => ({
+      ...denied(reason, { requestId, next: 'Tell the user, and try again once it is mended.' }),
+      ...{ judgement, asked },
+    });
     try {
-      for (const stage of this.#stages)
-        if (stage.beforeRun) Object.assign(origin, await stage.beforeRun(permit));
+      for (const stage of this.parts.stages ?? []) await stage.beforeRun?.(permit);
+    } catch (error) {
+      return this.#refuse(call, refusal(`It could not be made ready to run: ${messageOf(error)}`));
+    }
+    try {
       await this.parts.recorder?.decided(call, permit);
       return permit;
     } catch (error) {
       await this.#giveBack(call);
-      const isOfStage = error instanceof StageError;
-      const refusal = denied(
-        isOfStage ? error.message : `The audit record could not be written (${messageOf(error)}).`,
-        {
-          by: THE_PROXY,
-          requestId: origin.requestId,
-          next: 'Tell the user, and try again once it is mended.',
-        },
-      );
-      return isOfStage ? this.#refuse(call, refusal) : refusal;
+      return refusal(`The audit record could not be written (${messageOf(error)}).`);
     }
   }
 
-  async #refuse(call: Call, refusal: Refusal): Promise<Refusal> {
+  async #refuse(call: Call, refusal: Judged<Refusal>): Promise<Judged<Refusal>> {
     await this.parts.recorder?.decided(call, refusal).catch(() => {});
     await this.#giveBack(call);
     return refusal;
   }
 
   async #giveBack(call: Call): Promise<void> {
-    await Promise.allSettled(this.#stages.map((stage) => stage.afterRefusal?.(call)));
+    const { turns, facts, rules, stages = [] } = this.parts;
+    await Promise.allSettled([
+      turns?.release(call),
+      facts.limits?.giveBack(call, rules),
+      ...stages.map((stage) => stage.afterRefusal?.(call)),
+    ]);
   }
 }

@@ -1,4 +1,4 @@
-import { type Approval, deciderOf, type Refusal } from '../call/decision.js';
+import { type Approval, type Refusal, THE_PROXY } from '../call/decision.js';
 import { type JsonObject, stringify } from '../json/values.js';
 import { maskSecrets, maskText } from '../text/secrets.js';
 import { shorten } from '../text/visible.js';
@@ -25,8 +25,7 @@ const asRefusal = (notRun: NotRun): Refusal =>
 
 /** What the model is told of a call that did not run. */
 export function refusalText(toolLabel: string, refusal: NotRun): string {
-  const { status, reason, origin } = asRefusal(refusal);
-  const by = deciderOf(origin);
+  const { status, reason, next, isTyped, by = THE_PROXY } = asRefusal(refusal);
   const what = {
     denied: `was denied by ${by}`,
     pending: 'is waiting for approval',
@@ -34,18 +33,18 @@ export function refusalText(toolLabel: string, refusal: NotRun): string {
   }[status];
   const text = [
     maskText(`Nothing ran: the call to ${toolLabel} ${what}.`),
-    reason && sentence(origin?.isTyped ? reason : maskText(reason)),
-    origin?.next ?? NEXT_STEP[status],
+    reason && sentence(isTyped ? reason : maskText(reason)),
+    next ?? NEXT_STEP[status],
   ];
   return text.filter(Boolean).join(' ');
 }
 
 /** It has no structured content, which some clients show instead of the text. */
 export function refusalResult(toolLabel: string, refusal: NotRun): ToolResult {
-  const { status, origin } = asRefusal(refusal);
+  const { status, requestId } = asRefusal(refusal);
   return {
     ...errorResult(refusalText(toolLabel, refusal)),
-    _meta: { [APPROVAL_META_KEY]: { status, requestId: origin?.requestId } },
+    _meta: { [APPROVAL_META_KEY]: { status, requestId } },
   };
 }
 
@@ -56,10 +55,9 @@ export class RefusalError extends Error {
   readonly requestId?: string;
 
   /** @internal */
-  constructor(toolLabel: string, refusal: Refusal | { status: 'deferred' }) {
+  constructor(toolLabel: string, refusal: NotRun) {
     super(refusalText(toolLabel, refusal));
-    this.status = refusal.status === 'deferred' ? 'pending' : refusal.status;
-    this.requestId = 'origin' in refusal ? refusal.origin?.requestId : undefined;
+    ({ status: this.status, requestId: this.requestId } = asRefusal(refusal));
   }
 }
 

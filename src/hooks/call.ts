@@ -47,7 +47,5 @@ export async function callFor(
     caller: place.caller,
     conversation: place.conversation,
     identity: identityIn(target.site, omit(args, ...remarks)),
-    // The rules may have changed since the call was asked about, and a refusal still stands.
-    wasAsked: true,
   };
 }

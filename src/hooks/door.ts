@@ -1,5 +1,5 @@
 import { appendEntry } from '../audit/chain.js';
-import { deciderOf, denied, THE_PROXY } from '../call/decision.js';
+import { denied } from '../call/decision.js';
 import type { Permit } from '../gate/gate.js';
 import { editNotice, refusalText } from '../gate/refusal.js';
 import { digest } from '../json/digest.js';
@@ -24,7 +24,7 @@ const NOTHING: Reply = { say: 'nothing' };
 const JUDGED: Reply = { say: 'allow', reason: 'The approval proxy has allowed this call.' };
 
 /** The call has run, so the user agreed. `suggest` learns from that as from any answer. */
-async function recordYes({ store, recorder }: Runtime, { call, origin }: Permit): Promise<void> {
+async function recordYes({ store, recorder }: Runtime, { call, requestId }: Permit): Promise<void> {
   const { caller, tool, site } = call;
   const detail = {
     arguments: await recorder.argumentsOf(call),
@@ -32,7 +32,7 @@ async function recordYes({ store, recorder }: Runtime, { call, origin }: Permit)
     by: "the user at the client's prompt",
     person: true,
   };
-  const names = { id: origin?.requestId ?? call.id, caller, server: tool.server, tool: tool.name };
+  const names = { id: requestId ?? call.id, caller, server: tool.server, tool: tool.name };
   return store.write((db) => appendEntry(db, { kind: 'answer', ...names, status: 'approved', detail }));
 }
 
@@ -54,7 +54,8 @@ export class Door {
       const calls = await runningAbout(this.runtime.store, who, this.#subjectsOf(event.tool));
       return calls.length > 0 && calls.every(({ isVouchedFor }) => isVouchedFor) ? JUDGED : NOTHING;
     }
-    await this.#closeUnanswered(who);
+    // What the user has not typed can come while the client's prompt is still open.
+    if (event.text) await this.#closeUnanswered(who);
     await onPrompt(this.runtime, { ...who, project: event.workspace ?? event.cwd }, event.text);
     return NOTHING;
   }
@@ -78,60 +79,41 @@ export class Door {
     if (!plain) return NOTHING;
     const checks = (await this.client.checksOn?.(tool, input, plain.site)) ?? {};
     const call = withWarning(plain, checks.sandbox?.warning);
-    let question: string | undefined;
-    const ownPrompt = (text: string) => {
-      question = text;
-    };
     const surfacing = surfaceIfUnseen(this.runtime, call, event.isUnseen);
     const progress = {
       start: async () => void (await Promise.all([surfacing.start(), this.lifeline.onWait()])),
       stop: surfacing.stop,
     };
     const { signal } = this.lifeline;
-    const decision = await gate.decide({ ...call, signal, progress, ...(event.canAsk && { ownPrompt }) });
-    if (decision.status === 'approved') return this.#letRun(who, event, decision, checks, question);
+    const decision = await gate.pass(call, { signal, progress, hasOwnPrompt: event.canAsk });
+    if (decision.status === 'approved') return this.#letRun(who, event, decision, checks);
     const label = labelOf(call.tool);
     if (decision.status !== 'pending') return { say: 'deny', reason: refusalText(label, decision) };
-    const { origin } = decision;
-    const told = surfacing.hasCutShort()
-      ? { ...decision, origin: { ...origin, next: REPEAT_NOW } }
-      : decision;
+    const told = surfacing.hasCutShort() ? { ...decision, next: REPEAT_NOW } : decision;
     return {
       say: 'deny',
       reason: refusalText(label, told),
-      notice: await noticeOf(this.runtime, origin?.requestId),
+      notice: await noticeOf(this.runtime, decision.requestId),
     };
   }
 
-  async #letRun(
-    who: Conversation,
-    event: At<'before'>,
-    permit: Permit,
-    checks: OwnChecks,
-    question?: string,
-  ): Promise<Reply> {
+  async #letRun(who: Conversation, event: At<'before'>, permit: Permit, checks: OwnChecks): Promise<Reply> {
     const { store, gate, leases } = this.runtime;
-    const { call, origin, runs, arguments: edited } = permit;
+    const { call, by, requestId, question, runs, arguments: edited } = permit;
     if (edited && !this.client.takesEdit(event.tool, edited)) {
-      await gate.report(permit, { outcome: 'cancelled', ms: 0 });
+      await gate.abandon(permit);
       const wanted = shorten(stringify(maskSecrets(edited)), 4000);
       const refusal = denied('The approver changed its arguments, and this client cannot take that change.', {
-        by: THE_PROXY,
         next: `Make the call again with: ${wanted}`,
       });
       return { say: 'deny', reason: refusalText(labelOf(call.tool), refusal) };
     }
     const isAsked = question !== undefined;
-    const isVouchedFor = !isAsked && (await vouchesFor(origin, checks));
+    const isVouchedFor = !isAsked && (await vouchesFor(permit, checks));
     await this.#cancelIfLate(permit);
     await keepRunning(store, who, event.tool.name, {
       ...{ id: call.id, tool: call.tool, serverId: call.serverId, site: call.site },
-      origin: {
-        by: origin?.by,
-        requestId: origin?.requestId,
-        answered: origin?.answered,
-        isUnconfirmed: isAsked,
-      },
+      requestId,
       isEdited: edited !== undefined,
       digests: [event.tool.args, runs].map(digest),
       subjects: event.mayRepeat ? [] : this.#subjectsOf({ ...event.tool, args: runs }),
@@ -141,16 +123,13 @@ export class Door {
       startedAt: Date.now(),
     });
     if (isAsked) return { say: 'ask', reason: question };
-    return isVouchedFor
-      ? { say: 'allow', reason: `Allowed by ${deciderOf(origin)}.`, edited }
-      : { say: 'nothing', edited };
+    return isVouchedFor ? { say: 'allow', reason: `Allowed by ${by}.`, edited } : { say: 'nothing', edited };
   }
 
   /** The hook is about to block, so the record must not show the call as running. */
   async #cancelIfLate(permit: Permit): Promise<void> {
     const { deadline } = this.lifeline;
-    if (deadline.hasPassed)
-      await this.runtime.gate.report(permit, { outcome: 'cancelled', ms: 0, wasSent: false });
+    if (deadline.hasPassed) await this.runtime.gate.abandon(permit);
     deadline.check();
   }
 
@@ -167,7 +146,6 @@ export class Door {
   /** The client says nothing of a no at its own prompt, but the user has moved on. */
   async #closeUnanswered(who: Conversation): Promise<void> {
     const { store, gate } = this.runtime;
-    for (const running of await markUnanswered(store, who))
-      await gate.abandon(permitOf(who, running, {}).call);
+    for (const running of await markUnanswered(store, who)) await gate.abandon(permitOf(who, running, {}));
   }
 }

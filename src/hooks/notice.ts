@@ -1,6 +1,7 @@
 import { PROGRAM } from '../about.js';
 import type { Call } from '../call/call.js';
 import { previewOf } from '../card/preview.js';
+import { requestIdOf } from '../requests/desk.js';
 import type { Runtime } from '../runtime.js';
 import { findHolder } from '../web/address.js';
 
@@ -30,7 +31,7 @@ export function surfaceIfUnseen(runtime: Runtime, call: Call, isUnseen?: () => b
   };
   return {
     async start() {
-      if (isUnseen?.() && !(await runtime.inbox.requestIdOf(call)))
+      if (isUnseen?.() && !(await requestIdOf(runtime.requests, call)))
         timer ??= setTimeout(cutShort, UNSEEN_SECONDS * 1000);
     },
     stop: () => clearTimeout(timer),

@@ -12,5 +12,5 @@ export async function onPrompt(
   await noteProject(runtime.store, conversation, project);
   if (!runtime.config.policy.followsConversations) return;
   if (!(await isModelsPrompt(runtime.store, conversation.caller, text)))
-    await new Followed(runtime.facts, conversation).notePrompt(text);
+    await new Followed(runtime.facts.conversations, conversation).notePrompt(text);
 }

@@ -1,5 +1,4 @@
 import type { Call } from '../call/call.js';
-import type { Origin } from '../call/decision.js';
 import { digest } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
 import { type JsonObject, stringify } from '../json/values.js';
@@ -15,7 +14,7 @@ const KEEP_MS = 24 * 3600_000;
 
 /** What later processes need of a call that the client was let run. It holds no arguments. */
 interface Running extends Pick<Call, 'id' | 'tool' | 'serverId' | 'site'> {
-  origin?: Origin;
+  requestId?: string;
   isEdited: boolean;
   /** Digests of the arguments, as sent and as run. */
   digests: string[];
@@ -36,9 +35,16 @@ export const callIdOf = (conversation: Conversation, useId: string) =>
   digest([conversationKey(conversation), useId]).slice(0, 32);
 
 export function permitOf(conversation: Conversation, running: Running, runs: JsonObject) {
-  const { id, tool, serverId, site, origin, isEdited } = running;
+  const { id, tool, serverId, site, requestId, isEdited, isAsked } = running;
   const call = { id, tool, serverId, site, ...conversation, arguments: runs };
-  return { status: 'approved', call, origin, runs, arguments: isEdited ? runs : undefined } as const;
+  return {
+    status: 'approved',
+    call,
+    requestId,
+    runs,
+    arguments: isEdited ? runs : undefined,
+    question: isAsked ? '' : undefined,
+  } as const;
 }
 
 export function keepRunning(store: Store, conversation: Conversation, name: string, call: Running) {

@@ -1,6 +1,6 @@
 import { DEMAND } from '../call/ask.js';
-import type { Origin } from '../call/decision.js';
 import type { Effect } from '../effects/effect.js';
+import type { Permit } from '../gate/gate.js';
 import type { OwnChecks } from './client.js';
 
 /** What code does is not read, be it the project's or an unknown program's. */
@@ -10,9 +10,13 @@ const isReadInFull = ({ kind, doubt }: Effect) => kind !== 'run' && kind !== 'ot
  * Whether the hook says "allow" to a call that may run. That switches off the client's own checks, so it is said only of
  * what a person decided or what has been read in full. Otherwise the hook says nothing.
  */
-export async function vouchesFor(origin: Origin = {}, client: OwnChecks = {}): Promise<boolean> {
-  const { answered, allowedBy = [] } = origin;
-  const effects = await origin.effects?.();
+export async function vouchesFor(
+  { answered: yes, judgement }: Permit,
+  client: OwnChecks = {},
+): Promise<boolean> {
+  const answered = yes?.ask;
+  const allowedBy = judgement?.action === 'allow' ? judgement.findings : [];
+  const effects = await judgement?.effects();
   if (client.mustRun || !effects) return false;
 
   if (answered && answered.demand > DEMAND.nobody)

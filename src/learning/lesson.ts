@@ -1,7 +1,7 @@
-import type { Ruling } from '../approval/ruling.js';
 import { canonical, sameJson } from '../json/digest.js';
 import { mapValues } from '../json/values.js';
 import { evaluate } from '../policy/evaluate.js';
+import type { Judgement } from '../policy/judgement.js';
 import { Policy } from '../policy/policy.js';
 import type { Conditions, RuleOf } from '../policy/rule.js';
 import { labelOf } from '../tools/tool.js';
@@ -36,7 +36,7 @@ function withEarlierOptions(rule: Lesson[number], earlier: RuleOf<unknown>[]): L
 /** There is one only where nothing but the default asks, and these rules would allow the call. */
 export async function lessonFor(
   call: Scoped & { caller?: string },
-  { findings, trials, effects }: Pick<Ruling, 'findings' | 'trials' | 'effects'>,
+  { findings, trials, effects }: Judgement,
 ): Promise<Lesson | undefined> {
   const allow = labelOf(call.tool);
   // A name with a star in it would be read as a pattern.

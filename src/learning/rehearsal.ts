@@ -1,11 +1,12 @@
-import type { Ruling } from '../approval/ruling.js';
+import { dryRun } from '../approval/judge.js';
 import { askOf, DEMAND } from '../call/ask.js';
 import type { Config } from '../config/load.js';
 import { siteOf } from '../config/sites.js';
+import { Conversation } from '../conversations/conversation.js';
 import { FactsInMemory } from '../conversations/facts.js';
 import type { Effect } from '../effects/effect.js';
-import { dryRun } from '../gate/dry-run.js';
 import { conversations } from '../gate/stages/conversation.js';
+import type { Judgement } from '../policy/judgement.js';
 import { Policy } from '../policy/policy.js';
 import { PolicyRule } from '../policy/policy-rule.js';
 import { labelOf, type ToolDefinition } from '../tools/tool.js';
@@ -15,7 +16,7 @@ import type { Scoped } from './scope.js';
 
 export interface Rehearsed {
   call: PastCall;
-  ruling: Ruling;
+  judgement: Judgement;
   effects: Effect[];
   learned?: Lesson;
 }
@@ -43,24 +44,26 @@ export async function* rehearse(
   calls: PastCall[],
   learns = false,
 ): AsyncGenerator<Rehearsed> {
-  const regime = { ...config };
-  const following = conversations(new FactsInMemory(), config.policy);
-  const rule = dryRun(regime, following);
+  const rules = { ...config };
+  const known = new FactsInMemory();
+  const following = conversations(known, config.policy);
+  const rule = dryRun(rules, { pastOf: (call) => new Conversation(known, call) });
   for (const call of calls) {
     const subject = { ...subjectOf(call, config), conversation: call.conversation ?? undefined };
-    const ruling = await rule(subject);
-    const learned = learns && ruling.action === 'ask' ? await lessonFor(subject, ruling) : undefined;
+    const judgement = await rule(subject);
+    const learned = learns && judgement.action === 'ask' ? await lessonFor(subject, judgement) : undefined;
     const added = learned?.map((one) => new PolicyRule<never>(one, 'a learned rule', config.folder));
-    if (added) regime.policy = regime.policy.mergedWith(new Policy(added));
+    if (added) rules.policy = rules.policy.mergedWith(new Policy(added));
     // What was asked about did run, so a person allowed it.
-    const answered = ruling.action === 'ask' ? askOf([], DEMAND.person) : undefined;
+    const answered = judgement.action === 'ask' ? { ask: askOf([], DEMAND.person) } : undefined;
     const ran = {
       call: { id: '', serverId: '', ...subject },
       runs: call.arguments,
-      origin: { answered, effects: ruling.effects },
+      answered,
+      judgement,
     };
-    if (ruling.action !== 'deny' && !call.refused)
+    if (judgement.action !== 'deny' && !call.refused)
       await following.beforeRun?.({ status: 'approved', ...ran });
-    yield { call, ruling, effects: await ruling.effects(), learned };
+    yield { call, judgement, effects: await judgement.effects(), learned };
   }
 }

@@ -1,8 +1,8 @@
+import { dryRun } from '../approval/judge.js';
 import { allEntries, type Entry } from '../audit/history.js';
 import { isIntact } from '../audit/past.js';
 import type { Config } from '../config/load.js';
 import { siteOf } from '../config/sites.js';
-import { dryRun } from '../gate/dry-run.js';
 import { type JsonObject, stringify } from '../json/values.js';
 import { labelsOf } from '../policy/verdict.js';
 import type { Store } from '../store/store.js';
@@ -19,11 +19,7 @@ interface VerdictChange {
 }
 
 /** A limit or a pin is the state of a moment, which no config changes. */
-function wasNotTheRules({ ruleIds, rules, by }: Entry): boolean {
-  return (
-    ruleIds?.some((id) => /^(?:limit|pin):/.test(id)) ?? /the limit of|a changed pin/.test(rules ?? by ?? '')
-  );
-}
+const wasNotTheRules = ({ rules, by }: Entry) => /the limit of|a changed pin/.test(rules ?? by ?? '');
 
 /** Judges the recorded calls by this config, and groups those whose verdict would differ. */
 export async function replayRecord(store: Store, config: Config, since?: number) {

@@ -1,5 +1,5 @@
+import type { DryRun } from '../approval/judge.js';
 import { isIntact } from '../audit/past.js';
-import type { DryRun } from '../gate/dry-run.js';
 import { canonical } from '../json/digest.js';
 import { evaluate } from '../policy/evaluate.js';
 import { Policy } from '../policy/policy.js';

@@ -2,7 +2,7 @@ import { diffOf } from '../card/diff.js';
 import { canonical, sha256 } from '../json/digest.js';
 import { parseStored } from '../json/parse.js';
 import { type JsonObject, stringify } from '../json/values.js';
-import { FIRST_WRITE } from '../store/fence.js';
+import { noteChange } from '../store/changes.js';
 import type { Store } from '../store/store.js';
 import type { Database, PinRow } from '../store/tables.js';
 import { visibleLine } from '../text/visible.js';
@@ -89,7 +89,6 @@ export async function checkPins(
         definition,
         accepted_at: names.has(tool) ? null : now,
         seen_at: now,
-        ...FIRST_WRITE,
       }));
       for (let start = 0; start < fresh.length; start += ROWS_PER_INSERT) {
         await db
@@ -97,6 +96,7 @@ export async function checkPins(
           .values(fresh.slice(start, start + ROWS_PER_INSERT))
           .execute();
       }
+      if (known.length > 0) await noteChange(db, 'facts');
       return [...known, ...fresh];
     });
   }
@@ -107,6 +107,24 @@ export async function checkPins(
     if (name !== undefined) changed.set(name, await changeOf(rows, row));
   }
   return changed;
+}
+
+/** How the tool that was listed last differs from every accepted one, if it does. */
+export async function changeOnShelf(
+  store: Store,
+  shelf: string,
+  name: string,
+): Promise<ChangedTool | undefined> {
+  const rows = await store.read((db) =>
+    db
+      .selectFrom('pins')
+      .selectAll()
+      .where('server', '=', shelf)
+      .where('tool', '=', visibleLine(name))
+      .execute(),
+  );
+  const [changed] = offeredIn(rows);
+  return changed && changeOf(rows, changed);
 }
 
 export async function isAccepted(store: Store, { shelf, digest }: ChangedTool): Promise<boolean> {

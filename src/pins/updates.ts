@@ -2,6 +2,7 @@ import { appendEntry } from '../audit/chain.js';
 import { PIN_PREFIX } from '../call/ask.js';
 import { BY_THE_RULES, settle } from '../requests/answers.js';
 import { fromRow, isLive, type LiveRequest } from '../requests/request.js';
+import { noteChange } from '../store/changes.js';
 import type { Store } from '../store/store.js';
 import type { Database, PinRow } from '../store/tables.js';
 import { offeredIn, refusalMark, rowsOfChangedTools } from './pin-rows.js';
@@ -37,6 +38,7 @@ function answerChanges(
         await db.deleteFrom('marks').where('name', '=', refusalMark(row)).execute();
         await apply(db, row, by);
       }
+      await noteChange(db, 'facts');
       return rows.length;
     });
 }

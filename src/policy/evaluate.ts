@@ -1,6 +1,6 @@
 import { findingsIn, type Policy, type Subject } from './policy.js';
 import type { Trial } from './policy-rule.js';
-import { decide, type Finding, type Verdict } from './verdict.js';
+import { type Finding, type Verdict, verdictOf } from './verdict.js';
 
 /** The one function behind every verdict: a real call's, `explain`'s and `replay`'s. It changes nothing. */
 export async function evaluate<Via>(
@@ -9,6 +9,6 @@ export async function evaluate<Via>(
   guards: Finding<never>[],
 ): Promise<Verdict<Via> & { trials: Trial<Via>[] }> {
   const trials = await policy.try(subject);
-  const { action, findings } = decide(findingsIn(trials), guards, policy.fallback);
+  const { action, findings } = verdictOf(findingsIn(trials), guards, policy.fallback);
   return { action, findings, trials };
 }

@@ -31,7 +31,7 @@ export interface Verdict<Via> {
 }
 
 /** The strictest finding wins. The default speaks when no rule matched, so that the others can only tighten. */
-export function decide<Via>(
+export function verdictOf<Via>(
   matched: Finding<Via>[],
   others: Finding<Via>[],
   fallback: Action = 'ask',

@@ -1,6 +1,4 @@
-import { keptOf } from '../audit/withheld/kept.js';
 import { DEMAND } from '../call/ask.js';
-import { buildCard } from '../card/card.js';
 import { UserError } from '../errors.js';
 import { sameJson } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
@@ -8,9 +6,10 @@ import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
 import { maskText } from '../text/secrets.js';
 import { clock } from '../time.js';
-import { exactly, insertGrant, narrowly, type Terms, termsCover } from './grants/grants.js';
+import { exactly, insertGrant, type Terms, termsCover } from './grants/grants.js';
 import { narrowGrant } from './grants/offers.js';
 import { isAmong, isReached, sitsOn } from './quorum.js';
+import type { Question } from './request.js';
 import {
   argumentsOf,
   fromRow,
@@ -55,7 +54,8 @@ export interface Answer {
   /** The revision that was shown. */
   revision?: number;
   reason?: string;
-  arguments?: JsonObject;
+  /** The question as it would be for the approver's edit of the arguments. */
+  edit?: Question;
   remember?: Remember;
 }
 
@@ -108,14 +108,24 @@ export async function settle(
   await recordAnswer(db, request, status, { by: answer.by, reason: answer.reason, ...detail });
 }
 
-async function withEdit(payload: Payload, edited: JsonObject | undefined): Promise<Payload | undefined> {
-  if (!edited || sameJson(edited, argumentsOf(payload))) return undefined;
-  const { change, opinion, noUndo } = payload.card;
-  const card = { ...(await buildCard(payload.tool, edited, payload.site)), change, opinion, noUndo };
+/** Whether an edit points the call at a file whose change nobody has been shown. */
+const changesOtherFile = ({ card }: Payload, { card: { file } }: Payload) =>
+  file !== undefined && file.path !== card.file?.path && file.digest !== 'absent';
+
+function withEdit(payload: Payload, edit: Question | undefined): Payload | undefined {
+  if (!edit || sameJson(edit.edited ?? payload.original, argumentsOf(payload))) return undefined;
+  const { edited, kept, reason, card } = edit;
   // The editor saw the file as it was when the request opened.
-  if (card.file?.path === payload.card.file?.path) card.file = payload.card.file;
-  const kept = await keptOf({ ...payload, edited });
-  return { ...payload, edited, kept, card, lesson: undefined, allowedBy: [] };
+  const file = card.file?.path === payload.card.file?.path ? payload.card.file : card.file;
+  return {
+    ...payload,
+    edited,
+    kept,
+    reason,
+    card: { ...card, file, opinion: payload.card.opinion },
+    lesson: undefined,
+    allowedBy: [],
+  };
 }
 
 async function termsFor(payload: Payload, { scope, words }: Remember): Promise<Terms> {
@@ -127,7 +137,7 @@ async function termsFor(payload: Payload, { scope, words }: Remember): Promise<T
   if (!narrow) throw new AnswerError('This call has no folder, command or host to narrow a grant to.');
   if (words !== undefined && words !== narrow.words)
     throw new AnswerError(`Nothing was allowed, as the grant would be another: ${narrow.words}.`);
-  return { demand, ruleIds, ...narrowly(narrow.scope) };
+  return { demand, ruleIds, rules: narrow.scope };
 }
 
 async function grantAndApply(
@@ -169,7 +179,7 @@ export async function answerRequest(
 ): Promise<'approved' | 'denied' | 'open'> {
   // What reads files or loads code is done before the write lock is taken.
   const seen = mustBe('open', id, await store.read((db) => loadRequest(db, id)));
-  const edit = answer.allow ? await withEdit(seen.payload, answer.arguments) : undefined;
+  const edit = answer.allow ? withEdit(seen.payload, answer.edit) : undefined;
   const terms = answer.allow && answer.remember && (await termsFor(edit ?? seen.payload, answer.remember));
 
   return store.change(async (db) => {
@@ -185,6 +195,10 @@ export async function answerRequest(
     }
     if (request.revision !== (answer.revision ?? seen.revision) || request.revision !== seen.revision) {
       throw new AnswerError(`Request ${id} changed after it was shown. Look at it again.`);
+    }
+    if (edit && changesOtherFile(request.payload, edit)) {
+      await move(db, request, 'revise', { payload: edit });
+      return 'open';
     }
     const before = edit ?? request.payload;
     if (isAmong(name, before.allowedBy ?? []))

@@ -1,71 +1,75 @@
+import { previewOf } from '../card/preview.js';
+import { messageOf } from '../errors.js';
 import { clock, msUntil } from '../time.js';
 import { tryToAnswer } from './answers.js';
-import type { Channel, Respond } from './channel.js';
+import type { Channel, Showing } from './channel.js';
+import type { Inbox } from './inbox.js';
 import { type InboxRequest, isLive, type LiveRequest } from './request.js';
-import type { Requests } from './requests.js';
-import type { Watcher } from './watcher.js';
 
-interface Hold {
-  requests: Requests;
-  watcher: Watcher;
-  seconds: number;
-  /** Where the strategy asks. */
-  channel?: Channel;
-  /** How a person is told of a request that nobody is looking at. */
-  announcers: Channel[];
-  /** Aborts when the caller has gone. */
-  signal?: AbortSignal;
-  /** Aborts when the proxy is stopping, which ends the hold early. */
-  draining: AbortSignal;
-  onError(error: unknown): void;
-}
+/** Shows a request until `signal` aborts. */
+export type Show = (request: LiveRequest, signal: AbortSignal) => Promise<Showing>;
 
-export function responderFor(
-  { store }: Requests,
-  { id, revision }: { id: string; revision: number },
-): Respond {
-  return (answer, answerer) => tryToAnswer(store, id, { revision, ...answer }, answerer);
-}
-
-async function show(
-  request: LiveRequest,
-  hold: Hold,
-  over: AbortController,
-  stop: AbortSignal,
-): Promise<void> {
-  const { requests, channel } = hold;
-  const respond = responderFor(requests, request);
-  const showing = (await channel?.present(request, respond, stop)) ?? 'unseen';
-  if (showing === 'taken' || hold.signal?.aborted) return;
-  if (channel && (await requests.find(request.id))?.status !== 'open') return;
-  const announced = Promise.all(
-    hold.announcers.map((announcer) => announcer.present(request, respond, stop)),
-  );
-  // A repeat is held, so that no model spins.
-  if (showing === 'dismissed' && (await requests.dismiss(request.id)) === 1) over.abort();
-  await announced;
+export function showOn(channel: Channel, demand: number, { requests, log, inboxUrl }: Inbox): Show {
+  return (request, signal) => {
+    const { id, revision, caller, payload, expires_at } = request;
+    const isOpen = (now?: InboxRequest) => isLive(now) && now.status === 'open';
+    return channel.present(
+      {
+        id,
+        inboxUrl,
+        preview: previewOf({ caller, ...payload }),
+        expiresAt: new Date(expires_at).toISOString(),
+        isNew: requests.meetsFirstTime(request),
+        isOpen: () => requests.find(id).then(isOpen),
+        answer: ({ allow, reason }) =>
+          tryToAnswer(
+            requests.store,
+            id,
+            { allow: allow === true, reason, revision },
+            { by: channel.by, demand },
+          ),
+        warn: (message) => log.warn(message),
+      },
+      signal,
+    );
+  };
 }
 
 /** Shows a request, and keeps its call waiting. Resolves to the request as the call took it: answered, or still open. */
-export async function holdCall(request: InboxRequest, hold: Hold): Promise<InboxRequest> {
-  const { requests, signal, draining } = hold;
+export async function holdCall(
+  request: InboxRequest,
+  inbox: Inbox,
+  show?: Show,
+  gone?: AbortSignal,
+): Promise<InboxRequest> {
+  const { requests, watcher, draining, config, log } = inbox;
   const over = new AbortController();
-  const stop = AbortSignal.any([over.signal, ...(signal ? [signal] : [])]);
+  const stop = AbortSignal.any([over.signal, ...(gone ? [gone] : [])]);
   const end = () => over.abort();
+
+  async function present(open: LiveRequest): Promise<void> {
+    const showing = (await show?.(open, stop)) ?? 'unseen';
+    if (showing === 'taken' || gone?.aborted) return;
+    if (show && (await requests.find(open.id))?.status !== 'open') return;
+    const notifying = inbox.notify(open);
+    // A repeat is held, so that no model spins.
+    if (showing === 'dismissed' && (await requests.dismiss(open.id)) === 1) end();
+    await notifying;
+  }
+
   if (isLive(request) && request.status === 'open')
-    show(request, hold, over, stop).catch((error) => {
-      if (!draining.aborted) hold.onError(error);
+    present(request).catch((error) => {
+      if (!draining.aborted) log.error(`Request ${request.id} could not be shown: ${messageOf(error)}`);
       end();
     });
-
-  const cancel = clock.after(Math.min(hold.seconds * 1000, msUntil(request.expires_at)), end);
+  const cancel = clock.after(Math.min(config.holdSeconds * 1000, msUntil(request.expires_at)), end);
   draining.addEventListener('abort', end);
   if (draining.aborted) end();
   try {
     for (;;) {
-      await hold.watcher.whileOpen(request.id, stop);
-      if (signal?.aborted) return { ...request, status: 'open' };
-      const claimed = (await requests.claim(request.id, signal)) ?? { ...request, status: 'expired' };
+      await watcher.whileOpen(request.id, stop);
+      if (gone?.aborted) return { ...request, status: 'open' };
+      const claimed = (await requests.claim(request.id, gone)) ?? { ...request, status: 'expired' };
       if (claimed.status !== 'open' || stop.aborted) return claimed;
     }
   } finally {

@@ -1,5 +1,5 @@
 import { DEMAND } from '../call/ask.js';
-import { type Decision, denied, type Refusal, THE_PROXY } from '../call/decision.js';
+import { type Decision, denied, type Refusal } from '../call/decision.js';
 import { clock } from '../time.js';
 import { argumentsOf, type InboxRequest } from './request.js';
 
@@ -9,44 +9,30 @@ function pending({ id, expires_at }: InboxRequest, canResume: boolean): Refusal 
   return {
     status: 'pending',
     reason: `Request ${id} stays open in the user's approval inbox for ${minutes} min.`,
-    origin: {
-      by: 'the inbox',
-      requestId: id,
-      next: `Tell the user that it is waiting there. When they have answered, ${resume}repeat the identical call. Do not try another way to do the same thing.`,
-    },
+    by: 'the inbox',
+    requestId: id,
+    next: `Tell the user that it is waiting there. When they have answered, ${resume}repeat the identical call. Do not try another way to do the same thing.`,
   };
 }
 
 /** What a call is told of its request. */
 export function decisionFrom(request: InboxRequest, canResume = false): Decision {
   const { id: requestId, status, answer, payload } = request;
+  const decided = { by: answer?.by ?? 'the user', requestId, waitedMs: answer?.waitedMs };
   if (status === 'open') return pending(request, canResume);
   if (status === 'approved' && answer && payload) {
+    const { file, scriptStamp } = payload.card;
+    const ask = { ...payload.ask, demand: answer.demand, byGrant: answer.grantId !== undefined };
     // What a reload let through answered no ask, and is judged like a new call.
-    const answered =
-      answer.demand < DEMAND.nobody
-        ? undefined
-        : { ...payload.ask, demand: answer.demand, byGrant: answer.grantId !== undefined };
-    const origin = {
-      by: answer.by,
-      requestId,
-      answered,
-      file: payload.card.file,
-      scriptStamp: payload.card.scriptStamp,
-      waitedMs: answer.waitedMs,
-    };
-    return { status: 'approved', arguments: argumentsOf(payload), origin };
+    const answered = answer.demand < DEMAND.nobody ? undefined : { ask, file, scriptStamp };
+    return { status: 'approved', arguments: argumentsOf(payload), answered, ...decided };
   }
-  if (status === 'denied')
-    return denied(answer?.reason && `Reason given: ${answer.reason}`, {
-      by: answer?.by ?? 'the user',
-      waitedMs: answer?.waitedMs,
-      isTyped: answer !== undefined && answer.demand > DEMAND.nobody,
-      requestId,
-    });
-  if (status !== 'spent') return { status: 'expired', origin: { by: 'time', requestId } };
+  if (status === 'denied') {
+    const isTyped = answer !== undefined && answer.demand > DEMAND.nobody;
+    return denied(answer?.reason && `Reason given: ${answer.reason}`, { ...decided, isTyped });
+  }
+  if (status !== 'spent') return { status: 'expired', by: 'time', requestId };
   return denied('An identical call has just run on this approval, which is good for one run.', {
-    by: THE_PROXY,
     requestId,
     next: "Use that call's result. Make the call again only if it really must run twice.",
   });

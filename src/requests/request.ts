@@ -2,6 +2,7 @@ import { appendEntry } from '../audit/chain.js';
 import type { Kept } from '../audit/withheld/kept.js';
 import { withoutQuotations } from '../audit/withheld/mark.js';
 import type { Ask } from '../call/ask.js';
+import type { Call } from '../call/call.js';
 import type { Card } from '../card/card.js';
 import type { Descriptions } from '../effects/describe.js';
 import { digest } from '../json/digest.js';
@@ -11,31 +12,46 @@ import type { Site } from '../policy/conditions/condition.js';
 import type { RuleOf } from '../policy/rule.js';
 import type { Database, RequestRow } from '../store/tables.js';
 import { clock } from '../time.js';
-import type { ToolDefinition } from '../tools/tool.js';
 
-/** The real arguments and all that was made from them. Dropped as soon as nothing can run any more. */
-export interface Payload {
-  tool: ToolDefinition;
-  serverId: string;
-  /** The config file whose rules asked, so that only its reload judges the request again. */
+/** What is put to whoever is asked, drawn from one judgement. */
+export interface Question {
+  ask: Ask;
+  reason: string;
+  card: Card;
+  /** The arguments, once an approver has changed them. */
+  edited?: JsonObject;
+  /** Set if they carry a secret file's text: all of them that may be recorded, or leave the machine. */
+  kept?: Kept;
+  /** The config's descriptions of the tool. */
+  descriptions?: Descriptions;
+  /** The rules that "always allow" would add. */
+  lesson?: RuleOf<never>[];
+  /** When it was judged, which processes can judge it again, and whether a limit bears on it. */
+  judged: { time: number; by?: string; isLimited?: boolean };
+}
+
+/** The call with its real arguments, and its question. Dropped as soon as nothing can run any more. */
+export interface Payload
+  extends Omit<Question, 'judged'>,
+    Pick<
+      Call,
+      | 'tool'
+      | 'serverId'
+      | 'site'
+      | 'identity'
+      | 'conversation'
+      | 'warning'
+      | 'shelf'
+      | 'isResource'
+      | 'isRemote'
+    > {
+  original: JsonObject;
+  /** The config file whose rules asked. */
   config?: string;
   /** The approval service that was sent it. */
   service?: string;
   /** The ids of that config's channels, which alone may show it. */
   channels?: string[];
-  site: Site;
-  original: JsonObject;
-  identity?: string;
-  /** Set once an approver changed them. */
-  edited?: JsonObject;
-  /** Set if they carry a secret file's text: all of them that may be recorded, or leave the machine. */
-  kept?: Kept;
-  reason: string;
-  card: Card;
-  ask: Ask;
-  descriptions?: Descriptions;
-  /** The rules that "always allow" would add. */
-  lesson?: RuleOf<never>[];
   expireSeconds: number;
   /** Who has allowed it so far, where several must. */
   allowedBy?: string[];
@@ -55,6 +71,31 @@ export interface InboxRequest extends Omit<RequestRow, 'payload' | 'answer'> {
 }
 
 export type LiveRequest = InboxRequest & { payload: Payload };
+
+/** The call that a request is about, as it was sent. */
+export function callOf({ id, caller, payload }: LiveRequest): Call {
+  const { tool, serverId, site, identity, conversation, warning, shelf, isResource, isRemote } = payload;
+  return {
+    id,
+    caller,
+    arguments: payload.original,
+    tool,
+    serverId,
+    site,
+    identity,
+    conversation,
+    warning,
+    shelf,
+    isResource,
+    isRemote,
+  };
+}
+
+export const columnsOf = ({ time, by = '', isLimited }: Question['judged']) => ({
+  judged_at: time,
+  judge: by,
+  is_limited: Number(isLimited === true),
+});
 
 export function targetOf(caller: string, serverId: string, tool: string): string {
   return digest([caller, serverId, tool]);

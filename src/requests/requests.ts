@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import { sameJson } from '../json/digest.js';
 import { stringify } from '../json/values.js';
-import { FIRST_WRITE } from '../store/fence.js';
 import { lease } from '../store/leases.js';
 import type { Store } from '../store/store.js';
-import type { Database, RequestRow } from '../store/tables.js';
+import type { RequestRow } from '../store/tables.js';
+import { runWrittenOut } from '../store/written-out.js';
 import { visibleLine } from '../text/visible.js';
 import { clock, msUntil } from '../time.js';
 import { expire, nextPurge, purge } from './purge.js';
+import { redraw } from './redraw.js';
 import {
-  argumentsOf,
+  columnsOf,
   fromRow,
   type InboxRequest,
   isLive,
@@ -17,6 +17,7 @@ import {
   type LiveRequest,
   loadRequest,
   type Payload,
+  type Question,
   recordAnswer,
   targetOf,
 } from './request.js';
@@ -48,14 +49,8 @@ export class Requests {
 
   /** The request that an identical call would join. */
   async liveId(key: string): Promise<string | undefined> {
-    const row = await this.store.read((db) =>
-      db
-        .selectFrom('requests')
-        .select('id')
-        .where('live_key', '=', key)
-        .where('expires_at', '>', clock.now())
-        .executeTakeFirst(),
-    );
+    const query = 'select id from requests where live_key = $1 and expires_at > $2';
+    const [row] = await this.store.read((db) => runWrittenOut<{ id: string }>(db, query, [key, clock.now()]));
     return row?.id;
   }
 
@@ -81,11 +76,11 @@ export class Requests {
   }
 
   /** As `live()`, without the payloads. */
-  states(): Promise<Pick<RequestRow, 'id' | 'status' | 'revision' | 'votes' | 'expires_at'>[]> {
+  states(): Promise<Pick<RequestRow, 'id' | 'status' | 'revision' | 'votes' | 'redraws' | 'expires_at'>[]> {
     return this.store.read((db) =>
       db
         .selectFrom('requests')
-        .select(['id', 'status', 'revision', 'votes', 'expires_at'])
+        .select(['id', 'status', 'revision', 'votes', 'redraws', 'expires_at'])
         .where('status', 'in', ['open', 'approved'])
         .where('expires_at', '>', clock.now())
         .orderBy('created_at')
@@ -98,19 +93,24 @@ export class Requests {
    * Joins the request of an identical call, or opens one. There is none when the caller has too many.
    * With `only`, it is that request or nothing new.
    */
-  async join(caller: string, payload: Payload, only?: string): Promise<InboxRequest | undefined> {
+  async join(
+    caller: string,
+    payload: Payload,
+    judged: Question['judged'],
+    only?: string,
+  ): Promise<InboxRequest | undefined> {
     const target = targetOf(caller, payload.serverId, payload.tool.name);
     const key = keyOf(target, payload.identity ?? payload.original);
     const joined = await this.store.change(async (db) => {
       const now = clock.now();
       const named = only === undefined ? undefined : await loadRequest(db, only);
-      if (named) return refresh(db, named, payload);
+      if (named) return redraw(db, named, { ...payload, judged });
       const found = await db
         .selectFrom('requests')
         .selectAll()
         .where('live_key', '=', key)
         .executeTakeFirst();
-      if (found && found.expires_at > now) return refresh(db, fromRow(found), payload);
+      if (found && found.expires_at > now) return redraw(db, fromRow(found), { ...payload, judged });
       if (found) await expire(db, fromRow(found)).then(() => this.scrubSoon());
 
       const { count } = await db
@@ -131,15 +131,14 @@ export class Requests {
         revision: 1,
         votes: 0,
         dismissals: 0,
+        redraws: 0,
+        ...columnsOf(judged),
         payload: stringify(payload),
         answer: null,
         created_at: now,
         expires_at: now + Math.round(payload.expireSeconds * 1000),
       };
-      await db
-        .insertInto('requests')
-        .values({ ...row, ...FIRST_WRITE })
-        .execute();
+      await db.insertInto('requests').values(row).execute();
       return { ...row, payload, answer: undefined };
     });
     if (joined) this.sweepBy(joined.expires_at);
@@ -166,13 +165,14 @@ export class Requests {
     return request;
   }
 
-  /** Closes a request whose call runs with no need of it. */
-  async overtake(id: string): Promise<void> {
-    await this.store.change(async (db) => {
-      const request = await loadRequest(db, id);
-      if (isLive(request)) await move(db, request, 'overtake');
-    });
+  /** Closes a request whose call runs with no need of it. False if it is no longer open. */
+  async overtake(id: string): Promise<boolean> {
     this.scrubSoon();
+    return this.store.change(async (db) => {
+      const request = await loadRequest(db, id);
+      if (request?.status === 'open') await move(db, request, 'overtake');
+      return request?.status === 'open';
+    });
   }
 
   /** Records that a call took this request's approval, and had to be asked about again. */
@@ -235,20 +235,4 @@ export class Requests {
     clearTimeout(this.#scrubTimer);
     if (this.#scrubTimer) await this.store.scrub().catch(() => {});
   }
-}
-
-/** A call that joins may find that the rules or the file have changed since the request opened. */
-async function refresh(db: Database, request: InboxRequest, fresh: Payload): Promise<InboxRequest> {
-  const { payload: old } = request;
-  if (request.status !== 'open' || !old || !sameJson(argumentsOf(old), argumentsOf(fresh))) return request;
-  if (
-    sameJson(
-      [old.ask, old.card.file, old.card.scriptStamp],
-      [fresh.ask, fresh.card.file, fresh.card.scriptStamp],
-    )
-  )
-    return request;
-  const payload = { ...fresh, card: { opinion: old.card.opinion, ...fresh.card } };
-  await move(db, request, 'revise', { payload });
-  return { ...request, payload, revision: request.revision + 1 };
 }

@@ -2,7 +2,9 @@ import { stringify } from '../json/values.js';
 import type { Database, RequestRow, RequestStatus } from '../store/tables.js';
 import type { InboxRequest, Payload, StoredAnswer } from './request.js';
 
-type Changes = Partial<Pick<RequestRow, 'revision' | 'votes' | 'expires_at'>> & {
+type Changes = Partial<
+  Pick<RequestRow, 'votes' | 'redraws' | 'judged_at' | 'judge' | 'is_limited' | 'expires_at'>
+> & {
   payload?: Payload | null;
   answer?: StoredAnswer | null;
 };
@@ -21,13 +23,14 @@ interface Move {
 const MOVES = {
   revise: { from: ['open'], revises: true },
   second: { from: ['open'] },
+  redraw: { from: ['open'] },
   prolong: { from: ['open'] },
   approve: { from: ['open'], to: 'approved' },
   deny: { from: ['open', 'approved'], to: 'denied' },
   reopen: { from: ['open', 'approved'], to: 'open', revises: true },
   spend: { from: ['approved'], to: 'spent', closes: true },
   /** Its call ran with no need of an answer. */
-  overtake: { from: ['open', 'approved'], to: 'spent', closes: true },
+  overtake: { from: ['open'], to: 'spent', closes: true },
   /** A call has heard the refusal, or none may any more. */
   retire: { from: ['denied'], closes: true },
   expire: { from: ['open', 'approved'], to: 'expired', closes: true },
@@ -43,15 +46,14 @@ export async function move(
   const { from, to, closes, revises }: Move = MOVES[name];
   const moved = await db
     .updateTable('requests')
-    .set((row) => ({
-      writes: row('writes', '+', 1),
+    .set({
       ...changes,
       status: to,
       payload: payload && stringify(payload),
       answer: to === 'open' ? null : answer && stringify(answer),
       ...(revises && { revision: revision + 1 }),
       ...(closes && { live_key: null, payload: null }),
-    }))
+    })
     .where('id', '=', id)
     .where('status', 'in', from)
     .returning('id')

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { BriefMap } from '../brief-map.js';
 import type { Store } from './store.js';
 import type { Database } from './tables.js';
 
@@ -35,13 +34,13 @@ export async function leasedAmong(db: Database, names: string[]): Promise<Set<st
 /** Tells other processes what this one is still working on. What ends within seconds costs no write. */
 export class Leases {
   readonly holder = randomUUID();
-  readonly #held = new BriefMap<string, string>();
+  readonly #held = new Set<string>();
   #timer?: NodeJS.Timeout;
 
   constructor(private readonly store: Store) {}
 
   keep(name: string): void {
-    this.#held.set(name, name);
+    this.#held.add(name);
     this.#timer ??= setTimeout(() => this.#renew(), RENEW_EVERY_MS).unref();
   }
 
@@ -74,7 +73,7 @@ export class Leases {
 
   async #renew(): Promise<void> {
     if (this.#held.size > 0)
-      await this.store.write((db) => lease(db, this.#held.values(), this.holder)).catch(() => {});
+      await this.store.write((db) => lease(db, [...this.#held], this.holder)).catch(() => {});
     this.#timer = this.#held.size > 0 ? this.#timer?.refresh() : undefined;
   }
 }

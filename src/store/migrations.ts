@@ -1,11 +1,46 @@
 import { sql } from 'kysely';
 import { UserError } from '../errors.js';
 import type { Backend } from './backend.js';
-import { fenceOutFormatOne } from './fence.js';
+import { toFormatThree } from './format-3.js';
 import type { Database } from './tables.js';
 
-/** A statement for both stores, or those that differ between them. */
-type Step = string | ((dialect: Backend['dialect']) => string[]);
+/** A statement for both stores, those that differ between them, or a change to what the rows hold. */
+type Step = string | ((dialect: Backend['dialect']) => string[]) | { convert(db: Database): Promise<void> };
+
+/** Format 2 guarded these writes with a column and a trigger each, which format 3 drops. */
+const FENCES = [
+  ['audit_chain', 'update', 'update of head_seq'],
+  ['requests', 'insert', 'insert'],
+  ['requests', 'update', 'update of status, payload'],
+  ['pins', 'insert', 'insert'],
+  ['usage', 'insert', 'insert'],
+];
+const FENCED = ['audit_chain', 'requests', 'pins', 'usage'];
+const REFUSAL = 'a newer release has upgraded it. Restart this proxy, or the client that started it.';
+
+const addFences: Step = (dialect) => {
+  const refuser = `create function refuse_older_release() returns trigger language plpgsql
+    as $$ begin raise exception '${REFUSAL}'; end $$`;
+  const refuse =
+    dialect === 'sqlite'
+      ? `begin select raise(abort, '${REFUSAL}'); end`
+      : 'execute function refuse_older_release()';
+  return [
+    ...(dialect === 'sqlite' ? [] : [refuser]),
+    ...FENCED.map((table) => `alter table ${table} add column writes bigint not null default 0`),
+    ...FENCES.map(
+      ([table, name, event]) =>
+        `create trigger ${table}_${name}_fence before ${event} on ${table} for each row when (new.writes = ${name === 'insert' ? 0 : 'old.writes'}) ${refuse}`,
+    ),
+  ];
+};
+
+const dropFences: Step = (dialect) => [
+  ...(dialect === 'sqlite'
+    ? FENCES.map(([table, name]) => `drop trigger ${table}_${name}_fence`)
+    : ['drop function refuse_older_release cascade']),
+  ...FENCED.map((table) => `alter table ${table} drop column writes`),
+];
 
 /** Migration N takes a store from version N−1 to N. Released entries never change. */
 const MIGRATIONS: Step[][] = [
@@ -60,7 +95,28 @@ const MIGRATIONS: Step[][] = [
       title text not null, text text not null, allow_key text, deny_key text, ref text, status text not null,
       created_at bigint not null, unique (channel, request_id, revision))`,
     'create table audit_intake (id bigserial primary key, batch text not null)',
-    fenceOutFormatOne,
+    addFences,
+  ],
+  [
+    dropFences,
+    // Processes of the earlier formats check it only as they start. With these names gone they can record, and so run, no call.
+    'alter table audit_chain rename column head_seq to last_seq',
+    'alter table audit_intake rename column batch to entries',
+    'alter table requests add column redraws integer not null default 0',
+    'alter table requests add column judged_at bigint not null default 0',
+    `alter table requests add column judge text not null default ''`,
+    'alter table requests add column is_limited integer not null default 1',
+    'update requests set judged_at = created_at',
+    `create table tallies (counter text not null, caller text not null, home text not null, server text not null, tool text not null,
+      call_id text not null, counts integer not null, sum text not null, amount text not null, time bigint not null, expires_at bigint not null)`,
+    'create index tallies_by_caller on tallies (caller, time)',
+    'create index tallies_by_counter on tallies (counter, time)',
+    'create index tallies_by_call on tallies (call_id)',
+    'create index tallies_by_expiry on tallies (expires_at)',
+    { convert: toFormatThree },
+    'drop table usage',
+    'drop table spending',
+    `delete from pin_signs where sign = 'inherited'`,
   ],
 ];
 
@@ -80,11 +136,18 @@ export async function migrate(db: Database, from: number, dialect: Backend['dial
     await sql`create table store_version (version integer not null)`.execute(db);
     await db.insertInto('store_version').values({ version: 0 }).execute();
   }
-  const steps = MIGRATIONS.slice(from).flat();
-  for (const statement of steps.flatMap((step) => (typeof step === 'string' ? step : step(dialect)))) {
-    // SQLite's integers are all 64-bit, and only the word "integer" makes a key the row's own id.
-    const text = dialect === 'sqlite' ? statement.replace(/bigint|bigserial/g, 'integer') : statement;
-    await sql.raw(text).execute(db);
+  for (const step of MIGRATIONS.slice(from).flat()) {
+    if (typeof step === 'object') await step.convert(db);
+    for (const statement of typeof step === 'function'
+      ? step(dialect)
+      : typeof step === 'string'
+        ? [step]
+        : []) {
+      // SQLite's integers are all 64-bit, and only the word "integer" makes a key the row's own id.
+      await sql
+        .raw(dialect === 'sqlite' ? statement.replace(/bigint|bigserial/g, 'integer') : statement)
+        .execute(db);
+    }
   }
   await db.updateTable('store_version').set({ version: STORE_VERSION }).execute();
 }

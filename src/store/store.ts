@@ -3,6 +3,7 @@ import type { Backend } from './backend.js';
 import { migrate, refuseNewer, STORE_VERSION } from './migrations.js';
 import { openSqlite } from './sqlite.js';
 import type { Database } from './tables.js';
+import { runWrittenOut } from './written-out.js';
 
 export class StoreError extends UserError {}
 
@@ -86,7 +87,20 @@ export class Store {
 
   /** One transaction, with no other writer in any process. `work` must wait for nothing but the store. */
   write<T>(work: (db: Database) => Promise<T>): Promise<T> {
-    return this.read(() => this.#backend.locked(work));
+    return this.read(() =>
+      this.#backend.locked(async (db) => {
+        // A newer release may have migrated it since this process started.
+        const [{ version = 0 } = {}] = await runWrittenOut<{ version: number }>(
+          db,
+          'select version from store_version',
+        );
+        if (version !== STORE_VERSION)
+          throw new Error(
+            'a newer release has upgraded it. Restart this proxy, or the client that started it.',
+          );
+        return work(db);
+      }),
+    );
   }
 
   /** A write that other processes are told of. */

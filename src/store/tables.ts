@@ -1,33 +1,31 @@
 import type { Generated, Kysely } from 'kysely';
-import type { Fenced } from './fence.js';
+import type { Tally } from '../policy/tallies.js';
 
 /** Times are milliseconds since 1970. Structured values are JSON text, so that both stores hold the same bytes. */
 export interface Tables {
   store_version: { version: number };
   audit: AuditRow;
   /** One row: where the chain starts after pruning, and where it ends. */
-  audit_chain: { base_seq: number; base_hash: string; head_seq: number; head_hash: string } & Fenced;
+  audit_chain: { base_seq: number; base_hash: string; last_seq: number; head_hash: string };
   /** On PostgreSQL: rows of the record that have no place in the chain yet, as a JSON list for each commit. */
-  audit_intake: { id: Generated<number>; batch: string };
+  audit_intake: { id: Generated<number>; entries: string };
   history: HistoryRow;
   /** Who made each grant, also once it has ended. */
   history_grants: { id: string; granted_by: string; scope: string; text: string };
   /** One row: how far `history` has followed the record. */
-  history_progress: { done_seq: number; ahead_seq: number };
+  history_progress: { done_seq: number; alast_seq: number };
   leases: { name: string; holder: string; expires_at: number };
   /** The folder in which each of a client's conversations began. */
   hook_projects: { conversation: string; caller: string; folder: string; expires_at: number };
   /** The calls that a hook has let a client run, until it says how they ended. */
   hook_calls: { id: string; conversation: string; name: string; started_at: number; payload: string };
-  requests: RequestRow & Fenced;
+  requests: RequestRow;
   postings: PostingRow;
   grants: GrantRow;
   handles: { id: string; binding: string; payload: string; expires_at: number };
-  pins: PinRow & Fenced;
+  pins: PinRow;
   pin_signs: { server: string; sign: string; shelf: string; time: number };
-  usage: { counter: string; expires_at: number } & Fenced;
-  /** Amounts are whole numbers of 10^-18, as text. */
-  spending: { counter: string; call_id: string; amount: string; expires_at: number };
+  tallies: Tally;
   conversations: { id: string; client: string; digests: number; last_at: number; expires_at: number };
   conversation_facts: { conversation: string; name: string; source: string; time: number };
   marks: { name: string; time: number; text: string };
@@ -87,6 +85,12 @@ export interface RequestRow {
   /** Allows so far that fell short of a quorum. */
   votes: number;
   dismissals: number;
+  /** Rises when only the words of its card change. */
+  redraws: number;
+  /** When its card was drawn, the rules by which another process can draw it again, and 1 if a limit bears on it. */
+  judged_at: number;
+  judge: string;
+  is_limited: number;
   payload: string | null;
   answer: string | null;
   created_at: number;

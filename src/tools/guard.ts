@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Call, THIS_MACHINE } from '../call/call.js';
+import type { Door } from '../call/door.js';
 import type { Permit } from '../gate/gate.js';
 import { jsonFormOf } from '../json/parse.js';
 import { asObject, isObject, type JsonObject } from '../json/values.js';
@@ -12,7 +13,7 @@ export interface GuardOptions {
   caller?: string;
 }
 
-type Pass = <Value>(call: Call, work: (permit: Permit) => Promise<Value>) => Promise<Value>;
+type Pass = <Value>(call: Call, door: Door, work: (permit: Permit) => Promise<Value>) => Promise<Value>;
 
 /** Frameworks pass it in the second argument, under one of these names. */
 function signalIn(options: unknown): AbortSignal | undefined {
@@ -43,7 +44,8 @@ export function guarded<Input, Rest extends unknown[], Value>(
       arguments: args,
     };
     return pass(
-      { ...call, signal: signalIn(rest[0]) },
+      call,
+      { signal: signalIn(rest[0]) },
       async ({ arguments: edited }): Promise<Awaited<Value>> => {
         const final = edited
           ? ((isObject(json) || input === undefined ? edited : edited.input) as Input)

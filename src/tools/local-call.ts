@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Call, THIS_MACHINE } from '../call/call.js';
+import type { Door } from '../call/door.js';
 import { sameJson } from '../json/digest.js';
 import type { JsonObject } from '../json/values.js';
 import { LOCAL_SERVER, type Tool, type ToolContext, type ToolDefinition } from './tool.js';
@@ -23,7 +24,7 @@ export async function localCall(
   tool: ToolDefinition & Parsing,
   sent: JsonObject,
   { caller, signal }: ToolContext,
-): Promise<Call | { fault: string }> {
+): Promise<{ call: Call; door: Door } | { fault: string }> {
   const call = {
     id: randomUUID(),
     serverId: LOCAL_SERVER,
@@ -31,12 +32,11 @@ export async function localCall(
     tool,
     arguments: sent,
     caller,
-    signal,
   };
   const parsed = tool.parse && (await tool.parse(sent));
-  if (!parsed) return call;
+  if (!parsed) return { call, door: { signal } };
   if ('fault' in parsed) return parsed;
   const isTidied = !sameJson(parsed.json, sent) && (await onlyTidies(tool, sent, parsed.json));
   const parse = (args: JsonObject) => parsedFrom(tool, args);
-  return isTidied ? { ...call, parse, arguments: parsed.json, sent } : { ...call, parse };
+  return { call: isTidied ? { ...call, arguments: parsed.json, sent } : call, door: { signal, parse } };
 }

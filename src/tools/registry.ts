@@ -1,7 +1,9 @@
 import type { ApprovalStrategy } from '../approval/strategy.js';
+import { TRAITS } from '../approval/traits.js';
 import type { Call } from '../call/call.js';
-import type { Refusal } from '../call/decision.js';
-import { type Deferred, Gate, type Permit, type Result } from '../gate/gate.js';
+import type { Deferred, Refusal } from '../call/decision.js';
+import type { Door } from '../call/door.js';
+import { Gate, type Permit, type Result } from '../gate/gate.js';
 import { RefusalError, refusalResult, withEditNotice } from '../gate/refusal.js';
 import { cloneJson } from '../json/parse.js';
 import { asObject, type JsonObject } from '../json/values.js';
@@ -36,7 +38,8 @@ export class ToolRegistry {
     const [stray] = Object.keys(others);
     if (stray) throw new TypeError(`A registry has no option "${stray}". Rules belong to its "strategy".`);
     if (typeof strategy?.approve !== 'function') throw new TypeError('A registry needs a "strategy".');
-    this.#gate = gate ?? new Gate({ strategy: () => strategy });
+    this.#gate =
+      gate ?? new Gate({ ...strategy[TRAITS].alone, rules: { ...strategy[TRAITS].alone.rules, strategy } });
     this.#caller = caller;
   }
 
@@ -72,9 +75,9 @@ export class ToolRegistry {
     const tool = this.#tools.get(name);
     if (!tool) return errorResult(`Nothing ran: there is no tool named "${name}".`);
     // A program may change its own object while the call waits.
-    const call = await localCall(tool, cloneJson(args), { caller: this.#caller, ...context });
-    if ('fault' in call) return errorResult(`Nothing ran. ${call.fault}`);
-    return resultOf(tool, await this.run(tool, call, context));
+    const local = await localCall(tool, cloneJson(args), { caller: this.#caller, ...context });
+    if ('fault' in local) return errorResult(`Nothing ran. ${local.fault}`);
+    return resultOf(tool, await this.run(tool, local.call, local.door, context));
   }
 
   /** Wraps a function, whose first argument is what the rules judge. A call that may not run rejects. */
@@ -83,36 +86,37 @@ export class ToolRegistry {
     run: (input: Input, ...rest: Rest) => Value,
     options: GuardOptions = {},
   ): (input: Input, ...rest: Rest) => Promise<Awaited<Value>> {
-    return guarded(name, run, { caller: this.#caller, ...options }, async (call, work) => {
-      const passage = await this.#pass(call, work, () => 'ok');
+    return guarded(name, run, { caller: this.#caller, ...options }, async (call, door, work) => {
+      const passage = await this.#pass(call, door, work, () => 'ok');
       if (passage.status === 'ran') return passage.value;
       throw new RefusalError(labelOf(call.tool), passage);
     });
   }
 
   /** @internal For a door that makes the call itself. */
-  run(tool: Tool, call: Call, context: ToolContext): Promise<Passage<ToolResult>> {
-    return this.#pass(call, ({ runs }) => tool.run(runs, context), outcomeOf);
+  run(tool: Tool, call: Call, door: Door, context: ToolContext): Promise<Passage<ToolResult>> {
+    return this.#pass(call, door, ({ runs }) => tool.run(runs, context), outcomeOf);
   }
 
   async #pass<Value>(
     call: Call,
+    door: Door,
     work: (permit: Permit) => Promise<Value>,
     outcomeOf: (value: Value) => Result['outcome'],
   ): Promise<Passage<Value>> {
-    const permit = await this.#gate.decide(call);
+    const permit = await this.#gate.pass(call, door);
     if (permit.status !== 'approved') return permit;
     const started = performance.now();
     const report = (outcome: Result['outcome'], value: unknown, wasSent = true) =>
       this.#gate.report(permit, { outcome, value, wasSent, ms: performance.now() - started });
-    const hasGone = call.signal?.aborted;
+    const hasGone = door.signal?.aborted;
     let value: Value;
     try {
-      call.signal?.throwIfAborted();
+      door.signal?.throwIfAborted();
       value = await work(permit);
     } catch (error) {
       await report(
-        call.signal?.aborted ? 'cancelled' : 'failed',
+        door.signal?.aborted ? 'cancelled' : 'failed',
         error,
         !hasGone && asObject(error).wasSent !== false,
       );

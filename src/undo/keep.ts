@@ -3,6 +3,7 @@ import type { Effect } from '../effects/effect.js';
 import { rootsOf } from '../effects/footprint/roots.js';
 import { survey } from '../effects/footprint/survey.js';
 import { destinationOf, isWithin } from '../effects/project.js';
+import { messageOf } from '../errors.js';
 import { sha256 } from '../json/digest.js';
 import { readsSecret } from '../policy/presets/secrets.js';
 import { plural, shorten } from '../text/visible.js';
@@ -26,10 +27,12 @@ async function surveyOf({ site }: Call, effects: Effect[]) {
   return { roots, found, gaps, unkept };
 }
 
+export const failed = (error: unknown) =>
+  `This cannot be undone: no copy could be kept (${messageOf(error)}).`;
+
 /** What a person should know before they allow the call. It keeps nothing. */
-export async function foresee(call: Call, effects: Effect[]): Promise<string | undefined> {
-  const { roots, gaps } = await surveyOf(call, effects);
-  return warningOf(gaps, roots.length > 0);
+export function foresee(call: Call, effects: Effect[]): Promise<string | undefined> {
+  return surveyOf(call, effects).then(({ roots, gaps }) => warningOf(gaps, roots.length > 0), failed);
 }
 
 /** Keeps the old state of what the call may change, and says what it could not keep. */

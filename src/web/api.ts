@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
+import { redrawOutdated } from '../approval/redraw.js';
 import { forget, listLabelled } from '../conversations/stored.js';
 import { digest } from '../json/digest.js';
 import { acceptChanges, listChanges, refuseChanges } from '../pins/pins.js';
@@ -25,6 +26,7 @@ export function createApi(context: InboxContext, tabs: Set<unknown>): Hono<Signe
   const api = new Hono<SignedIn>();
 
   api.get('/state', async (c) => {
+    await redrawOutdated(context);
     const [states, grants, changes, notices, holders, conversations] = await Promise.all([
       requests.states(),
       listGrants(store),
@@ -34,11 +36,11 @@ export function createApi(context: InboxContext, tabs: Set<unknown>): Hono<Signe
       listLabelled(store),
     ]);
     const people = digest([c.var.answerer.by, holders]).slice(0, 8);
-    const listed = states.map(({ id, status, revision, votes, expires_at }) => ({
+    const listed = states.map(({ id, status, revision, votes, redraws, expires_at }) => ({
       id,
       status,
       expiresAt: expires_at,
-      version: `${revision}.${votes}.${status}.${people}`,
+      version: `${revision}.${votes}.${redraws}.${status}.${people}`,
     }));
     return c.json({
       now: Date.now(),

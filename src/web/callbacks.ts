@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { lastResort, traitsOf } from '../approval/traits.js';
+import { WebhookApproval } from '../approval/strategies/webhook.js';
+import { lastResort } from '../approval/traits.js';
 import { AS_FIRST_SENT, type Service, THE_SERVICE } from '../channels/service.js';
 import { MAX_ANSWER_BYTES } from '../channels/webhook-wire.js';
 import type { Config } from '../config/load.js';
@@ -14,7 +15,7 @@ function servicesOf({ strategy, strategies, policy }: Config): Service[] {
     ...strategies.all().map(([, declared]) => declared),
     ...policy.rules.flatMap(({ rule }) => rule.via ?? []),
   ];
-  return named.flatMap((one) => traitsOf(lastResort(one)).service ?? []);
+  return named.map(lastResort).flatMap((one) => (one instanceof WebhookApproval ? one.service : []));
 }
 
 /** Where an approval service answers later. Its signature takes the place of the key. */

@@ -1,10 +1,9 @@
+import type { Onlooker } from '../approval/redraw.js';
 import type { Config } from '../config/load.js';
 import type { Log } from '../log.js';
-import type { Requests } from '../requests/requests.js';
 
-export interface InboxContext {
+export interface InboxContext extends Onlooker {
   readonly config: Config;
-  readonly requests: Requests;
   readonly log: Log;
   onReload?(listener: () => void): () => void;
 }

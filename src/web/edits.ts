@@ -1,23 +1,29 @@
-import { denies } from '../approval/route.js';
-import type { Config } from '../config/load.js';
+import { type Onlooker, questionIfEdited } from '../approval/redraw.js';
+import { descriptionsOf, neededArguments } from '../effects/describe.js';
 import { messageOf } from '../errors.js';
-import { dryRun } from '../gate/dry-run.js';
 import { parseJson } from '../json/parse.js';
 import { schemaFaults } from '../json/schema-faults.js';
 import { isObject, type JsonObject } from '../json/values.js';
-import { labelsOf, reasonsOf } from '../policy/verdict.js';
+import type { Judgement } from '../policy/judgement.js';
 import { AnswerError } from '../requests/answers.js';
-import type { LiveRequest } from '../requests/request.js';
+import type { LiveRequest, Question } from '../requests/request.js';
 import { argumentsFrom } from './inputs.js';
 import type { Faults, Input } from './views.js';
 
-/** Only the config that asked can say. Under another, the rules still meet the call before it runs. */
-async function ruleFaults(args: JsonObject, request: LiveRequest, config: Config): Promise<Faults> {
-  if (request.payload.config !== config.file) return [];
-  const { tool, site } = request.payload;
-  const verdict = await dryRun(config)({ tool, site, caller: request.caller, arguments: args });
-  if (!denies(verdict, config)) return [];
-  return [{ path: [], text: `Refused by ${labelsOf(verdict)}. ${reasonsOf(verdict) ?? ''}`.trim() }];
+/** A client's own tool has no schema, so an argument that says what it does must at least stay of its kind. */
+async function shapeFaults(
+  args: JsonObject,
+  { payload }: LiveRequest,
+  judgement: Judgement,
+): Promise<Faults> {
+  if (payload.tool.inputSchema.properties || !(await judgement.effects()).some(({ doubt }) => doubt))
+    return [];
+  const needed = neededArguments(descriptionsOf(payload.tool, payload.site, payload.descriptions ?? {}));
+  return Object.entries(payload.original)
+    .filter(
+      ([name, value]) => needed.includes(name) && typeof value === 'string' && typeof args[name] !== 'string',
+    )
+    .map(([name]) => ({ path: [], text: `The tool needs "${name}" as text.` }));
 }
 
 function argumentsIn(text: string): { args: JsonObject; faults: Faults } {
@@ -35,10 +41,13 @@ function argumentsIn(text: string): { args: JsonObject; faults: Faults } {
 export async function readEdit(
   edit: Input[] | string,
   request: LiveRequest,
-  config: Config,
-): Promise<{ args: JsonObject; faults: Faults }> {
+  onlooker: Onlooker,
+): Promise<{ faults: Faults; question?: Question }> {
   const { args, faults } = typeof edit === 'string' ? argumentsIn(edit) : argumentsFrom(edit);
-  if (faults.length > 0) return { args, faults };
-  const misfits = schemaFaults(args, request.payload.tool.inputSchema);
-  return { args, faults: misfits.length > 0 ? misfits : await ruleFaults(args, request, config) };
+  if (faults.length === 0) faults.push(...schemaFaults(args, request.payload.tool.inputSchema));
+  if (faults.length > 0) return { faults };
+  const { question, judgement, refusal } = await questionIfEdited(onlooker, request, args);
+  faults.push(...(await shapeFaults(args, request, judgement)));
+  if (refusal && faults.length === 0) faults.push({ path: [], text: refusal });
+  return faults.length > 0 ? { faults } : { faults, question };
 }

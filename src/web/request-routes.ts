@@ -1,8 +1,8 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
+import { canJudge, redrawOutdated } from '../approval/redraw.js';
 import { readEntries } from '../audit/history.js';
 import { outcomesOf } from '../audit/outcomes.js';
-import { buildCard } from '../card/card.js';
 import { approversIn } from '../config/channels.js';
 import { type JsonObject, stringify } from '../json/values.js';
 import { allowAlways, alwaysOffer } from '../learning/always.js';
@@ -16,6 +16,7 @@ import {
 import { keyHolders } from '../requests/approvers.js';
 import { narrowGrant } from '../requests/grants/offers.js';
 import { describePanels, isAmong, whyUnreachable } from '../requests/quorum.js';
+import type { Question } from '../requests/request.js';
 import { argumentsOf, type LiveRequest } from '../requests/request.js';
 import type { Store } from '../store/store.js';
 import { shorten } from '../text/visible.js';
@@ -78,11 +79,12 @@ async function callsBefore(store: Store, { id, caller, created_at }: LiveRequest
 }
 
 async function viewOf(
-  store: Store,
+  context: InboxContext,
   request: LiveRequest,
   answerer: Answerer,
   holders: string[],
 ): Promise<RequestView> {
+  const { store } = context.requests;
   const { id, revision, caller, server, tool, payload } = request;
   const { ask, reason, card, allowedBy = [] } = payload;
   const args = argumentsOf(payload);
@@ -107,16 +109,29 @@ async function viewOf(
     before: await callsBefore(store, request),
     quorum: ask.panels.length > 0 ? quorum : undefined,
     objection: objection(request, answerer),
+    asOf: canJudge(context, request) ? undefined : new Date(request.judged_at).toISOString(),
   };
 }
 
 /** A draft leaves no record, so it shows no file but the one that the call itself names. */
-async function editView(request: LiveRequest, args: JsonObject): Promise<Omit<EditView, 'faults'>> {
-  const { tool, site, card } = request.payload;
-  const { diff, note, file } = await buildCard(tool, args, site);
-  const shown =
-    !file || file.path === card.file?.path ? { diff, note } : { note: 'No diff: the path is edited.' };
-  return { ...shown, narrow: await narrowWords(request, args) };
+async function editView(
+  request: LiveRequest,
+  { card, reason, edited }: Question,
+): Promise<Omit<EditView, 'faults'>> {
+  const { diff, note, file, summary, warnings } = card;
+  const isOtherFile = file && file.path !== request.payload.card.file?.path;
+  const shown = isOtherFile
+    ? {
+        note: 'No diff yet: the path is edited. If that file exists, its diff is shown before anything runs.',
+      }
+    : { diff, note };
+  return {
+    ...shown,
+    summary,
+    warnings,
+    reason,
+    narrow: await narrowWords(request, edited ?? request.payload.original),
+  };
 }
 
 export function createRequestRoutes(context: InboxContext): Hono<SignedIn> {
@@ -125,9 +140,12 @@ export function createRequestRoutes(context: InboxContext): Hono<SignedIn> {
   const routes = new Hono<SignedIn>();
 
   routes.get('/', async (c) => {
+    await redrawOutdated(context);
     const live = await requests.live(idsIn(c.req.query('ids')));
     const holders = [...(await keyHolders(store)), ...approversIn(context.config.channels)];
-    return c.json(await Promise.all(live.map((request) => viewOf(store, request, c.var.answerer, holders))));
+    return c.json(
+      await Promise.all(live.map((request) => viewOf(context, request, c.var.answerer, holders))),
+    );
   });
 
   routes.get('/outcomes', async (c) =>
@@ -138,8 +156,8 @@ export function createRequestRoutes(context: InboxContext): Hono<SignedIn> {
     const { inputs } = z.object({ inputs: inputsSchema }).parse(await c.req.json());
     const [request] = await requests.live([c.req.param('id')]);
     if (!request) throw new AnswerError('That request is not waiting.');
-    const { args, faults } = await readEdit(inputs, request, context.config);
-    return c.json({ faults, ...(faults.length === 0 && (await editView(request, args))) } satisfies EditView);
+    const { question, faults } = await readEdit(inputs, request, context);
+    return c.json({ faults, ...(question && (await editView(request, question))) } satisfies EditView);
   });
 
   routes.post('/:id/answer', async (c) => {
@@ -152,14 +170,14 @@ export function createRequestRoutes(context: InboxContext): Hono<SignedIn> {
       const shown = { ...request, revision: answer.revision };
       return c.json({ status: await allowAlways(store, shown, always, c.var.answerer) });
     }
-    const edit = request && typed !== undefined ? await readEdit(typed, request, context.config) : undefined;
+    const edit = request && typed !== undefined ? await readEdit(typed, request, context) : undefined;
     if (edit?.faults.length) {
       const faults = edit.faults.map(({ path, text }) =>
         path.length > 0 ? `${path.join('.')}: ${text}` : text,
       );
       throw new AnswerError(`The edit was not sent. ${faults.join(' ')}`);
     }
-    const status = await answerRequest(store, id, { ...answer, arguments: edit?.args }, c.var.answerer);
+    const status = await answerRequest(store, id, { ...answer, edit: edit?.question }, c.var.answerer);
     requests.scrubSoon();
     return c.json({ status });
   });

@@ -23,8 +23,8 @@ async function rehearsed(lines, learnsFrom) {
     learned.push(...(one.learned ?? []));
   const taught = await loadConfig({ preset: 'coding', rules: JSON.parse(JSON.stringify(learned)) });
   const allowed = [];
-  for await (const { call, ruling } of rehearse(taught, callsOf(lines, 'b')))
-    if (ruling.action === 'allow') allowed.push(call.arguments.command);
+  for await (const { call, judgement } of rehearse(taught, callsOf(lines, 'b')))
+    if (judgement.action === 'allow') allowed.push(call.arguments.command);
   return { learned, allowed };
 }
 

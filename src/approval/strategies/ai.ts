@@ -1,14 +1,8 @@
-import { recentCalls } from '../../audit/past.js';
-import type { Decision, Opinion } from '../../call/decision.js';
-import { keptFor } from '../../requests/question.js';
-import { visibleLine } from '../../text/visible.js';
+import type { Decision } from '../../call/decision.js';
 import type { ModelSettings } from '../ask-model.js';
 import { opinionOn } from '../opinion.js';
-import { commonOptions } from '../options.js';
-import { type ApprovalRequest, INSIDE } from '../request.js';
-import { consult } from '../steps.js';
+import type { ApprovalRequest } from '../request.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
-import { declare, traitsOf } from '../traits.js';
 import { ElicitationApproval } from './elicitation.js';
 
 const RECENT_CALLS = 5;
@@ -25,8 +19,8 @@ export class AiApproval extends ApprovalStrategy {
   readonly #escalateTo: ApprovalStrategy;
 
   constructor(options: AiApprovalOptions) {
-    super(commonOptions(options, OWN_OPTIONS, new.target !== AiApproval));
     const { model, provider, baseUrl, escalateTo = new ElicitationApproval() } = options;
+    super(options, { name: 'the AI strategy', escalateTo, options: OWN_OPTIONS });
     if (!model || (typeof model === 'string' && !provider))
       throw new TypeError('Give a "model", and with an id its "provider".');
     if (provider === 'openai-compatible' && !baseUrl)
@@ -35,40 +29,24 @@ export class AiApproval extends ApprovalStrategy {
       throw new TypeError('"baseUrl" is not an http or https address.');
     this.#settings = options;
     this.#escalateTo = escalateTo;
-    declare(this, { label: 'the AI strategy', escalateTo, model: options });
   }
 
   protected async doApprove(request: ApprovalRequest): Promise<Decision> {
-    const { inbox, question } = request[INSIDE];
-    const { call, ask } = question;
-    if (ask.needsPerson || (await inbox?.requestIdOf(call))) return this.#escalate(request);
     // The model is not sent a secret file's text, and may allow only what it has seen whole.
-    if (await keptFor(question)) return this.#escalate(request);
-    const before = inbox && (await recentCalls(inbox.around.requests.store, call.caller, RECENT_CALLS));
-    const opinion = await opinionOn(this.#settings, { ...request, recentCalls: before });
-    request.signal?.throwIfAborted();
-    if (opinion.shadow || opinion.decision === 'escalate') return this.#escalate(request, opinion);
-    const origin = { by: `the model ${opinion.model}`, opinion };
-    return opinion.decision === 'allow'
-      ? { status: 'approved', origin }
-      : { status: 'denied', reason: opinion.reason, origin };
-  }
-
-  async #escalate(request: ApprovalRequest, opinion?: Opinion): Promise<Decision> {
-    const inside = request[INSIDE];
-    const { card, ask } = inside.question;
-    const demand = Math.max(ask.demand, traitsOf(this.#escalateTo).demand);
-    const question = { ...inside.question, card: { ...card, opinion }, ask: { ...ask, demand } };
-    const said =
-      opinion &&
-      !opinion.shadow &&
-      `\nThe model ${opinion.model} handed over: ${visibleLine(opinion.reason)}`;
-    const preview = request.preview + (said || '');
-    const decision = await consult(this.#escalateTo, {
+    if (request.needsPerson || request.isWaiting || request.withheld)
+      return this.#escalateTo.approve(request);
+    const opinion = await opinionOn(this.#settings, {
       ...request,
-      preview,
-      [INSIDE]: { ...inside, question },
+      recentCalls: await request.recentCalls(RECENT_CALLS),
     });
-    return { ...decision, origin: { ...decision.origin, opinion } };
+    request.signal?.throwIfAborted();
+    if (opinion.shadow || opinion.decision === 'escalate') {
+      const handedOver: ApprovalRequest = { ...request, opinion };
+      return { ...(await this.#escalateTo.approve(handedOver)), opinion };
+    }
+    const decided = { by: `the model ${opinion.model}`, opinion };
+    return opinion.decision === 'allow'
+      ? { status: 'approved', ...decided }
+      : { status: 'denied', reason: opinion.reason, ...decided };
   }
 }

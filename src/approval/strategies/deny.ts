@@ -1,14 +1,10 @@
-import { DEMAND } from '../../call/ask.js';
 import type { Decision } from '../../call/decision.js';
-import { commonOptions } from '../options.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
-import { declare } from '../traits.js';
 
 /** Refuses every call that needs approval. */
 export class DenyApproval extends ApprovalStrategy {
   constructor(options: StrategyOptions = {}) {
-    super(commonOptions(options, [], new.target !== DenyApproval));
-    declare(this, { label: 'the deny strategy', demand: DEMAND.never });
+    super(options, { name: 'the deny strategy', answeredBy: 'nobody', options: [] });
   }
 
   protected async doApprove(): Promise<Decision> {

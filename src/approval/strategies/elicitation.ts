@@ -1,21 +1,14 @@
-import { DEMAND } from '../../call/ask.js';
-import { type Decision, denied } from '../../call/decision.js';
-import { askInDialog } from '../../channels/dialog.js';
-import { commonOptions } from '../options.js';
-import { type ApprovalRequest, INSIDE } from '../request.js';
+import type { Decision } from '../../call/decision.js';
+import type { ApprovalRequest } from '../request.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
-import { declare } from '../traits.js';
 
-/** Asks in the MCP client's dialog. The request waits in the inbox too, so a client with no dialog works. */
+/** Asks in the client's dialog or prompt. The request waits in the inbox too, so a client with neither works. */
 export class ElicitationApproval extends ApprovalStrategy {
   constructor(options: StrategyOptions = {}) {
-    super(commonOptions(options, [], new.target !== ElicitationApproval));
-    declare(this, { label: 'the elicitation strategy', demand: DEMAND.dialog });
+    super(options, { name: 'the elicitation strategy', answeredBy: 'client', options: [] });
   }
 
-  protected async doApprove(request: ApprovalRequest): Promise<Decision> {
-    const { inbox, question } = request[INSIDE];
-    if (!inbox) return denied('There is no MCP client or inbox to ask in: it needs createProxy().');
-    return askInDialog(inbox, question);
+  protected doApprove(request: ApprovalRequest): Promise<Decision> {
+    return request.ask('client');
   }
 }

@@ -1,19 +1,14 @@
-import { DEMAND } from '../../call/ask.js';
-import { type Decision, denied } from '../../call/decision.js';
-import { commonOptions } from '../options.js';
-import { type ApprovalRequest, INSIDE } from '../request.js';
+import type { Decision } from '../../call/decision.js';
+import type { ApprovalRequest } from '../request.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
-import { declare } from '../traits.js';
 
 /** Asks in the inbox only: the client is not trusted to ask. */
 export class WebApproval extends ApprovalStrategy {
   constructor(options: StrategyOptions = {}) {
-    super(commonOptions(options, [], new.target !== WebApproval));
-    declare(this, { label: 'the web strategy', demand: DEMAND.person });
+    super(options, { name: 'the web strategy', answeredBy: 'person', options: [] });
   }
 
-  protected async doApprove(request: ApprovalRequest): Promise<Decision> {
-    const { inbox, question } = request[INSIDE];
-    return inbox?.ask(question) ?? denied('There is no inbox to ask in: it needs createProxy().');
+  protected doApprove(request: ApprovalRequest): Promise<Decision> {
+    return request.ask();
   }
 }

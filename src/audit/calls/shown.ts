@@ -4,7 +4,7 @@ import { CUT_MARK } from '../detail.js';
 import { STATES } from './states.js';
 import { argumentsIn, type Standing, type Story } from './story.js';
 
-/** A row of format 1 has no cap of its own. */
+/** More would only slow the page. */
 const MAX_FIELDS = 2000;
 const MAX_NAME_LENGTH = 120;
 

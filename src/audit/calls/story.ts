@@ -20,6 +20,7 @@ export interface Standing {
   /** Who decided. Words that fit after "denied by". */
   by?: string;
   reason?: string;
+  failure?: string;
 }
 
 const OUTCOMES: Record<string, CallState> = {
@@ -56,7 +57,13 @@ export function standingOf({ first, answer, decision, end }: Story): Standing {
   if (decision?.status === 'approved') {
     if (end?.status === 'denied') return refusal(end, 'cancelled');
     const reason = decision.opinion?.shadow ? undefined : decision.opinion?.reason;
-    return { state: OUTCOMES[end?.status ?? ''] ?? 'running', by: decision.by, reason, ...allowed };
+    return {
+      state: OUTCOMES[end?.status ?? ''] ?? 'running',
+      by: decision.by,
+      reason,
+      ...allowed,
+      failure: end?.reason,
+    };
   }
   if (answer?.status === 'denied') {
     const wasLate = first.status === 'pending' && first.seq < answer.seq;

@@ -1,5 +1,4 @@
-import { type Answerer, objection } from '../../requests/answers.js';
-import { responderFor } from '../../requests/hold.js';
+import { type Answerer, objection, tryToAnswer } from '../../requests/answers.js';
 import { isLive, type LiveRequest, loadRequest } from '../../requests/request.js';
 import type { Requests } from '../../requests/requests.js';
 import { move } from '../../requests/states.js';
@@ -96,7 +95,8 @@ export class Postings {
       return 'This request no longer waits for that answer.';
     const refusal = objection(request, answerer);
     if (refusal) return refusal;
-    const counted = await responderFor(this.requests, request)({ allow: key === row.allow_key }, answerer);
+    const answer = { allow: key === row.allow_key, revision: row.revision };
+    const counted = await tryToAnswer(this.#store, request.id, answer, answerer);
     this.requests.scrubSoon();
     return counted ? undefined : 'You have answered already, or someone else was first.';
   };

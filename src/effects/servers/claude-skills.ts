@@ -28,7 +28,7 @@ function doubtAbout({ text, keys }: Definition, lines: string[]): string | undef
 
 async function loads(use: ToolUse, skill: Definition, args = ''): Promise<void> {
   const { site } = use.scene;
-  const text = filledIn(skill, args, site.project);
+  const text = filledIn(skill, args, site.project ?? undefined);
   const lines = linesIn(text);
   const doubt = doubtAbout(skill, lines);
   if (doubt) use.add(unjudged(doubt));

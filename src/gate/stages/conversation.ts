@@ -1,4 +1,3 @@
-import { BriefMap } from '../../brief-map.js';
 import { DEMAND } from '../../call/ask.js';
 import type { Call } from '../../call/call.js';
 import { Conversation, destinationsOf, factOf } from '../../conversations/conversation.js';
@@ -7,7 +6,6 @@ import { holdsSecret, mentionedIn, vouchedBy, WROTE_TOO_MUCH, writtenBy } from '
 import type { Effect } from '../../effects/effect.js';
 import { messageOf } from '../../errors.js';
 import { withNewBudget } from '../../policy/budget.js';
-import { projectOf } from '../../policy/conditions/in-project.js';
 import type { Policy } from '../../policy/policy.js';
 import { readsSecret } from '../../policy/presets/secrets.js';
 import { maskText } from '../../text/secrets.js';
@@ -16,8 +14,6 @@ import { labelOf } from '../../tools/tool.js';
 import type { Permit, Stage } from '../gate.js';
 
 const [UNTRUSTED, SECRET] = [`${LABEL}untrusted`, `${LABEL}secret`];
-const remotesOf = ({ site }: Call) => projectOf({ site, memo: new Map() })?.remotes;
-
 /** The call in words. They come from its arguments, and never from its result. */
 function sourceOf({ tool }: Call, effects: Effect[]): string {
   const effect = effects.find(({ kind }) => kind === 'fetch') ?? effects.find(({ target }) => target);
@@ -27,10 +23,15 @@ function sourceOf({ tool }: Call, effects: Effect[]): string {
 
 /** Follows what each conversation reads, for the rules with `after` or `known`. */
 export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
-  async function read({ call, runs, origin }: Permit) {
-    const subject = { tool: call.tool, arguments: runs, site: call.site, memo: withNewBudget(origin?.memo) };
+  async function read({ call, runs, judgement }: Permit) {
+    const subject = {
+      tool: call.tool,
+      arguments: runs,
+      site: call.site,
+      memo: withNewBudget(judgement?.memo),
+    };
     const applying = call.isResource ? policy.forResources() : policy;
-    const effects = await (origin?.effects?.() ?? applying.effectsOf(subject)).catch((): Effect[] => [
+    const effects = await (judgement?.effects() ?? applying.effectsOf(subject)).catch((): Effect[] => [
       { kind: 'fetch' },
     ]);
     const { descriptionsOf } = await import('../../effects/describe.js');
@@ -47,7 +48,7 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
   }
   const note = (call: Call, names: string[], effects: Effect[]) =>
     facts.add(call, names, names.length > 0 ? sourceOf(call, effects) : '');
-  const readings = new BriefMap<Call, Awaited<ReturnType<typeof read>>>();
+  const readings = new WeakMap<Call, Awaited<ReturnType<typeof read>>>();
 
   async function noteResult(permit: Permit, value: unknown): Promise<void> {
     const { call } = permit;
@@ -77,23 +78,15 @@ export function conversations(facts: Facts, policy: Policy<unknown>): Stage {
   }
 
   return {
-    pastOf: (call) => new Conversation(facts, call),
-    async forCard(call, ruling) {
-      if (!ruling.findings.some(({ isAfter }) => isAfter)) return {};
-      const conversation = new Conversation(facts, call);
-      return {
-        warnings: await conversation.explain(await ruling.effects(), call.arguments, remotesOf(call)),
-      };
-    },
     // Labels come before the run, since progress, a task or a parallel call can outrun its result.
     async beforeRun(permit) {
-      const { call, runs, origin } = permit;
+      const { call, runs, answered, question } = permit;
       const reading = await read(permit);
       readings.set(call, reading);
       const { effects, labels } = reading;
-      const byPerson = origin?.answered && origin.answered.demand > DEMAND.nobody && !origin.answered.byGrant;
-      const approved =
-        byPerson && !origin.isUnconfirmed ? effects.flatMap((effect) => destinationsOf(effect, runs)) : [];
+      const byPerson =
+        answered && answered.ask.demand > DEMAND.nobody && !answered.ask.byGrant && question === undefined;
+      const approved = byPerson ? effects.flatMap((effect) => destinationsOf(effect, runs)) : [];
       const stores = effects.some(
         ({ kind, target }) => kind === 'send' || (kind !== 'read' && kind !== 'fetch' && !target),
       );

@@ -2,13 +2,11 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Call } from '../../call/call.js';
+import type { Approval } from '../../call/decision.js';
 import { buildCard } from '../../card/card.js';
-import { hasChanged } from '../../card/file-state.js';
-import { stampIfSame } from '../../card/same-change.js';
 import { digest } from '../../json/digest.js';
 import type { JsonObject } from '../../json/values.js';
 import type { Leases } from '../../store/leases.js';
-import type { Stage } from '../gate.js';
 
 const MAX_WAIT_SECONDS = 60;
 const TRY_EVERY_MS = 40;
@@ -51,26 +49,21 @@ async function waitFor(
 }
 
 /** Keeps other approved calls, of any process, off the file that an approved call changes. */
-export function fileTurns(leases: Leases): Stage {
-  const turns = new Map<string, string>();
-  const release = async ({ id }: Call) => {
-    const turn = turns.get(id);
-    if (turn && turns.delete(id)) await leases.release(turn);
-  };
-  return {
-    async afterApproval(call, approval) {
-      const { origin, arguments: args = call.arguments } = approval;
-      const turn = await turnFor(call, args, origin?.file?.path);
-      await release(call);
-      if (turn) await waitFor(turn, leases, call.signal, origin?.requestId);
-      if (turn) turns.set(call.id, turn);
-      if (!origin?.file || !(await hasChanged(origin.file))) return approval;
-      // An approval whose stamp is not the file's is asked again.
-      const file = await stampIfSame(origin.file, call.tool, args, call.site);
-      return file ? { ...approval, origin: { ...origin, file } } : approval;
-    },
-    beforeAsk: release,
-    afterRefusal: release,
-    afterRun: ({ call }) => (turns.has(call.id) ? release(call) : undefined),
-  };
+export class FileTurns {
+  readonly #turns = new Map<string, string>();
+
+  constructor(private readonly leases: Leases) {}
+
+  async take(call: Call, yes: Omit<Approval, 'status'>, signal?: AbortSignal): Promise<void> {
+    const turn = await turnFor(call, yes.arguments ?? call.arguments, yes.answered?.file?.path);
+    await this.release(call);
+    if (!turn) return;
+    await waitFor(turn, this.leases, signal, yes.requestId);
+    this.#turns.set(call.id, turn);
+  }
+
+  async release({ id }: Call): Promise<void> {
+    const turn = this.#turns.get(id);
+    if (turn && this.#turns.delete(id)) await this.leases.release(turn);
+  }
 }

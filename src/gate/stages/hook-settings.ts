@@ -1,10 +1,10 @@
 import path from 'node:path';
-import type { Check, Checked } from '../../approval/context.js';
-import type { Config } from '../../config/load.js';
+import type { Guard, Guarded } from '../../approval/setting.js';
 import { openedByGemini } from '../../effects/servers/gemini-paths.js';
 import { HOOKABLE, isHookClient } from '../../hooks/clients/index.js';
 import { OverBudget } from '../../policy/budget.js';
 import { Doubt } from '../../policy/conditions/condition.js';
+import type { Policy } from '../../policy/policy.js';
 import { PolicyRule } from '../../policy/policy-rule.js';
 import { textsIn } from '../../policy/texts.js';
 import type { Finding } from '../../policy/verdict.js';
@@ -30,7 +30,7 @@ const GOES_TO_PERSON: Finding<never> = {
 };
 
 /** A file that Gemini CLI picks by itself may be its own settings, or one of this program's files. */
-function pickedByGemini({ tool, arguments: args, site }: Checked): Finding<never> | undefined {
+function pickedByGemini({ tool, arguments: args, site }: Guarded): Finding<never> | undefined {
   const file = site.known === 'gemini' && openedByGemini(tool.name, args, site)?.file;
   return file instanceof Doubt
     ? { ...GOES_TO_PERSON, reason: 'It cannot be told which file the client would open.', doubt: file.advice }
@@ -44,7 +44,7 @@ const ownFiles = () =>
   );
 
 /** Sends to a person whatever would edit a client's hooks. */
-export function hookSettings({ policy, folder }: Config): Check {
+export function hookSettings(policy: Policy<unknown>, folder: string): Guard {
   const own = ownFiles();
   const ruleFor = (place: object) =>
     new PolicyRule<never>({ ask: '*', does: { 'write|delete': place } }, GOES_TO_PERSON.label, folder);
@@ -54,29 +54,27 @@ export function hookSettings({ policy, folder }: Config): Check {
   ];
   const holdsOwn = holdsAnyOf(own);
 
-  return {
-    async findings(call) {
-      const picked = pickedByGemini(call);
-      if (picked) return [picked];
-      const texts = [...textsIn(call.arguments)];
-      const namesOwn = texts.some((text) => own.some((file) => text.includes(file)));
-      const namesFolder = namesOwn || texts.some((text) => FOLDER.test(text));
-      if (texts.some((text) => text.includes('--hooks') && REINSTALLS.test(text))) return [GOES_TO_PERSON];
-      // Most calls to a server are never described, and should not pay for it here.
-      if (!call.site.local || !(namesFolder || isHookClient(call.tool.server))) return [];
-      const namesFile = namesOwn || (namesFolder && texts.some((text) => FILE.test(text)));
-      try {
-        for (const rule of rules) {
-          const trial = await rule.try({ ...call, effects: () => policy.effectsOf(call) });
-          // What cannot be judged may do anything, so it counts only if it names one of them.
-          if (trial.matched && (!trial.note || namesFile || trial.effects?.some(holdsOwn)))
-            return [GOES_TO_PERSON];
-        }
-        return [];
-      } catch (error) {
-        if (error instanceof OverBudget) return namesFile ? [GOES_TO_PERSON] : [];
-        throw error;
+  return async (call) => {
+    const picked = pickedByGemini(call);
+    if (picked) return [picked];
+    const texts = [...textsIn(call.arguments)];
+    const namesOwn = texts.some((text) => own.some((file) => text.includes(file)));
+    const namesFolder = namesOwn || texts.some((text) => FOLDER.test(text));
+    if (texts.some((text) => text.includes('--hooks') && REINSTALLS.test(text))) return [GOES_TO_PERSON];
+    // Most calls to a server are never described, and should not pay for it here.
+    if (!call.site.local || !(namesFolder || isHookClient(call.tool.server))) return [];
+    const namesFile = namesOwn || (namesFolder && texts.some((text) => FILE.test(text)));
+    try {
+      for (const rule of rules) {
+        const trial = await rule.try({ ...call, effects: () => policy.effectsOf(call) });
+        // What cannot be judged may do anything, so it counts only if it names one of them.
+        if (trial.matched && (!trial.note || namesFile || trial.effects?.some(holdsOwn)))
+          return [GOES_TO_PERSON];
       }
-    },
+      return [];
+    } catch (error) {
+      if (error instanceof OverBudget) return namesFile ? [GOES_TO_PERSON] : [];
+      throw error;
+    }
   };
 }

@@ -1,15 +1,23 @@
 import path from 'node:path';
 import { SCRIPT } from '../../about.js';
-import type { Check, Checked } from '../../approval/context.js';
-import type { Config } from '../../config/load.js';
+import type { Guard, Guarded } from '../../approval/setting.js';
 import { stateFolder } from '../../config/state.js';
 import type { Effect } from '../../effects/effect.js';
 import { asList } from '../../json/values.js';
 import { OverBudget } from '../../policy/budget.js';
 import { builtInRules } from '../../policy/built-in.js';
+import type { Policy } from '../../policy/policy.js';
 import { PolicyRule } from '../../policy/policy-rule.js';
 import type { Finding } from '../../policy/verdict.js';
 import { holdsAnyOf } from './holds.js';
+
+/** What of the config an agent must not get at. */
+interface Own {
+  file?: string;
+  folder: string;
+  policy: Policy<unknown>;
+  inbox: { port: number; publicUrl?: string };
+}
 
 const REACHES: Finding<never> = {
   id: 'built-in:reach',
@@ -24,7 +32,7 @@ const unknownAsRead = (effect: Effect): Effect =>
   effect.kind === 'other' ? { kind: 'read', mentions: effect.mentions } : effect;
 
 /** A pattern or a search gets at files without naming them. */
-function reachOf({ file, folder, policy }: Config): (call: Checked) => Promise<boolean> {
+function reachOf({ file, folder, policy }: Own): (call: Guarded) => Promise<boolean> {
   const state = stateFolder();
   const changeable = [path.dirname(SCRIPT), ...asList(file)];
   const does = { 'read|write|delete': { within: state }, 'write|delete': { within: changeable } };
@@ -50,7 +58,7 @@ function reachOf({ file, folder, policy }: Config): (call: Checked) => Promise<b
 }
 
 /** Keeps an agent away from its own approvals. */
-export function ownFiles(config: Config): Check {
+export function ownFiles(config: Own): Guard {
   const scan = builtInRules({
     stateFolder: stateFolder(),
     script: SCRIPT,
@@ -59,10 +67,8 @@ export function ownFiles(config: Config): Check {
     inboxUrl: config.inbox.publicUrl,
   });
   const reaches = reachOf(config);
-  return {
-    async findings(call) {
-      const found = await scan(call.arguments, call.site, call.memo);
-      return found.length === 0 && call.site.local && (await reaches(call)) ? [REACHES] : found;
-    },
+  return async (call) => {
+    const found = await scan(call.arguments, call.site, call.memo);
+    return found.length === 0 && call.site.local && (await reaches(call)) ? [REACHES] : found;
   };
 }

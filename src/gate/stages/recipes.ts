@@ -11,16 +11,15 @@ const concernsRecipes = ({ kind, recipe, target, command }: Effect) =>
 /** Notes which recipes a person has let run, and what each was before an agent changed it. */
 export function recipes(): Stage {
   return {
-    async beforeRun({ call, origin }: Permit) {
-      const effects = (call.site.local && (await origin?.effects?.())) || [];
+    async beforeRun({ call, judgement, answered, question }: Permit) {
+      const effects = (call.site.local && (await judgement?.effects())) || [];
       if (!effects.some(concernsRecipes)) return;
       const { holdRecipes, approvalsIn, approve, approveOnceRun } = await notes();
-      const isAnswered = origin?.answered !== undefined && !origin.answered.byGrant;
-      const approvals = approvalsIn(effects, isAnswered || origin?.isUnconfirmed === true);
-      await (origin?.isUnconfirmed ? approveOnceRun(call.id, approvals) : approve(approvals));
+      const approvals = approvalsIn(effects, answered !== undefined && !answered.ask.byGrant);
+      await (question === undefined ? approve(approvals) : approveOnceRun(call.id, approvals));
       await holdRecipes(effects, call.site);
     },
-    afterRun: async ({ call, origin }, { outcome }) =>
-      origin?.isUnconfirmed ? (await notes()).settleApprovals(call.id, outcome !== 'cancelled') : undefined,
+    afterRun: async ({ call, question }, { outcome }) =>
+      question !== undefined ? (await notes()).settleApprovals(call.id, outcome !== 'cancelled') : undefined,
   };
 }

@@ -6,10 +6,9 @@ import type { Log } from '../../log.js';
 import type { Policy } from '../../policy/policy.js';
 import type { ToolDefinition } from '../../tools/tool.js';
 import { changeIdOf, Shelf } from '../../undo/shelf.js';
-import { type Permit, type Stage, StageError } from '../gate.js';
+import type { Stage } from '../gate.js';
 
 const keeping = () => import('../../undo/keep.js');
-const failed = (error: unknown) => `This cannot be undone: no copy could be kept (${messageOf(error)}).`;
 
 const replacesWork = ({ kind, target, losesNothing }: Effect) =>
   (kind === 'write' || kind === 'delete') && target !== undefined && !losesNothing && existsSync(target);
@@ -27,24 +26,19 @@ export function undo(policy: Policy<unknown>, log: Log): Stage {
     return writers.get(tool) === true;
   }
 
-  async function keep({ call, runs, origin }: Permit): Promise<string | undefined> {
-    if (!(await mayWrite(call))) return undefined;
-    const running = withArguments(call, runs);
-    const effects = await (origin?.effects?.() ?? policy.effectsOf(running));
-    const isOnTrust = !origin?.by && origin?.verdict?.findings.some(({ isPreset }) => isPreset);
-    return (await keeping()).keepBefore(shelf, running, effects).catch((error) => {
-      // A preset lets work be replaced only because that can be undone.
-      if (!isOnTrust || !effects.some(replacesWork)) return failed(error);
-      throw new StageError(`Undo could not keep a copy of the files that it changes (${messageOf(error)}).`);
-    });
-  }
-
   return {
-    async forCard(call, ruling) {
-      const foresee = async () => (await keeping()).foresee(call, await ruling.effects());
-      return { noUndo: await foresee().catch(failed) };
+    async beforeRun(permit) {
+      const { call, runs, answered, judgement } = permit;
+      if (!judgement || !(await mayWrite(call))) return;
+      const effects = await judgement.effects();
+      const isOnTrust = !answered && judgement.findings.some(({ isPreset }) => isPreset);
+      const { keepBefore, failed } = await keeping();
+      permit.noUndo = await keepBefore(shelf, withArguments(call, runs), effects).catch((error) => {
+        // A preset lets work be replaced only because that can be undone.
+        if (!isOnTrust || !effects.some(replacesWork)) return failed(error);
+        throw new Error(`Undo could not keep a copy of the files that it changes (${messageOf(error)}).`);
+      });
     },
-    beforeRun: async (permit) => ({ noUndo: await keep(permit) }),
     async afterRun({ call }, { outcome }) {
       // After any other outcome the tool may still be at work.
       if ((outcome !== 'ok' && outcome !== 'error') || !(await mayWrite(call))) return;

@@ -1,5 +1,6 @@
 import type { Call } from '../../call/call.js';
-import { denied, THE_PROXY } from '../../call/decision.js';
+import { denied } from '../../call/decision.js';
+import type { Door } from '../../call/door.js';
 import { messageOf } from '../../errors.js';
 import type { Permit } from '../../gate/gate.js';
 import { refusalResult } from '../../gate/refusal.js';
@@ -15,7 +16,7 @@ import { Continuation } from './continuation.js';
 import { siteFor } from './site.js';
 
 const PROGRESS_EVERY_MS = 5000;
-const CONTINUED = { by: 'the approval of the run that it continues' };
+const CONTINUED = 'the approval of the run that it continues';
 
 /** Tells the client that its call is held, again and again until `stop()`. */
 function heldProgress(exchange: Exchange) {
@@ -36,33 +37,32 @@ async function callFor(
   { entry, args, resumes }: Target,
   exchange: Exchange,
   continuation: Continuation,
-): Promise<Call | { fault: string }> {
+): Promise<{ call: Call; door: Door } | { fault: string }> {
   const { tool, source } = entry;
-  const { signal, params } = exchange;
+  const { signal } = exchange;
   const own = await localCall(tool, args, { caller: client.caller, signal });
   if ('fault' in own) return own;
   const { paused } = continuation;
-  // Written out, as this is on the way of every call, and spreading is slow.
-  return {
-    id: paused?.callId ?? own.id,
-    tool,
-    arguments: own.arguments,
-    sent: own.sent,
-    parse: own.parse,
-    caller: client.caller,
-    signal,
-    continues: paused && { status: 'approved', arguments: paused.edited, origin: CONTINUED },
-    serverId: source ? serverIdOf(entry) : own.serverId,
-    site: source
-      ? siteFor(source.upstream.spec, client, runtime.config.written.preset !== undefined)
-      : own.site,
-    pinChange: source && (() => source.changeOf(tool.name)),
-    progress: heldProgress(exchange),
+  const { config, canResume } = runtime;
+  const call: Call = {
+    ...own.call,
+    ...(paused && {
+      id: paused.callId,
+      continues: { status: 'approved', arguments: paused.edited, by: CONTINUED },
+    }),
+    ...(source && {
+      serverId: serverIdOf(entry),
+      site: siteFor(source.upstream.spec, client, config.written.preset !== undefined),
+      shelf: config.pins === 'off' ? undefined : await source.shelf(),
+    }),
     resumes,
-    canResume: runtime.canResume,
+    canResume,
     isRemote: client.authenticated,
-    wasAsked: Boolean(resumes || params?.requestState || source?.changes?.has(tool.name)),
-    dialog: continuation.dialog(),
+  };
+  const pinChange = source && (() => source.changeOf(tool.name));
+  return {
+    call,
+    door: { ...own.door, pinChange, progress: heldProgress(exchange), dialog: continuation.dialog() },
   };
 }
 
@@ -89,15 +89,19 @@ async function execute(calling: Calling, exchange: Exchange): Promise<JsonObject
   if (exchange.params?.requestState !== undefined) await continuation.redeem(exchange.params.requestState);
   const target = await findTarget(calling, sent, exchange, continuation.paused);
   if ('result' in target) return target.result;
-  const call = await callFor(calling, target, exchange, continuation);
-  if ('fault' in call) return errorResult(`Nothing ran. ${call.fault}`);
+  const made = await callFor(calling, target, exchange, continuation);
+  if ('fault' in made) return errorResult(`Nothing ran. ${made.fault}`);
+  const { call, door } = made;
 
   const { tool, source } = target.entry;
-  const { caller, signal } = call;
-  const context = { caller, signal, exchange: { exchange, params: continuation.forwarded() } };
-  const running = () => catalog.registry.run(tool, call, context);
+  const context = {
+    caller: call.caller,
+    signal: door.signal,
+    exchange: { exchange, params: continuation.forwarded() },
+  };
+  const running = () => catalog.registry.run(tool, call, door, context);
   const passage = await runtime.telemetry.around(call, exchange.params, running);
-  if (passage.status === 'deferred') return continuation.defer(passage);
+  if (passage.status === 'deferred') return continuation.defer(passage.dialog);
   const result = resultOf(tool, passage);
   if (passage.status !== 'ran') return result;
   if (result.resultType === 'input_required') return paused(result, passage.permit, target, continuation);
@@ -113,10 +117,9 @@ export async function callTool(calling: Calling, exchange: Exchange): Promise<Js
     if (error instanceof ServerFailure) return errorResult(error.message);
     if (!(error instanceof StoreError)) throw error;
     calling.runtime.log.warn(`A call was refused, as ${error.message}`);
-    const origin = { by: THE_PROXY, next: 'Tell the user, and try again later.' };
     return refusalResult(
       String(exchange.params?.name),
-      denied(`The approval failed: ${error.message}`, origin),
+      denied(`The approval failed: ${error.message}`, { next: 'Tell the user, and try again later.' }),
     );
   }
 }

@@ -1,4 +1,4 @@
-import type { DeferredDialog, Dialog, Shown } from '../../call/dialog.js';
+import type { DeferredDialog, Dialog, Shown } from '../../call/door.js';
 import { digest } from '../../json/digest.js';
 import { asObject, isObject, type JsonObject } from '../../json/values.js';
 import type { Runtime } from '../../runtime.js';

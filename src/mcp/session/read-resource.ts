@@ -34,7 +34,7 @@ export async function readResource(
   const run = (args: JsonObject) =>
     upstream.request(method, { ...plumbing, ...omit(args, 'method') }, exchange) as Promise<ToolResult>;
   const tool = { server, name: READ, inputSchema: {}, run };
-  const who = { caller: client.caller, isRemote: client.authenticated, signal };
+  const who = { caller: client.caller, isRemote: client.authenticated };
   const call = {
     id: randomUUID(),
     tool,
@@ -44,7 +44,7 @@ export async function readResource(
     isResource: true,
     ...who,
   };
-  const passage = await catalog.registry.run(tool, call, {});
+  const passage = await catalog.registry.run(tool, call, { signal }, {});
   if (passage.status === 'ran') return passage.value;
   throw Object.assign(
     rpcError('invalidParams', refusalResult(labelOf(tool), passage).content[0]?.text ?? ''),

@@ -1,4 +1,4 @@
-import { denied } from '../../call/decision.js';
+import { denied, mayRun } from '../../call/decision.js';
 import { refusalResult } from '../../gate/refusal.js';
 import { decisionFrom } from '../../requests/outcome.js';
 import { isLive, type LiveRequest } from '../../requests/request.js';
@@ -40,7 +40,7 @@ export async function requestToResume(
   return {
     result: refusalResult(
       `${request.server}/${request.tool}`,
-      decision.status === 'approved' ? { status: 'expired' } : decision,
+      mayRun(decision) ? { status: 'expired' } : decision,
     ),
   };
 }

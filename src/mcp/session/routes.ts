@@ -69,7 +69,7 @@ const MERGED: Record<string, Route> = {
 /** A task's result comes apart from its call, which set the labels that were known beforehand. */
 async function noted({ runtime, client }: Session, method: string, result: JsonObject): Promise<JsonObject> {
   if (runtime.config.policy.followsConversations && (await holdsSecret(result)))
-    await runtime.facts.add(client, [`${LABEL}secret`], method);
+    await runtime.facts.conversations.add(client, [`${LABEL}secret`], method);
   return result;
 }
 

@@ -25,6 +25,7 @@ export class ToolSource {
   #version = 0;
   #refreshing?: Promise<void>;
   #checking?: Promise<Map<string, ChangedTool>>;
+  #shelf?: string;
   #warned = false;
 
   constructor(
@@ -64,6 +65,8 @@ export class ToolSource {
       if (stringify(items) === stringify(this.tools)) return;
       this.tools = items;
       this.forgetPins();
+      // A card that is waiting must learn of the change, whether or not the client lists the tools again.
+      if (this.#shelf) this.pins().catch(() => {});
       this.upstream.memory.keep({ tools: items });
       return this.onChange();
     }
@@ -102,12 +105,15 @@ export class ToolSource {
     this.#checking = undefined;
   }
 
+  async shelf(): Promise<string> {
+    this.#shelf ??= await shelfOf(this.store, this.upstream.spec);
+    return this.#shelf;
+  }
+
   pins(): Promise<Map<string, ChangedTool>> {
     if (this.#checking) return this.#checking;
     const { tools = [] } = this;
-    const checking = shelfOf(this.store, this.upstream.spec).then((shelf) =>
-      checkPins(this.store, shelf, tools),
-    );
+    const checking = this.shelf().then((shelf) => checkPins(this.store, shelf, tools));
     this.#checking = checking;
     checking.then(
       (changes) => {

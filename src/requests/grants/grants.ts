@@ -6,7 +6,6 @@ import { parseStored } from '../../json/parse.js';
 import { type JsonObject, mapValues, stringify } from '../../json/values.js';
 import type { Scope, Scoped } from '../../learning/scope.js';
 import { scopeInWords } from '../../learning/words.js';
-import type { Conditions } from '../../policy/rule.js';
 import type { Store } from '../../store/store.js';
 import type { Database, GrantRow } from '../../store/tables.js';
 import { shorten } from '../../text/visible.js';
@@ -15,15 +14,13 @@ import { argumentsOf, fromRow, identityOf, keptFormOf, type LiveRequest, type Pa
 import { newId } from '../requests.js';
 import { move } from '../states.js';
 
-/** How far a grant reaches. With none of `argumentsDigest`, `scope` and `rules` it is for any arguments. */
+/** How far a grant reaches. With neither `argumentsDigest` nor `rules` it is for any arguments. */
 export interface Terms {
   demand: number;
   ruleIds: string[];
   argumentsDigest?: string;
   /** The start of those arguments, masked, to tell the grant from others. */
   call?: string;
-  /** The narrow scope of a grant of format 1. */
-  scope?: Record<string, Conditions>;
   rules?: Scope;
 }
 
@@ -44,9 +41,6 @@ interface Asked extends Scoped {
   identity?: string;
 }
 
-/** A process of format 1 does not know `rules`, and must take the grant for another call's, not for any call's. */
-export const narrowly = (rules: Scope) => ({ rules, argumentsDigest: 'none' });
-
 export function exactly(payload: Payload): Pick<Terms, 'argumentsDigest' | 'call'> {
   const args = keptFormOf(payload).arguments;
   const masked = parseStored<{ args: JsonObject }>(detailText({ args })).args;
@@ -57,8 +51,6 @@ export function exactly(payload: Payload): Pick<Terms, 'argumentsDigest' | 'call
   };
 }
 
-const rulesOf = ({ rules, scope }: Terms): Scope | undefined => rules ?? (scope && [{ when: scope }]);
-
 /** A grant stands in for the ask that it answered, and for no other. */
 export async function termsCover(terms: Terms, { ask, identity, ...call }: Asked): Promise<boolean> {
   if (
@@ -67,8 +59,7 @@ export async function termsCover(terms: Terms, { ask, identity, ...call }: Asked
     !ask.ruleIds.every((id) => terms.ruleIds.includes(id))
   )
     return false;
-  const rules = rulesOf(terms);
-  if (rules) return (await import('../../learning/scope.js')).scopeCovers(rules, call);
+  if (terms.rules) return (await import('../../learning/scope.js')).scopeCovers(terms.rules, call);
   return !terms.argumentsDigest || terms.argumentsDigest === (identity ?? digest(call.arguments));
 }
 
@@ -80,9 +71,7 @@ function standing(db: Database) {
 }
 
 function toGrant({ id, caller, server, tool, terms, granted_by, created_at, expires_at }: GrantRow): Grant {
-  const stored = parseStored<Terms>(terms);
-  const { argumentsDigest, call } = stored;
-  const rules = rulesOf(stored);
+  const { argumentsDigest, call, rules } = parseStored<Terms>(terms);
   return {
     id,
     caller,
@@ -129,8 +118,17 @@ export async function insertGrant(
     ...times,
   };
   await db.deleteFrom('grants').where('expires_at', '<', now).execute();
-  await db.insertInto('grants').values(row).execute();
-  return toGrant(row);
+  // The same grant again only lasts longer.
+  const same = await standing(db)
+    .where('target', '=', target)
+    .where('terms', '=', row.terms)
+    .where('granted_by', '=', by)
+    .executeTakeFirst();
+  if (!same)
+    return toGrant(await db.insertInto('grants').values(row).returningAll().executeTakeFirstOrThrow());
+  const expires_at = same.expires_at && row.expires_at && Math.max(same.expires_at, row.expires_at);
+  await db.updateTable('grants').set({ expires_at }).where('id', '=', same.id).execute();
+  return toGrant({ ...same, expires_at });
 }
 
 /** Also takes back the approvals that the grant gave and no call has used. */

@@ -1,4 +1,4 @@
-import type { Offer } from '../../call/dialog.js';
+import type { Offer } from '../../call/door.js';
 import { COMMAND_NAMES } from '../../card/card.js';
 import type { JsonObject } from '../../json/values.js';
 import type { Scope } from '../../learning/scope.js';

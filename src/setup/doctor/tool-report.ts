@@ -3,7 +3,7 @@ import { descriptionsOf } from '../../effects/describe.js';
 import { asObject } from '../../json/values.js';
 import type { Site } from '../../policy/conditions/condition.js';
 import { findingsIn, type Policy } from '../../policy/policy.js';
-import { decide } from '../../policy/verdict.js';
+import { verdictOf } from '../../policy/verdict.js';
 import type { ToolDefinition } from '../../tools/tool.js';
 import type { Inspection } from '../inspect.js';
 
@@ -14,7 +14,7 @@ function reportOn(tool: ToolDefinition, site: Site, policy: Policy<unknown>) {
     ({ rule }) => !(rule.when || rule.callers || rule.does || rule.only || rule.after),
   );
   const verdictWith = (more: typeof rules) =>
-    decide(findingsIn([...always, ...more].map((rule) => ({ rule, matched: true }))), [], policy.fallback)
+    verdictOf(findingsIn([...always, ...more].map((rule) => ({ rule, matched: true }))), [], policy.fallback)
       .action;
   const verdict = verdictWith([]);
   return {

@@ -30,3 +30,23 @@ export interface Dialog {
   /** What came of the deferred dialog before this call. */
   reply?: DialogReply;
 }
+
+/** How a tool differs from its accepted definition. */
+export interface PinChange {
+  digest: string;
+  diff?: string;
+}
+
+/** What a door can do for a call while it is being decided. */
+export interface Door {
+  /** Aborts when the caller has gone. */
+  signal?: AbortSignal;
+  dialog?: Dialog;
+  /** The client can be told to ask its user, after the gate and before it runs the call. */
+  hasOwnPrompt?: boolean;
+  /** What the tool would run with, if its schema makes something else of these arguments. */
+  parse?(args: JsonObject): Promise<JsonObject | undefined>;
+  pinChange?(): Promise<PinChange | undefined>;
+  /** Lets the caller know that its call is held, until it is decided. */
+  progress?: { start(message: string): void | Promise<void>; stop(): void };
+}

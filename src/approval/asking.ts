@@ -1,0 +1,63 @@
+import { recentCalls } from '../audit/past.js';
+import type { Call } from '../call/call.js';
+import { type Decision, denied } from '../call/decision.js';
+import type { Door } from '../call/door.js';
+import { previewOf } from '../card/preview.js';
+import { askInClient } from '../channels/dialog.js';
+import { cloneJson } from '../json/parse.js';
+import { isObject } from '../json/values.js';
+import type { Desk } from '../requests/desk.js';
+import { keptFormOf, type Question } from '../requests/request.js';
+import type { ApprovalRequest } from './request.js';
+import { demandOf, type Strategy, traitsOf } from './traits.js';
+
+export { questionFor } from './question.js';
+
+/** One question, put to one strategy. */
+export interface Asking {
+  call: Call;
+  door: Door;
+  desk?: Desk;
+  question: Question;
+  strategy: Strategy;
+}
+
+export function requestFor({ call, door, desk, question, strategy }: Asking): ApprovalRequest {
+  const { id, tool, caller, isRemote, arguments: original } = call;
+  const { reason, card, kept, edited = original } = question;
+  return {
+    ...{ id, tool, caller, reason, signal: door.signal, arguments: cloneJson(edited) },
+    preview: previewOf({ caller, tool, reason, card }, { showsFiles: !isRemote }),
+    needsPerson: question.ask.needsPerson,
+    hasInbox: desk !== undefined,
+    isWaiting: desk?.isWaiting === true,
+    withheld: kept && { ...keptFormOf({ ...question, original }), hidesCode: kept.hidesCode },
+    recentCalls: async (count) => (desk ? recentCalls(desk.requests.store, caller, count) : []),
+    async ask(channel) {
+      if (!desk) return denied('There is no inbox to ask in: it needs createProxy().');
+      if (channel === 'client') return askInClient(desk, question);
+      return desk.ask(question, channel, demandOf(strategy));
+    },
+  };
+}
+
+function isDecision(value: unknown, door: Door): value is Decision {
+  if (!isObject(value) || (value.by !== undefined && typeof value.by !== 'string')) return false;
+  if (value.status === 'approved') return value.arguments === undefined || isObject(value.arguments);
+  if (value.status === 'prompted') return door.hasOwnPrompt === true;
+  if (value.status === 'deferred') return door.dialog !== undefined && isObject(value.dialog);
+  const refuses = value.status === 'denied' || value.status === 'pending' || value.status === 'expired';
+  return refuses && (value.reason === undefined || typeof value.reason === 'string');
+}
+
+/** What `doApprove()` gave, which is not trusted. A yes is noted as one to this question. */
+export function answerIn(value: unknown, { call, door, question, strategy }: Asking): Decision {
+  const { name } = traitsOf(strategy);
+  if (!isDecision(value, door)) return denied('Its answer made no sense.', { by: name });
+  const decision = { ...value, by: value.by ?? name };
+  if (decision.status !== 'approved' && decision.status !== 'prompted') return decision;
+  const { ask, card, edited = call.arguments } = question;
+  const answered =
+    'answered' in value ? decision.answered : { ask, file: card.file, scriptStamp: card.scriptStamp };
+  return { ...decision, answered, arguments: decision.arguments ? cloneJson(decision.arguments) : edited };
+}
