@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { evaluate } from '../../src/policy/evaluate.js';
+import { Policy } from '../../src/policy/policy.js';
+import { effectsOfLine, shellCall } from '../support/effects.js';
 import { allows, denies } from '../support/judge.js';
 
 const ALLOWED = {
@@ -99,6 +102,36 @@ test.each([
   'bash build.sh',
   'echo "$HOME" $((1 + 2))',
 ])('does not deny %j', async (line) => expect(await denies(DENIED, line)).toBe(false));
+
+/** Tells a line in which `rm` is found from one that is only in doubt. */
+async function verdictOn(line) {
+  const rule = { deny: '*', when: { command: { command: 'rm' } }, doubt: 'ask' };
+  return (await evaluate(Policy.from([rule], undefined, '/'), shellCall(line), [])).action;
+}
+
+test.each([
+  'echo "$(echo `rm a`)"',
+  'b=$(rm a) echo',
+  'echo < "$(rm a)"',
+  'echo <(rm a)',
+  'echo <<E\n$(rm a)\nE',
+  '{ echo; } <<< "$(rm a)"',
+  'for f in $(rm a); do echo; done',
+  'until (rm a); do echo; done',
+  'if echo; then echo; elif echo; then echo; else rm a; fi',
+  'exit; rm a',
+  "timeout 5 bash -ec 'echo $(rm a)'",
+  'echo $(rm a); case',
+])('a rule on commands and a rule on effects both see the `rm` in %j', async (line) => {
+  expect(await verdictOn(line)).toBe('deny');
+  expect(await effectsOfLine(line)).toContain('delete a');
+});
+
+test('a line with too many nested scripts is in doubt, and a denied command in it is still denied', async () => {
+  const deep = `${'eval '.repeat(6)}ls ${'a'.repeat(2000)}`;
+  const lines = [deep, `sh -c 'rm a' "$(${deep})"`, `${deep}; sh -c 'rm a'`];
+  expect(await Promise.all(lines.map(verdictOn))).toEqual(['ask', 'deny', 'deny']);
+});
 
 const judged = async (line, shell) => {
   const options = { site: { local: true, shell } };

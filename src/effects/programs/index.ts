@@ -1,6 +1,6 @@
 import type { Arg } from '../shell/arg.js';
 import { evaluatesText, isProgramName } from '../shell/builtins.js';
-import { programName } from '../shell/wrappers.js';
+import { MAX_WRAPPERS, programName } from '../shell/wrappers.js';
 import { lookUp } from '../tables.js';
 import { describeBy } from './describe.js';
 import { PORTABLE, POSIX, WINDOWS } from './posix/index.js';
@@ -14,7 +14,6 @@ import { WRAPPERS } from './wrappers.js';
 /** Programs that are the same in every shell. */
 const TOOLS: Programs[] = [WRAPPERS, ...PORTABLE, ...SERVICES, ...RUNNERS];
 
-const MAX_WRAPPERS = 8;
 /** A program that is named by one of these folders is the one that its name says. */
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
 /** Where a project keeps the tools that it has installed. */

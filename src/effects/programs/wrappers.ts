@@ -1,5 +1,5 @@
 import { STATE_CHANGES } from '../shell/state-changes.js';
-import { wrappedBy } from '../shell/wrappers.js';
+import { shellOperand, wrappedBy } from '../shell/wrappers.js';
 import { anyWords, changesSystem, INLINE, printsEnvironment } from './common.js';
 import type { Programs } from './program.js';
 import type { Use } from './use.js';
@@ -21,11 +21,11 @@ function follow(use: Use): void {
 }
 
 function runShell(use: Use): void {
-  const at = use.args.findIndex(({ value }) => !/^-[celuxv]+$/.test(value ?? ''));
-  if (use.args.slice(0, Math.max(at, 0)).some(({ value }) => value?.includes('c'))) follow(use);
-  else if (use.args[at]?.value === '-n' && use.args.length === 2)
-    use.path('read', use.args[1] ?? { start: '' });
-  else use.script(use.args[at]?.start.match(/^[-+]/) ? undefined : use.args[at]);
+  const { at, isLine } = shellOperand([use.name[0], ...use.args.map(({ value }) => value)]);
+  const operand = use.args[at - 1];
+  if (isLine) follow(use);
+  else if (operand?.value === '-n' && use.args.length === 2) use.path('read', use.args[1] ?? { start: '' });
+  else use.script(operand?.start.match(/^[-+]/) ? undefined : operand);
 }
 
 export const WRAPPERS: Programs = {

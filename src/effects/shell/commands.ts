@@ -1,9 +1,9 @@
 import { isLoopVariable, isProgramName, isSpecialVariable } from './builtins.js';
-import { MAX_LINE_LENGTH, parseLine, shellsOf } from './parse.js';
-import { type Command, fixedValue, type Redirect, type Script, type Shell, type Word } from './syntax.js';
-import { type ShellWord, wrappedBy } from './wrappers.js';
+import { parseLine, shellsOf } from './parse.js';
+import { type Command, fixedValue, type Redirect, type Shell, type Word } from './syntax.js';
+import { MAX_WRAPPERS, type ShellWord, wrappedBy } from './wrappers.js';
 
-const MAX_WRAPPERS = 8;
+// The `command` condition goes by words as they are written, so the parser's list of commands is all that it needs.
 
 export interface ShellCommand {
   /** Empty for an effect with no command, such as a lone assignment. */
@@ -16,10 +16,10 @@ export interface ShellCommand {
   fault?: string;
 }
 
-interface Walk {
+interface Nesting {
   shell: Shell;
   depth: number;
-  /** Scripts inside a line are read again, and all of that shares one limit. */
+  /** Scripts inside a line are read again. Past one limit on all of that, the line is in doubt. */
   characters: { left: number };
 }
 
@@ -32,14 +32,14 @@ function writesOrConnects({ kind, target }: Redirect): boolean {
   return name === undefined || (kind === 'read' ? /^\/dev\/(?:tcp|udp)\//.test(name) : name !== '/dev/null');
 }
 
-function commandOf(words: ShellWord[], altered: boolean, walk: Walk): ShellCommand {
-  if (walk.depth > MAX_WRAPPERS || !isProgramName(words[0] ?? '')) return UNKNOWN;
+function commandOf(words: ShellWord[], altered: boolean, nesting: Nesting): ShellCommand {
+  if (nesting.depth > MAX_WRAPPERS || !isProgramName(words[0] ?? '')) return UNKNOWN;
   const inner = wrappedBy(words).map((wrapped) => {
     if (wrapped === 'unknown') return { at: words.length, commands: [UNKNOWN] };
-    const deeper = { ...walk, depth: walk.depth + 1 };
+    const deeper = { ...nesting, depth: nesting.depth + 1 };
     const commands =
       'script' in wrapped
-        ? commandsOfLine(wrapped.script, { ...deeper, shell: wrapped.shell ?? walk.shell })
+        ? commandsOfLine(wrapped.script, { ...deeper, shell: wrapped.shell ?? nesting.shell })
         : [commandOf(wrapped.words, wrapped.altered ?? false, deeper)];
     return { at: wrapped.at, commands };
   });
@@ -65,31 +65,19 @@ function settings(command: Command): ShellCommand[] {
   return isSpecialVariable(name, undefined) ? [UNKNOWN] : isLoopVariable(name) ? [] : [SIDE_EFFECT];
 }
 
-function commandsOfScript(script: Script, walk: Walk): ShellCommand[] {
-  return script.flatMap(({ command }) => {
-    const isSimple = command.kind === 'simple';
-    const words = isSimple
-      ? [...command.words, ...command.assignments.map(({ value }) => value)]
-      : (command.each?.values ?? []);
-    const parts = [...words, ...command.redirects.map(({ target }) => target)].flat();
-    const scripts = [
-      ...parts.flatMap((part) => ('script' in part ? [part.script] : [])),
-      ...(isSimple ? [] : command.scripts),
-    ];
-    return [
-      ...(isSimple && command.words.length > 0 ? [commandOf(valuesOf(command.words), false, walk)] : []),
-      ...settings(command),
-      ...(command.redirects.some(writesOrConnects) ? [SIDE_EFFECT] : []),
-      ...scripts.flatMap((inner) => commandsOfScript(inner, walk)),
-    ];
-  });
-}
-
-function commandsOfLine(line: string, walk: Walk): ShellCommand[] {
-  walk.characters.left -= Math.min(line.length, MAX_LINE_LENGTH);
-  if (walk.characters.left < 0) return [UNKNOWN];
-  const { script, fault } = parseLine(line, walk.shell);
-  return [...commandsOfScript(script, walk), ...(fault ? [{ ...UNKNOWN, fault }] : [])];
+function commandsOfLine(line: string, nesting: Nesting): ShellCommand[] {
+  nesting.characters.left -= line.length;
+  // Past the limit it is read all the same, so that what a deny rule finds does not depend on the order of the scripts.
+  const excess = nesting.characters.left < 0 ? 'too many nested scripts' : undefined;
+  const { commands, fault = excess } = parseLine(line, nesting.shell);
+  const found = commands.flatMap((command) => [
+    ...(command.kind === 'simple' && command.words.length > 0
+      ? [commandOf(valuesOf(command.words), false, nesting)]
+      : []),
+    ...settings(command),
+    ...(command.redirects.some(writesOrConnects) ? [SIDE_EFFECT] : []),
+  ]);
+  return fault ? [...found, { ...UNKNOWN, fault }] : found;
 }
 
 /** Every command that a line may run, wherever in the line it sits, in each shell that may run it. */

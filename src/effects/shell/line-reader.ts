@@ -4,7 +4,7 @@ import { describeProgram } from '../programs/index.js';
 import { type Arg, literal, PIPED, UNKNOWN_ARG } from './arg.js';
 import { evaluatesText } from './builtins.js';
 import { type Expansion, expandValue, expandWord, type State } from './expand.js';
-import { parseLine } from './parse.js';
+import { adviceOn, parseLine } from './parse.js';
 import { costOfParsing } from './scanner.js';
 import { type After, assign, beforeAnyRound, either, fewest, STATE_CHANGES } from './state-changes.js';
 import {
@@ -52,12 +52,7 @@ export class LineReader {
         : parseLine(line, this.shell);
     this.#script(script, [{ folder, variables: new Map() }]);
     if (this.#hasBackground) this.#changesFirst(0);
-    if (fault)
-      this.effects.push(
-        unjudged(
-          `it has ${fault}, which is outside the plain shell syntax that is read; write it more simply`,
-        ),
-      );
+    if (fault) this.effects.push(unjudged(adviceOn(fault)));
   }
 
   /** Where commands run side by side or in rounds, each must be judged as if the others' changes came before it. */
@@ -219,40 +214,37 @@ export class LineReader {
     });
   }
 
-  #compound({ kind, scripts, each }: CompoundCommand, expansion: Expansion): After {
+  #compound(command: CompoundCommand, expansion: Expansion): After {
     const { state } = expansion;
-    if (kind === 'if') {
-      const ends: State[] = [];
-      let untaken = [state];
-      for (let at = 0; at < scripts.length; at += 2) {
-        const [test = [], body] = [scripts[at], scripts[at + 1]];
-        const tested = this.#script(test, untaken);
-        const taken = body ? this.#script(body, fewest(tested.ok.length > 0 ? tested.ok : untaken)) : tested;
-        ends.push(...taken.ok, ...taken.failed);
-        if (body) untaken = fewest(tested.failed.length > 0 ? tested.failed : untaken);
-      }
-      return either(...ends, ...(scripts.length % 2 === 0 ? untaken : []));
+    if (command.kind === 'if') return this.#branches(command.scripts, state);
+    if (command.kind === 'loop') return this.#loop(command, expansion);
+    const after = this.#script(command.scripts.flat(), [state]);
+    return command.kind === 'group' ? after : either(state);
+  }
+
+  /** The scripts are pairs of a test and a body, and then perhaps what follows `else`. */
+  #branches(scripts: Script[], state: State): After {
+    const ends: State[] = [];
+    let untaken = [state];
+    for (let at = 0; at < scripts.length; at += 2) {
+      const [test = [], body] = [scripts[at], scripts[at + 1]];
+      const tested = this.#script(test, untaken);
+      const taken = body ? this.#script(body, fewest(tested.ok.length > 0 ? tested.ok : untaken)) : tested;
+      ends.push(...taken.ok, ...taken.failed);
+      if (body) untaken = fewest(tested.failed.length > 0 ? tested.failed : untaken);
     }
-    if (kind !== 'loop') {
-      const after = this.#script(scripts.flat(), [state]);
-      return kind === 'group' ? after : either(state);
-    }
+    return either(...ends, ...(scripts.length % 2 === 0 ? untaken : []));
+  }
+
+  #loop(loop: CompoundCommand, expansion: Expansion): After {
+    const { scripts, each } = loop;
     const values = each?.values.flatMap((word) => expandWord(word, expansion)) ?? [];
-    const start = beforeAnyRound(
-      state,
-      each ? [[{ command: { kind, scripts, each, redirects: [] }, joint: ';' }]] : scripts,
-    );
-    for (const value of values.length > 0 && values.length <= MAX_ROUNDS ? values : [UNKNOWN_ARG])
-      this.#script(scripts.flat(), [
-        each
-          ? assign(
-              { ...expansion, state: start },
-              each.name,
-              value.value === undefined ? UNKNOWN_ARG : value,
-              false,
-            )
-          : start,
-      ]);
-    return either(start);
+    const state = beforeAnyRound(expansion.state, loop);
+    for (const value of values.length > 0 && values.length <= MAX_ROUNDS ? values : [UNKNOWN_ARG]) {
+      const given = value.value === undefined ? UNKNOWN_ARG : value;
+      const start = each ? assign({ ...expansion, state }, each.name, given, false) : state;
+      this.#script(scripts.flat(), [start]);
+    }
+    return either(state);
   }
 }

@@ -2,7 +2,6 @@ import { endsElsewhereInOldBash, type HereDocument, readBody, readDelimiter } fr
 import { readQuoted, readValue, readWord, WORD_END, type WordContext } from './posix-words.js';
 import { parseWith, Scanner } from './scanner.js';
 import {
-  type Command,
   type CompoundCommand,
   type Joint,
   type ParsedLine,
@@ -82,7 +81,8 @@ class PosixParser implements WordContext {
     ) {
       const negated = joint !== '|' && scanner.take(/![ \t]+/y) !== undefined;
       if (joint !== '|' && !negated) scanner.take(TIMED);
-      const command = this.#command();
+      const command = this.#compoundWithRedirects() ?? this.#simple();
+      scanner.read.commands.push(command);
       joint = this.#joint();
       script.push({ command, joint, negated });
     }
@@ -138,9 +138,9 @@ class PosixParser implements WordContext {
     return script;
   }
 
-  #command(): Command {
+  #compoundWithRedirects(): CompoundCommand | undefined {
     const compound = this.#compound();
-    if (!compound) return this.#simple();
+    if (!compound) return undefined;
     const redirects: Redirect[] = [];
     do this.scanner.take(BLANKS);
     while (this.#redirectInto(redirects));
@@ -188,7 +188,6 @@ class PosixParser implements WordContext {
     if (words.length === 0 && redirects.length > 0) scanner.refuse('a redirection with no command');
     if (words.length + assignments.length === 0) scanner.refuse();
     command.source = scanner.line.slice(from, scanner.at).trim();
-    scanner.read.commands.push(command);
     return command;
   }
 

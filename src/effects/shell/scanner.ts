@@ -1,4 +1,4 @@
-import type { ParsedLine, Script, SimpleCommand } from './syntax.js';
+import type { Command, ParsedLine, Script } from './syntax.js';
 
 /** Shells use some of these as marks of their own, and a lone surrogate has no bytes. */
 const CONTROL = /[^\P{Cc}\t\n]|\p{Cs}/u;
@@ -17,7 +17,7 @@ export class Scanner {
   constructor(
     readonly line: string,
     /** Shared with the scanners of backquotes and here-documents in the line. */
-    readonly read: { tokens: number; commands: SimpleCommand[] } = { tokens: 0, commands: [] },
+    readonly read: { tokens: number; commands: Command[] } = { tokens: 0, commands: [] },
   ) {}
 
   get next(): string {
@@ -54,12 +54,10 @@ export function parseWith(line: string, read: (scanner: Scanner) => Script): Par
   try {
     if (CONTROL.test(line)) scanner.refuse('a control character');
     const script = read(scanner);
-    return scanner.done ? { script } : scanner.refuse();
+    return scanner.done ? { script, commands: scanner.read.commands } : scanner.refuse();
   } catch (error) {
     if (!(error instanceof OutsideGrammar)) throw error;
-    return {
-      script: scanner.read.commands.map((command) => ({ command, joint: ';' })),
-      fault: error.message,
-    };
+    const commands = scanner.read.commands.filter(({ kind }) => kind === 'simple');
+    return { script: commands.map((command) => ({ command, joint: ';' })), commands, fault: error.message };
   }
 }

@@ -2,7 +2,7 @@ import { homeOf, located, normalized } from '../paths.js';
 import { isFolder } from '../project.js';
 import { type Arg, literal, UNKNOWN_ARG } from './arg.js';
 import type { Expansion, State } from './expand.js';
-import { fixedValue, type Script } from './syntax.js';
+import { type Command, fixedValue, type SimpleCommand } from './syntax.js';
 import { effectOfSetting } from './variables.js';
 
 const MAX_STATES = 8;
@@ -69,38 +69,34 @@ export const STATE_CHANGES = new Map<string | undefined, Builtin>([
   ],
 ]);
 
+/** The variables that a command may set. Where a name is not literal, it may be any that has a value. */
+function namesSetBy({ assignments, words: [program, ...words] }: SimpleCommand, state: State): string[] {
+  const name = program && fixedValue(program);
+  const named = (name === undefined || STATE_CHANGES.has(name) ? words : []).map((word) =>
+    word
+      .map((part) => (part.kind === 'text' ? part.text : '\0'))
+      .join('')
+      .replace(/=.*/s, ''),
+  );
+  const maySetAny = named.some((text) => text.includes('\0')) && !/^(?:cd|pushd|exit)$/.test(name ?? '');
+  return [...(maySetAny ? state.variables.keys() : named), ...assignments.map((one) => one.name)];
+}
+
 /** The state at the start of any round of a loop: whatever the loop may change is not known. */
-export function beforeAnyRound(state: State, scripts: Script[]): State {
-  const variables = new Map(state.variables);
-  let { folder } = state;
-  const visit = (script: Script): void => {
-    for (const { command } of script) {
-      if (command.kind !== 'simple') {
-        if (command.each) variables.set(command.each.name, UNKNOWN_ARG);
-        if (command.kind !== 'subshell') command.scripts.forEach(visit);
-        continue;
-      }
-      const [program, ...words] = command.words;
-      const name = program && fixedValue(program);
-      if (program && (name === undefined || /^(?:cd|pushd|popd)$/.test(name))) folder = undefined;
-      const mayBeSet = program && (name === undefined || STATE_CHANGES.has(name)) ? words : [];
-      const named = mayBeSet.map(
-        (word) =>
-          word
-            .map((part) => (part.kind === 'text' ? part.text : '\0'))
-            .join('')
-            .split('=')[0] ?? '',
-      );
-      const names =
-        named.some((text) => text.includes('\0')) && !/^(?:cd|pushd|exit)$/.test(name ?? '')
-          ? [...variables.keys()]
-          : named;
-      for (const set of [...names, ...command.assignments.map((assignment) => assignment.name)])
-        variables.set(set, UNKNOWN_ARG);
+export function beforeAnyRound(state: State, loop: Command): State {
+  const start = { folder: state.folder, variables: new Map(state.variables) };
+  const forget = (command: Command): void => {
+    if (command.kind === 'simple') {
+      const [program] = command.words;
+      if (program && /^(?:cd|pushd|popd)$/.test(fixedValue(program) ?? 'cd')) start.folder = undefined;
+      for (const name of namesSetBy(command, start)) start.variables.set(name, UNKNOWN_ARG);
+    } else if (command.kind !== 'subshell') {
+      if (command.each) start.variables.set(command.each.name, UNKNOWN_ARG);
+      for (const step of command.scripts.flat()) forget(step.command);
     }
   };
-  scripts.forEach(visit);
-  return { folder, variables };
+  forget(loop);
+  return start;
 }
 
 /** Past the limit, what the states do not share is no longer known. */

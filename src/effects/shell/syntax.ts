@@ -49,7 +49,9 @@ export type Script = { command: Command; joint: Joint; negated?: boolean }[];
 
 export interface ParsedLine {
   script: Script;
-  /** What is outside the grammar. The script then holds only the simple commands that came before it. */
+  /** Every command of the script, however deeply it sits. Each comes after the commands inside it. */
+  commands: Command[];
+  /** What is outside the grammar. The other two then hold only the simple commands that came before it. */
   fault?: string;
 }
 

@@ -1,6 +1,8 @@
 import { evaluatesText } from './builtins.js';
 import type { Shell } from './syntax.js';
 
+export const MAX_WRAPPERS = 8;
+
 /** A word of a command. One that the shell works out at run time has no known value. */
 export type ShellWord = string | undefined;
 
@@ -91,12 +93,17 @@ function afterOptions(program: string, words: ShellWord[], syntax: Syntax): Wrap
   return [{ at, words: [...known, undefined] }];
 }
 
-function shellScript(words: ShellWord[], shell?: Shell): Wrapped[] {
+/** Where a shell's plain options end, and whether they make the word there a line to run rather than a file. */
+export function shellOperand(words: ShellWord[]): { at: number; isLine: boolean } {
   const at = words.findIndex((word, index) => index > 0 && !/^-[celuxv]+$/.test(word ?? ''));
+  return { at, isLine: at > 0 && words.slice(1, at).some((option) => option?.includes('c')) };
+}
+
+function shellScript(words: ShellWord[], shell?: Shell): Wrapped[] {
+  const { at, isLine } = shellOperand(words);
   const operand = words[at];
-  if (at < 0 || operand === undefined || /^[-+]|^\/(?:dev|proc)\//.test(operand)) return ['unknown'];
-  const inline = words.slice(1, at).some((option) => option?.includes('c'));
-  return [inline ? { at, script: operand, shell } : { at, words: words.slice(at) }];
+  if (operand === undefined || /^[-+]|^\/(?:dev|proc)\//.test(operand)) return ['unknown'];
+  return [isLine ? { at, script: operand, shell } : { at, words: words.slice(at) }];
 }
 
 function findActions(words: ShellWord[]): Wrapped[] {

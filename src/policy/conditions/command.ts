@@ -1,5 +1,5 @@
 import { commandsIn, type ShellCommand } from '../../effects/shell/commands.js';
-import { parseLine } from '../../effects/shell/parse.js';
+import { adviceOn, parseLine } from '../../effects/shell/parse.js';
 import { costOfParsing } from '../../effects/shell/scanner.js';
 import { fixedValue, type Shell } from '../../effects/shell/syntax.js';
 import { programName } from '../../effects/shell/wrappers.js';
@@ -10,10 +10,7 @@ const SPELL_IT_OUT = new Doubt(
   'write it as plain shell commands with literal words, with no variables, globs or indirection',
 );
 
-const doubtAbout = ({ fault }: ShellCommand) =>
-  fault
-    ? new Doubt(`it has ${fault}, which is outside the plain shell syntax that is read; write it more simply`)
-    : SPELL_IT_OUT;
+const doubtAbout = ({ fault }: ShellCommand) => (fault ? new Doubt(adviceOn(fault)) : SPELL_IT_OUT);
 
 function startsWith(command: ShellCommand, prefix: string[]): Outcome {
   const { words } = command;
