@@ -16,26 +16,6 @@ const LIBRARIES = {
     ['diff', 'jose', 'pg', 're2js', 'smol-toml', 'undici', 'uqr'].map((name) => [name, [name]]),
   ),
 };
-/** Dependencies that every start needs, and that load several times faster from the bundle. */
-const ON_THE_START_PATH = ['pino', 'zod'];
-
-const replacing = (filter, contents) => ({
-  name: `replace ${filter}`,
-  setup: ({ onLoad }) => onLoad({ filter }, () => ({ contents })),
-});
-
-// Bundled libraries pass zod around whole, which would bring in its messages in every language.
-const englishOnly = replacing(
-  /zod[\\/]v4[\\/]locales[\\/]index\.js$/,
-  'export { default as en } from "./en.js";',
-);
-
-// `atomically` removes its temporary files through this package, which would also kill the process at the first signal,
-// before the proxy has drained or a program that uses the library has had its say.
-const leaveSignalsAlone = replacing(
-  /when-exit[\\/]dist[\\/]node[\\/]index\.js$/,
-  'export default (cleanUp) => process.once("exit", cleanUp);',
-);
 
 /** Leads an import of a library to its file, from any file but that one. */
 const librariesApart = (own) => ({
@@ -103,7 +83,7 @@ export async function bundleProgram({ dependencies }) {
     minifySyntax: true,
     sourcemap: true,
     metafile: true,
-    external: [...Object.keys(dependencies).filter((name) => !ON_THE_START_PATH.includes(name)), 'pg-native'],
+    external: [...Object.keys(dependencies), 'pg-native'],
   };
   const script = (file, modules, own) =>
     build({
@@ -114,7 +94,7 @@ export async function bundleProgram({ dependencies }) {
       define: OWN_URL.define,
       banner: { js: AS_A_FUNCTION + OWN_URL.code },
       footer: { js: '})' },
-      plugins: [librariesApart(own), englishOnly, leaveSignalsAlone, ...(own ? [] : [builtInsOnce])],
+      plugins: [librariesApart(own), ...(own ? [] : [builtInsOnce])],
     });
   const entry = (file, source, more) =>
     build({ ...common, entryPoints: [source], outfile: `dist/${file}`, ...more });

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import { z } from '../lazy-zod.js';
 import { Policy } from '../policy/policy.js';
 import { PolicyRule } from '../policy/policy-rule.js';
 import { type RuleOf, strictest } from '../policy/rule.js';

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import * as z from 'zod';
+import type { ZodObject } from 'zod';
 import { asObject, type JsonObject } from '../json/values.js';
 import { lazy } from '../lazy.js';
+import { z } from '../lazy-zod.js';
 import type { Site } from '../policy/conditions/condition.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import { isTooLong } from './diff.js';
@@ -27,7 +28,7 @@ interface FileTool {
   /** The argument that the diff stands for. */
   shows: string;
   /** The tool must declare exactly these arguments, and the call must have no others. */
-  input(): z.ZodObject;
+  input(): ZodObject;
   apply(args: JsonObject, text: string, isNew: boolean): Outcome | Promise<Outcome>;
 }
 

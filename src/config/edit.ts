@@ -1,15 +1,9 @@
-import { realpathSync } from 'node:fs';
-import { writeFile } from 'atomically';
 import type { Node } from 'jsonc-parser';
 import { sameJson } from '../json/digest.js';
 import { stringify } from '../json/values.js';
+import { replaceFile } from '../system/replace-file.js';
 import { parseJsonc, readText } from './jsonc.js';
 import { validate } from './validate.js';
-
-/** Atomic, through a link and not over it, and with the file's mode and owner kept. */
-export function replaceFile(file: string, text: string): Promise<void> {
-  return writeFile(realpathSync(file), text);
-}
 
 const endOf = (node: Node) => node.offset + node.length;
 

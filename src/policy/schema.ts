@@ -1,14 +1,15 @@
-import * as z from 'zod';
+import type { RefinementCtx, ZodType } from 'zod';
 import { EFFECT_KINDS, type EffectKind } from '../effects/effect.js';
 import { isNumeric, toUnits } from '../json/decimal.js';
 import { asList } from '../json/values.js';
 import { lazy } from '../lazy.js';
+import { z } from '../lazy-zod.js';
 import { type Conditions, PRESET_ASKS, type RuleOf, STRICTEST_FIRST } from './rule.js';
 
 // Building a schema takes longer than judging a call, so each is built when it is first used.
 
 const text = () => z.string().min(1);
-const oneOrMore = <Item extends z.ZodType>(item: Item) => z.union([item, z.array(item).min(1)]);
+const oneOrMore = <Item extends ZodType>(item: Item) => z.union([item, z.array(item).min(1)]);
 // A bound above 2^53 arrives as an exact number, which compareNumbers() takes like any other.
 const bound = () => z.custom<number>(isNumeric, 'Expected a number').meta({ type: 'number' });
 
@@ -23,7 +24,7 @@ function usesCondition(conditions: Conditions | undefined, name: keyof Condition
 }
 
 const conditions = lazy(
-  (): z.ZodType<Conditions> =>
+  (): ZodType<Conditions> =>
     z
       .strictObject({
         equals: z.unknown().optional().describe('The value is this.'),
@@ -109,7 +110,7 @@ const ONLY_FOR = {
   doubt: 'deny',
 } as const;
 
-function checkRule(rule: RuleOf<unknown>, context: z.RefinementCtx): void {
+function checkRule(rule: RuleOf<unknown>, context: RefinementCtx): void {
   const report = (message: string, ...path: string[]) => context.addIssue({ code: 'custom', message, path });
   const actions = STRICTEST_FIRST.filter((action) => rule[action] !== undefined);
   if (actions.length !== 1) report('A rule needs exactly one of "allow", "ask" and "deny"');
@@ -144,7 +145,7 @@ function checkRule(rule: RuleOf<unknown>, context: z.RefinementCtx): void {
   }
 }
 
-export function ruleSchema<Via>(via: z.ZodType<Via>) {
+export function ruleSchema<Via>(via: ZodType<Via>) {
   return z
     .strictObject({
       allow: oneOrMore(toolPattern()).optional().describe('Tools that run without asking.'),

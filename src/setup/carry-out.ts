@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { replaceFile } from '../config/edit.js';
 import { readText } from '../config/jsonc.js';
 import { UserError } from '../errors.js';
+import { replaceFile } from '../system/replace-file.js';
 import { backUp } from './backups.js';
 import type { Plan } from './plan.js';
 

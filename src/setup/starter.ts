@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { replaceFile } from '../config/edit.js';
 import { parseJsonc, readText } from '../config/jsonc.js';
 import { asObject } from '../json/values.js';
 import type { PresetName } from '../policy/presets/index.js';
+import { replaceFile } from '../system/replace-file.js';
 import { setJson } from './json-edit.js';
 
 /** `allowed` holds the tools of each server that run without asking. */

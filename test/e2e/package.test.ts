@@ -1,15 +1,19 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { SourceMap } from 'node:module';
 import { Spec, Validation } from '@cyclonedx/cyclonedx-library';
 import { expect, test } from 'vitest';
 import { bundledPackages } from '../../scripts/bundled.mjs';
 import { noticesOf } from '../../scripts/notices.mjs';
+import { HookBox } from '../support/hooks.js';
 import { CLI, ROOT, runToEnd, Sandbox } from '../support/sandbox.js';
 
 const built = (file) => readFileSync(`${ROOT}/dist/${file}`, 'utf8');
 const scripts = readdirSync(`${ROOT}/dist`, { recursive: true }).filter(
   (file) => /\.[cm]?js$/.test(file) && file !== 'index.js',
 );
+/** A script that lists, in this file, the modules that its process has loaded. */
+const spyOn = (file) =>
+  `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(file)}, Object.keys(require.cache).join("\\n")))`;
 const { components } = JSON.parse(built('sbom.cdx.json'));
 
 test('the list of bundled packages is CycloneDX, and has each one that a source map names', async () => {
@@ -20,7 +24,7 @@ test('the list of bundled packages is CycloneDX, and has each one that a source 
   const mapped = scripts
     .flatMap((file) => JSON.parse(built(`${file}.map`)).sources)
     .flatMap((source) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(source)?.[1] ?? []);
-  expect(mapped).toEqual(expect.arrayContaining(['preact', 'zod', '@cfworker/json-schema']));
+  expect(mapped).toEqual(expect.arrayContaining(['preact', 'hono', '@cfworker/json-schema']));
   const listed = new Set(components.map(({ name }) => name));
   // These are folders of their hosts' own repositories, under their hosts' licences.
   const isPart = (name) => /^@modelcontextprotocol\/core-internal$|^@secretlint\/secretlint-rule-/.test(name);
@@ -81,12 +85,27 @@ test('the program holds no code of the SDK, and reads as ASCII, which V8 keeps i
   expect(built('program.cjs').match(/.{0,40}[^\0-\x7f]/)).toBeNull();
 });
 
+test('no package that is declared as a dependency has a copy in the build', () => {
+  const declared = Object.keys(JSON.parse(readFileSync(`${ROOT}/package.json`, 'utf8')).dependencies);
+  expect(components.map(({ name }) => name).filter((name) => declared.includes(name))).toEqual([]);
+});
+
+test('once the config has passed its checks, a hook loads neither zod nor pino, and a start no zod', async () => {
+  const box = new HookBox({ holdSeconds: 0 });
+  mkdirSync(box.state);
+  box.env.NODE_OPTIONS = `-r ${box.write('spy.cjs', spyOn(box.path('loaded')))}`;
+  const loaded = () => ['zod', 'pino'].filter((name) => box.read('loaded').includes(`node_modules/${name}/`));
+  await box.says('Bash', { command: 'git status' });
+  expect(loaded()).toEqual(['zod']);
+  expect(await box.says('Bash', { command: 'git status' })).toBe('allow');
+  expect(loaded()).toEqual([]);
+  await runToEnd(process.execPath, [CLI, 'run'], { env: box.env, cwd: box.folder });
+  expect(loaded()).toEqual(['pino']);
+});
+
 test('neither the command nor the library loads a large library as it starts', async () => {
   const box = new Sandbox();
-  const spy = box.write(
-    'spy.cjs',
-    'process.on("exit", () => require("fs").writeFileSync("loaded", Object.keys(require.cache).join("\\n")))',
-  );
+  const spy = box.write('spy.cjs', spyOn(box.path('loaded')));
   for (const args of [[CLI, 'run'], [`${ROOT}/dist/index.js`]]) {
     await runToEnd(process.execPath, ['-r', spy, ...args], {
       env: box.env,

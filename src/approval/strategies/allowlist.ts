@@ -1,5 +1,5 @@
-import * as z from 'zod';
 import type { Decision } from '../../call/decision.js';
+import { z } from '../../lazy-zod.js';
 import { patternMatches } from '../../policy/patterns.js';
 import { toolPattern } from '../../policy/schema.js';
 import { commonOptions } from '../options.js';

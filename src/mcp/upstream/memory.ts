@@ -52,7 +52,6 @@ export class Memory {
     this.saved = this.saved.then(() => this.#write(text)).catch(() => {});
   }
 
-  /** Not with `atomically`, which every start would then have to load. */
   async #write(text: string): Promise<void> {
     const draft = `${this.#file}.${randomUUID()}`;
     await mkdir(path.dirname(draft), { recursive: true, mode: 0o700 });
