@@ -1,4 +1,3 @@
-import { KEEP_CODE_AFTER_MS } from '../config/cache.js';
 import type { Overrides } from '../config/load.js';
 import { chooseConfig } from '../config/state.js';
 import { adviceOf, UsageError } from '../errors.js';
@@ -87,8 +86,6 @@ export async function run(command: string[], options: RunOptions): Promise<void>
   });
   log.info(file ? `Using the config ${file}` : 'There is no config, so every call is asked.');
   if (ignored) log.warn(`Not using ${ignored}. Pass --config to use it.`);
-  // Later than the compiled code is kept, as V8 takes that only under the flags that it was made with.
-  setTimeout(async () => (await import('./heap.js')).keepHeapSmall(), KEEP_CODE_AFTER_MS).unref();
   const signalled = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, resolve);
   }).then(() => {

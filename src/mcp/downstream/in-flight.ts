@@ -1,10 +1,9 @@
-import { BriefMap } from '../../brief-map.js';
 import type { JsonObject } from '../../json/values.js';
 import { failure, type Id, keyOfId, type Message, rpcError, success } from '../rpc/messages.js';
 
 /** A client's requests that are under way, so that it can cancel them. */
 export class InFlight {
-  readonly #controllers = new BriefMap<string, AbortController>();
+  readonly #controllers = new Map<string, AbortController>();
   #onIdle: (() => void)[] = [];
 
   get size(): number {

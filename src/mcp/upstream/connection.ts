@@ -1,4 +1,3 @@
-import { BriefMap } from '../../brief-map.js';
 import { asObject, type JsonObject } from '../../json/values.js';
 import type { Log } from '../../log.js';
 import { membersOf, Unreadable } from '../rpc/decode.js';
@@ -51,7 +50,7 @@ interface Pending {
 /** JSON-RPC with one run of one server. */
 export class Connection {
   readonly link: Link;
-  readonly #pending = new BriefMap<number, Pending>();
+  readonly #pending = new Map<number, Pending>();
   readonly #byProgressToken = new Map<string, Exchange>();
   /** The tokens that outlive their request, since it became a task. */
   readonly #taskTokens = new Set<string>();
@@ -81,7 +80,7 @@ export class Connection {
   }
 
   get busy(): boolean {
-    return this.#pending.values().some(({ exchange }) => exchange);
+    return [...this.#pending.values()].some(({ exchange }) => exchange);
   }
 
   request(method: string, params: JsonObject | undefined, options: RequestOptions = {}): Promise<JsonObject> {
@@ -175,7 +174,7 @@ export class Connection {
   }
 
   #suspects(parent?: Id): Exchange[] {
-    const pending = this.link.streams ? [this.#pendingFor(parent)] : this.#pending.values();
+    const pending = this.link.streams ? [this.#pendingFor(parent)] : [...this.#pending.values()];
     return pending.flatMap((entry) => entry?.exchange ?? []);
   }
 
@@ -212,7 +211,7 @@ export class Connection {
     if (!this.#ended) {
       this.#ended = error;
       this.#closing = this.link.close();
-      for (const { settle } of this.#pending.values()) settle(error);
+      for (const { settle } of [...this.#pending.values()]) settle(error);
       for (const question of this.#questions.values()) question.abort();
       this.events.closed(this, error);
     }
