@@ -96,10 +96,11 @@ export class Conversation implements Past {
       const [[whole], [byHost]] = [await this.#sightings(destination), await this.#sightings(host)];
       const seen = whole ?? byHost;
       const name = shorten(whole || !seen ? destination : host, 120);
+      // Finding nothing proves nothing: a result may have been too long to note, or have spelt it another way.
       notes.push(
         seen
           ? `${name} was first seen in the result of ${when(seen)}.`
-          : `${name} was not seen in any untrusted result, and nobody you trust named it.`,
+          : `${name} is not a known destination. Its source was not found, so it may still come from untrusted text.`,
       );
     }
     return notes;

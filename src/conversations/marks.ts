@@ -6,8 +6,9 @@ import { type JsonObject, stringify } from '../json/values.js';
 import { textsIn } from '../policy/texts.js';
 import { shapedSecrets } from '../text/secrets/shapes.js';
 import { factOf } from './conversation.js';
-import { destinationsIn, hostOf, mentionsIn } from './destinations.js';
+import { destinationsIn, hostOf } from './destinations.js';
 import { fieldsOf, textsOf } from './results.js';
+import { sightingsIn } from './sightings.js';
 
 /** For each result. Past it a field vouches for nothing, and a sighting is not noted. */
 const MAX_IN_A_RESULT = 5000;
@@ -33,11 +34,11 @@ export const holdsSecret = (result: unknown) =>
     (part) => /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/.test(part) || shapedSecrets(part).length > 0,
   );
 
-/** The destinations that a value mentions, and their hosts. */
+/** The destinations that a value may mention, and their hosts. */
 export async function mentionedIn(value: unknown): Promise<string[]> {
   const found = new Set<string>();
   await somePart(value, (part) => {
-    for (const destination of mentionsIn(part))
+    for (const destination of sightingsIn(part))
       found.add(destination).add(hostOf(destination) ?? destination);
     return found.size > MAX_IN_A_RESULT;
   });
