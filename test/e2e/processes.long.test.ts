@@ -153,7 +153,9 @@ test('with one upstream fine, one silent, one exiting and one slow, each cause i
 
 test('a slow upstream is described and listed as it was last time, and a call waits for it', async () => {
   const box = new Sandbox({ default: 'allow' });
-  box.configure({ mcpServers: { up: box.scripted({ startWhen: box.write('go', '') }) } });
+  box.configure({
+    mcpServers: { up: box.scripted({ startWhen: box.write('go', ''), instructions: 'Use up well.' }) },
+  });
   const first = await connect(box);
   const names = await first.toolNames();
   first.child.stdin.end();

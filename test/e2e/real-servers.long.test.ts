@@ -57,7 +57,8 @@ test.each(Object.keys(SDKS))('%s has calls allowed, denied and asked on the real
   expect(box.read('files/a.txt')).toBeUndefined();
   expect(statusOf(await call('fs__write_file', { path, content: 'two' }))).toBe('ran');
   expect(textOf(await call('fs__read_text_file', { path }))).toBe('two');
-  expect(textOf(await call('all__echo', { message: 'hi' }))).toBe('Echo: hi');
+  // This server's instructions follow, if it was slow to start.
+  expect((await call('all__echo', { message: 'hi' })).content[0].text).toBe('Echo: hi');
   if (sdk.endsWith('auto')) expect(client.getNegotiatedProtocolVersion()).toBe('2026-07-28');
 });
 

@@ -63,7 +63,7 @@ export class LegacyFront {
   ): Promise<JsonObject> {
     if (method === 'ping') return {};
     if (method === 'initialize')
-      return { protocolVersion: this.#client.version, ...(await this.session.describe()) };
+      return { protocolVersion: this.#client.version, ...(await this.session.greet()) };
     this.#release();
     const progress = new Progress(params, outlet, signal);
     const exchange: Exchange = {

@@ -67,7 +67,7 @@ export class ModernFront {
     if (REMOVED.has(method)) throw rpcError('unknownMethod', 'Method not found');
     let result: JsonObject;
     if (method === 'server/discover') {
-      const { capabilities, instructions } = await this.session.describe();
+      const { capabilities, instructions } = await this.session.greet();
       result = { supportedVersions: [MODERN_VERSION], capabilities, instructions };
     } else if (method === 'subscriptions/listen')
       result = await this.#listeners.listen(this.session, id, leg);

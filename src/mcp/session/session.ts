@@ -9,6 +9,7 @@ import { Upstream } from '../upstream/upstream.js';
 import { Catalog } from './catalog.js';
 import type { Client } from './client.js';
 import { type Description, describe } from './describe.js';
+import { LateInstructions } from './late-instructions.js';
 import { Prompts } from './prompts.js';
 import { Relay } from './relay.js';
 import { Resources } from './resources.js';
@@ -25,6 +26,7 @@ export class Session {
   readonly tasks = new Tasks(() => this.upstreams);
   /** What the client was told in its handshake. */
   described?: Description;
+  readonly #lateInstructions = new LateInstructions();
   readonly #relay: Relay;
   readonly #unsubscribe: (() => void)[];
   #sources: ToolSource[];
@@ -120,9 +122,20 @@ export class Session {
     return this.described;
   }
 
+  /** The answer to a handshake. */
+  async greet(): Promise<Description> {
+    const description = await this.describe();
+    this.#lateInstructions.noteHandshake(this.upstreams);
+    return description;
+  }
+
   async handle(exchange: Exchange): Promise<JsonObject> {
     if (this.#relay.wantsRoots && MAY_ASK.has(exchange.method)) await this.#relay.askForRoots(exchange);
-    return route(this, exchange);
+    const result = await route(this, exchange);
+    // The result of a cancelled call reaches nobody.
+    if (exchange.method !== 'tools/call' || exchange.signal.aborted) return result;
+    const source = this.catalog.entries.get(String(exchange.params?.name))?.source;
+    return source ? this.#lateInstructions.addTo(result, source.upstream) : result;
   }
 
   /** A notification from the client. */
