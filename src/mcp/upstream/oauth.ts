@@ -112,7 +112,7 @@ async function challengeOf(url: string) {
   return extractWWWAuthenticateParams(response);
 }
 
-export interface LoginOptions {
+interface LoginOptions {
   /** For an authorization server that does not register clients by itself. */
   client?: { client_id: string; client_secret?: string };
   port?: number;

@@ -27,10 +27,6 @@ export class Pool<Item extends Pooled> {
     return this.#slots.get(key)?.item;
   }
 
-  items(): Item[] {
-    return [...this.#slots.values()].map(({ item }) => item);
-  }
-
   #idle(): [string, Slot<Item>][] {
     return [...this.#slots]
       .filter(([, { users, item }]) => users === 0 && !item.waitsForRetry)
