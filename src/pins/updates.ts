@@ -24,9 +24,15 @@ async function waitingFor(db: Database, { server, tool, digest }: PinRow): Promi
 /** Answers the changes that were shown, as far as they are still current. Resolves to how many are. */
 function answerChanges(
   status: 'accepted' | 'refused',
-  apply: (db: Database, row: PinRow, by: string) => Promise<void>,
+  apply: (db: Database, row: PinRow, by: string, except: string[]) => Promise<void>,
 ) {
-  return (store: Store, server: string, digests: string[], by: string): Promise<number> =>
+  return (
+    store: Store,
+    server: string,
+    digests: string[],
+    by: string,
+    except: string[] = [],
+  ): Promise<number> =>
     store.change(async (db) => {
       const rows = offeredIn(await rowsOfChangedTools(db)).filter(
         (row) => nameOn(row.server) === server && digests.includes(row.digest),
@@ -35,14 +41,14 @@ function answerChanges(
         const detail = { by, reason: `A changed definition was ${status}.` };
         await appendEntry(db, { kind: 'admin', id: row.digest, server, tool: row.tool, status, detail });
         await db.deleteFrom('marks').where('name', '=', refusalMark(row)).execute();
-        await apply(db, row, by);
+        await apply(db, row, by, except);
       }
       return rows.length;
     });
 }
 
-/** A call that waits for nothing else is then left to the rules. */
-export const acceptChanges = answerChanges('accepted', async (db, row, by) => {
+/** A call that waits for nothing else is then left to the rules, `except` those whose cards are being changed. */
+export const acceptChanges = answerChanges('accepted', async (db, row, by, except) => {
   await db
     .updateTable('pins')
     .set({ accepted_at: Date.now() })
@@ -50,7 +56,7 @@ export const acceptChanges = answerChanges('accepted', async (db, row, by) => {
     .where('digest', '=', row.digest)
     .execute();
   for (const request of await waitingFor(db, row)) {
-    if (request.payload.ask.ruleIds.length > 1) continue;
+    if (request.payload.ask.ruleIds.length > 1 || except.includes(request.id)) continue;
     await settle(db, request, true, { by, demand: BY_THE_RULES, reason: "The tool's update was accepted." });
   }
 });

@@ -16,7 +16,11 @@ import type { InboxState } from './views.js';
 
 const HEARTBEAT_MS = 25_000;
 
-const changesSchema = z.object({ server: z.string(), digests: z.array(z.string()).min(1) });
+const changesSchema = z.object({
+  server: z.string(),
+  digests: z.array(z.string()).min(1),
+  except: z.array(z.string()).optional(),
+});
 
 /** The routes behind the key. `tabs` holds one entry for each page that is connected. */
 export function createApi(context: InboxContext, tabs: Set<unknown>): Hono<SignedIn> {
@@ -64,8 +68,8 @@ export function createApi(context: InboxContext, tabs: Set<unknown>): Hono<Signe
   );
 
   api.post('/pins/accept', async (c) => {
-    const { server, digests } = changesSchema.parse(await c.req.json());
-    return c.json({ accepted: await acceptChanges(store, server, digests, c.var.answerer.by) });
+    const { server, digests, except } = changesSchema.parse(await c.req.json());
+    return c.json({ accepted: await acceptChanges(store, server, digests, c.var.answerer.by, except) });
   });
 
   api.post('/pins/refuse', async (c) => {

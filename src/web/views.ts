@@ -16,8 +16,11 @@ export interface Input {
 /** What is wrong with an edit. An empty path stands for the whole call. */
 export type Faults = { path: Input['path']; text: string }[];
 
-/** What an edit would come to. */
-export interface EditView extends Pick<Card, 'diff' | 'note'>, Pick<RequestView, 'narrow'> {
+/** What an edit would come to. All of it is about the edited call. */
+export interface EditView
+  extends Pick<Card, 'summary' | 'warnings' | 'diff' | 'note'>,
+    Pick<RequestView, 'narrow'> {
+  reason?: string;
   faults: Faults;
 }
 
@@ -30,6 +33,8 @@ export interface RequestView {
   description?: string;
   reason: string;
   card: Card;
+  /** When the card was drawn, as an ISO time. Set only if this process cannot judge the request again. */
+  asOf?: string;
   argumentsText: string;
   inputs: Input[];
   /** An empty field for each argument that the tool declares. */

@@ -8,19 +8,20 @@ import { onTerminal, quoted } from '../support/terminal.js';
 import { ALLOW, useBrowser } from './browser.js';
 
 const PUSH = { command: 'git push origin main' };
-const RULE = {
+const ruleFor = (box) => ({
   allow: 'up/shell',
-  does: { send: { command: 'git push', equals: 'origin' } },
+  does: { send: { command: 'git push', with: ['*'], equals: 'origin', branch: 'main' } },
   only: ['command'],
-};
+  project: box.path('shop'),
+});
 
 const rulesIn = (box) => JSON.parse(box.read('proxy.config.json')).rules;
 
 /** The rule is in the config, a like call runs unasked, and one to another remote does not. */
 async function expectLearned(box, client) {
   await until(() => client.child.log.includes('Reloaded'));
-  expect(rulesIn(box)).toEqual([RULE]);
-  expect(statusOf(await client.call('shell', { command: 'git push origin fix' }))).toBe('ran');
+  expect(rulesIn(box)).toEqual([ruleFor(box)]);
+  expect(statusOf(await client.call('shell', { command: 'git status && git push origin main' }))).toBe('ran');
   client.call('shell', { command: 'git push elsewhere main' });
   await box.pending();
 }
@@ -50,7 +51,7 @@ describe.skipIf(lacks('Chromium') || lacks('git'))('"always" on the page', () =>
     await marked(0);
     for (const key of ['g', 'End']) await keys.press(key);
     const rule = page.locator('.grant pre');
-    expect(JSON.parse(await rule.innerText())).toEqual(RULE);
+    expect(JSON.parse(await rule.innerText())).toEqual(ruleFor(box));
     const { y, height } = await rule.boundingBox();
     expect(y + height).toBeLessThan((await page.locator('.bar').boundingBox()).y);
     expect(rulesIn(box)).toBeUndefined();
@@ -100,7 +101,7 @@ describe.skipIf(lacks('script') || lacks('git'))('"always" in review', () => {
 
   test('shows its rule first, writes it, and the next like call runs unasked', async () => {
     const { box, client, terminal, result } = await reviewing();
-    expect(JSON.parse(/add to your config:\s+(.*)/.exec(terminal.screen())[1])).toEqual(RULE);
+    expect(JSON.parse(/add to your config:\s+(.*)/.exec(terminal.screen())[1])).toEqual(ruleFor(box));
     expect(rulesIn(box)).toBeUndefined();
     terminal.type('always\n');
     await terminal.shows('Allowed, and added to');

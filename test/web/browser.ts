@@ -10,6 +10,7 @@ import { PROGRAMS } from '../support/needs.js';
 
 export const ALLOW = 'ControlOrMeta+Enter';
 export const DENY = 'ControlOrMeta+d';
+export const EDIT = 'ControlOrMeta+e';
 
 /** The page's pause after a change is a stated time, and nothing tells of its end. */
 export const settle = () => setTimeout(SETTLE_MS + 100);
@@ -129,6 +130,32 @@ export function useBrowser() {
     return { ...tab, box, client, ask, denyElsewhere, ran };
   }
   return { visit, open };
+}
+
+/** Changes what the server answers. A request that outlives its test is dropped. */
+export const rewrite = (page, path, change) =>
+  page.route(path, (route) =>
+    route
+      .fetch()
+      .then(async (response) => route.fulfill({ response, json: change(await response.json()) }))
+      .catch(() => route.abort().catch(() => {})),
+  );
+
+/** Lays `changes` over every card that the page loads. Each `redraw(changes)` is a new version of the same revision. */
+export async function redrawing({ page, box }) {
+  let [drawn, laid] = [0, {}];
+  await rewrite(page, '**/api/state', (state) => ({
+    ...state,
+    requests: state.requests.map((request) => ({ ...request, version: `${request.version}.${drawn}` })),
+  }));
+  await rewrite(page, /api\/requests\?ids/, (views) =>
+    views.map((view) => ({ ...view, ...laid, card: { ...view.card, ...laid.card } })),
+  );
+  return async function redraw(changes) {
+    [drawn, laid] = [drawn + 1, changes];
+    // Any change of the store makes the page look again.
+    await inboxApi(box, 'pins/accept', { server: 'none', digests: ['none'] });
+  };
 }
 
 export const WITH_FILES = { servers: (box) => ({ fs: box.filesystem() }) };

@@ -2,31 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { statusOf, textOf } from '../support/client.js';
 import { inboxApi } from '../support/inbox.js';
 import { lacks } from '../support/needs.js';
-import { useBrowser, WITH_FILES } from './browser.js';
+import { ALLOW, redrawing, settle, useBrowser, WITH_FILES } from './browser.js';
 
 const field = (card, name) => card.getByLabel(name, { exact: true });
 
 describe.skipIf(lacks('Chromium'))("a card's draft", () => {
   const { open } = useBrowser();
-
-  test('is what a selection sends: its edit, its grant and its reason', async () => {
-    const { box, card, button, ask, ran } = await open();
-    const calls = [];
-    for (const n of [1, 2, 3, 4]) calls.push(await ask('write', { path: `/w/${n}` }));
-    await card(0).getByLabel('Remember').selectOption('tool');
-    await button('Edit', card(1)).click();
-    await field(card(1), 'path').fill('/w/edited');
-    for (const at of [2, 3]) await card(at).getByLabel('Reason').fill(`Not ${at}`);
-    for (const at of [0, 1]) await card(at).getByLabel('Select').click({ delay: 300 });
-    await button('Allow 2 selected').click();
-    await Promise.all([calls[0].result, calls[1].result]);
-    expect(ran()).toEqual([{ path: '/w/1' }, { path: '/w/edited' }]);
-    expect(await box.json('grants')).toMatchObject([{ scope: 'any arguments' }]);
-    await card(2).getByLabel('Select').check();
-    await button('Select all shown').click();
-    await button('Deny 2 selected').click();
-    for (const at of [2, 3]) expect(textOf(await calls[at].result)).toContain(`Not ${at}`);
-  });
 
   test('stores the grant that it states, after an edit too, and no other', async () => {
     const { box, page, card, button, ask } = await open();
@@ -117,5 +98,114 @@ describe.skipIf(lacks('Chromium'))("a card's draft", () => {
       force: true,
       path: '',
     });
+  });
+
+  test('keeps its call waiting when the update of its tool is accepted', async () => {
+    const { box, client, page, card, button, ask } = await open({ default: 'allow' });
+    for (const description of ['First.', 'Second.'])
+      await client.call('define', { name: 'fresh', description }).then(() => client.toolNames());
+    const calls = [];
+    for (const to of ['edited', 'refused', 'untouched']) calls.push(await ask('fresh', { to }));
+    await button('Edit', card(0)).click();
+    await field(card(0), 'to').fill('mended');
+    await card(1).getByLabel('Reason').fill('Not this one');
+    await page.getByText('The server up changed 1 tool').click();
+    await button('Accept update').click();
+    expect(statusOf(await calls[2].result)).toBe('ran');
+    expect((await box.json('pending')).map(({ id }) => id)).toEqual([calls[0].id, calls[1].id]);
+    await button('Allow edited').click();
+    expect(textOf(await calls[0].result)).toContain('mended');
+    await button('Deny').click();
+    expect(textOf(await calls[1].result)).toContain('Not this one');
+  });
+
+  test('outlives a redrawn card, which says how old its facts are', async () => {
+    const inbox = await open();
+    const { page, keys, card, button, ask, ran } = inbox;
+    const redraw = await redrawing(inbox);
+    const { result } = await ask('write', { path: '/w/' });
+    await card(0).getByLabel('Remember').selectOption('call');
+    await button('Edit').click();
+    await keys.press('End');
+    await keys.type('half');
+    expect(await card(0).innerText()).not.toContain('facts');
+    await redraw({ asOf: new Date(Date.now() - 12 * 60_000).toISOString() });
+    await page.getByText('The facts on this card are 12 min old').waitFor();
+    await keys.type('-whole');
+    expect(await card(0).getByLabel('Remember').inputValue()).toBe('call');
+    await settle();
+    await keys.press(ALLOW);
+    await result;
+    expect(ran()).toEqual([{ path: '/w/half-whole' }]);
+  });
+
+  test("shows the edited call's summary, reason and warnings, and never those of other arguments", async () => {
+    const inbox = await open();
+    const { page, card, button, ask, shoot } = inbox;
+    const foundIn = (word) => ({
+      summary: `Sends ${word}.`,
+      warnings: [`Mind ${word}.`],
+      reason: `Why ${word}.`,
+    });
+    const shown = async () => (await card(0).innerText()).match(/(?<=Sends |Why |Mind )\w+(?=\.)/g) ?? [];
+    const shows = (word) => expect.poll(shown).toEqual([word, word, word]);
+    const redraw = await redrawing(inbox);
+    const original = { reason: 'Why first.', card: foundIn('first') };
+    await redraw(original);
+    const previews = [];
+    await page.route('**/preview', (route) => previews.push(route));
+    const previewOf = async (word) => {
+      const find = () => previews.findIndex((route) => route.request().postData().includes(word));
+      await expect.poll(find).toBeGreaterThanOrEqual(0);
+      return previews.splice(find(), 1)[0];
+    };
+    const reply = (route, word) => route.fulfill({ json: { faults: [], ...foundIn(word) } });
+    async function type(word) {
+      await field(card(0), 'to').fill(word);
+      expect(await shown()).toEqual([]);
+      return previewOf(word);
+    }
+
+    await ask('echo', { to: 'first' });
+    await button('Edit').click();
+    await shows('first');
+    await reply(await type('second'), 'second');
+    await shows('second');
+    await shoot('edited-findings');
+    const late = await type('third');
+    await reply(await type('fourth'), 'fourth');
+    await shows('fourth');
+    await reply(late, 'third');
+    await settle();
+    await shows('fourth');
+
+    await redraw(original);
+    const again = await previewOf('fourth');
+    expect(await shown()).toEqual([]);
+    await again.abort();
+    await page.getByText('This edit could not be checked.').waitFor();
+    await button('Discard edit').click();
+    await shows('first');
+  });
+
+  test('is dropped when its edit is stored but asked again, and the card says so and keeps the mark', async () => {
+    const inbox = await open();
+    const { page, keys, card, ask, button, marked, ran } = inbox;
+    const redraw = await redrawing(inbox);
+    for (const path of ['/w/a', '/w/next']) await ask('write', { path });
+    await button('Edit').click();
+    await field(card(0), 'path').fill('/w/other');
+    await page.route('**/answer', (route) => route.fulfill({ json: { status: 'open' } }), { times: 1 });
+    await marked(0);
+    await keys.press(ALLOW);
+    await page.locator('textarea').waitFor({ state: 'detached' });
+    await redraw({ revision: 2, edited: true, card: { diff: { path: '/w/other', text: '-kept\n+lost\n' } } });
+    expect(await card(0).getByRole('alert').innerText()).toMatch(/^Not allowed yet.*allow it again/);
+    expect(await card(0).locator('.removed').innerText()).toContain('kept');
+    await marked(0);
+    const sent = page.waitForRequest('**/answer');
+    expect(ran()).toEqual([]);
+    await keys.press(ALLOW);
+    expect((await sent).postDataJSON()).toEqual({ allow: true, revision: 2 });
   });
 });

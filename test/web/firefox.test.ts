@@ -52,7 +52,7 @@ describe.skipIf(lacks('Firefox'))('the main path in Firefox', () => {
     await expect.poll(() => textIn('.result')).toContain('Denied');
 
     const third = await write('tea\n');
-    await keyboard.press('e');
+    await chord('e');
     await page.focus('.box:nth-child(2) textarea');
     await chord('a');
     await keyboard.type('coffee\n');

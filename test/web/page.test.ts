@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { approvalOf, statusOf, textOf } from '../support/client.js';
 import { lacks } from '../support/needs.js';
-import { ALLOW, DENY, expectSoundLayout, useBrowser, WITH_FILES } from './browser.js';
+import { ALLOW, DENY, EDIT, expectSoundLayout, rewrite, useBrowser, WITH_FILES } from './browser.js';
 
 describe.skipIf(lacks('Chromium'))('the main path', () => {
   const { open } = useBrowser();
@@ -30,7 +30,7 @@ describe.skipIf(lacks('Chromium'))('the main path', () => {
 
     const third = await write('tea\n');
     await marked(2);
-    await keys.press('e');
+    await keys.press(EDIT);
     await card(2).getByLabel('content', { exact: true }).fill('coffee\n');
     await keys.press(ALLOW);
     expect([statusOf(await third.result), box.read('files/list.txt')]).toEqual(['ran', 'coffee\n']);
@@ -79,6 +79,20 @@ describe.skipIf(lacks('Chromium'))('a card', () => {
     await shoot('results');
     await button('Clear finished').click();
     expect(await page.getByRole('article').count()).toBe(0);
+  });
+
+  test('says why its call failed, and so does History', async () => {
+    const { page, card, button, ask } = await open();
+    const failure = 'The disk is <b>full</b>.';
+    const explain = (_, value) => (value?.state === 'failed' ? { ...value, failure } : value);
+    await rewrite(page, /api\/(history|requests\/outcomes)/, (json) =>
+      JSON.parse(JSON.stringify(json), explain),
+    );
+    await ask('fail', { code: 1, message: 'no' });
+    await button('Allow').click();
+    await card(0).getByText(failure).waitFor();
+    await button('History').click();
+    await page.getByRole('listitem').getByText(failure).waitFor();
   });
 
   test('keeps markup as text, marks invisible characters, and lets Hebrew read from the right', async () => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { Random } from '../faults/random.mjs';
 import { statusOf } from '../support/client.js';
 import { lacks } from '../support/needs.js';
-import { ALLOW, DENY, settle, useBrowser } from './browser.js';
+import { ALLOW, DENY, EDIT, settle, useBrowser } from './browser.js';
 import { installOnlooker } from './onlooker.js';
 
 const SEED = process.env.PAGE_SEED ?? '1';
@@ -63,7 +63,7 @@ describe.skipIf(lacks('Chromium'))('random typing, clicks, scrolling, arrivals a
         for (let count = 1 + random.below(6); count > 0; count--)
           await (random.oneIn(2) ? keys.type(random.pick(WORDS)) : keys.press(random.pick(KEYS)));
       },
-      shortcut: () => keys.press('Escape').then(() => keys.press(random.pick([...'jjkxec']))),
+      shortcut: () => keys.press('Escape').then(() => keys.press(random.pick([...'jjkxc', EDIT]))),
       scroll: () => page.evaluate((by) => scrollBy(0, by), random.below(1200) - 600),
       async chord() {
         const allow = !random.oneIn(4);

@@ -45,6 +45,25 @@ describe.skipIf(lacks('Chromium'))('approvers', () => {
     expect(await second.page.getByRole('article').count()).toBe(0);
   });
 
+  test('with no proxy, the page says so wherever it is scrolled, and signing out still clears it', async () => {
+    const { client, page, button, ask } = await open({ holdSeconds: 0 });
+    for (const n of [1, 2, 3]) await ask('echo', { n, text: 'private\n'.repeat(25) });
+    client.child.kill();
+    const banner = page.getByText('Not connected');
+    await banner.waitFor();
+    for (const width of [390, 1280])
+      for (const top of [0, 10_000]) {
+        await page.setViewportSize({ width, height: 600 });
+        await page.evaluate((y) => scrollTo(0, y), top);
+        const { y, height } = await banner.boundingBox();
+        expect([y >= 0, y + height <= 600]).toEqual([true, true]);
+      }
+    await button('Sign out').click();
+    await page.getByText('Sign in to answer').waitFor();
+    expect(await page.locator('body').innerText()).not.toMatch(/private|Waiting/);
+    await expect.poll(() => page.title()).toBe('Approvals');
+  });
+
   test('a quorum says when it cannot be met, takes a key on its card, counts a person once, and names the last', async () => {
     const { box, page, card, button, ask } = await open({
       holdSeconds: 0,
@@ -80,6 +99,7 @@ describe.skipIf(lacks('Chromium'))('approvers', () => {
     await button('Allow edited').click();
     await page.getByText('The arguments were edited').waitFor();
     await page.locator('textarea').waitFor({ state: 'detached' });
+    expect(await page.getByText('Not allowed yet').count()).toBe(0);
     await button('Deny').click();
     expect(textOf(await result)).toContain('denied by lead');
   });

@@ -22,6 +22,7 @@ export interface CallRow extends Shown {
   status: string;
   by?: string;
   reason?: string;
+  failure?: string;
   durationMs?: number;
   /** The grant that decided it, or with `madeHere` the one that was made from it. */
   grant?: { id: string; madeHere: boolean; grantedBy?: string; scope?: string };

@@ -20,6 +20,7 @@ export interface Standing {
   /** Who decided. Words that fit after "denied by". */
   by?: string;
   reason?: string;
+  failure?: string;
 }
 
 const OUTCOMES: Record<string, CallState> = {

@@ -99,7 +99,11 @@ export function Actions({ entry, selecting }: { entry: Entry; selecting: boolean
   const set = (changes: Partial<Draft>) => dispatch({ type: 'draft', id: item.id, changes });
   const narrow = draft.scope === 'narrow' && narrowOf(entry);
   const always = draft.scope === 'always' && item.always;
-  const subject = `${item.revision} ${selecting} ${narrow} ${always}`;
+  const subject = `${item.version} ${selecting} ${narrow} ${always}`;
+  const discard = () => {
+    set({ edit: undefined });
+    dispatch({ type: 'reveal' });
+  };
   // An edit starts the count again, so it may be allowed anew.
   const counted = item.quorum?.allowedByYou && !draft.edit;
   return (
@@ -118,7 +122,8 @@ export function Actions({ entry, selecting }: { entry: Entry; selecting: boolean
           <button
             type="button"
             data-control="edit"
-            onClick={() => set({ edit: draft.edit ? undefined : item.inputs })}
+            data-chord="press"
+            onClick={draft.edit ? discard : () => set({ edit: item.inputs })}
           >
             {draft.edit ? 'Discard edit' : 'Edit'}
           </button>

@@ -1,45 +1,60 @@
+import type { CallState, Outcome } from '../../audit/outcomes.js';
 import { messageOf } from '../../errors.js';
 import { plural } from '../../text/visible.js';
-import { post } from './server.js';
+import { get, post } from './server.js';
 import { dispatch, workNow } from './use-work.js';
-import { type Entry, idsOf, isDrafted, narrowOf, ruleWouldOverrun } from './work.js';
+import { draftedIn, type Entry, idsOf, narrowOf, ruleWouldOverrun, sharedReasonOf } from './work.js';
 
 const OVERRUNS =
   'The rule could run another call of this tool, whose card has an edit or a reason. Answer that card first.';
 
-function bodyOf(entry: Entry, allow: boolean, except: string[]): object {
+const NOT_ALLOWED: CallState[] = ['waiting', 'denied', 'deniedLate', 'refused', 'stopped', 'lapsed'];
+
+function bodyOf(entry: Entry, allow: boolean, except: string[], reason?: string): object {
   const { item, draft } = entry;
   const { scope, seconds } = draft;
   const grant = allow && item.rememberable && scope !== 'always' && scope;
   return {
     allow,
     revision: item.revision,
-    reason: draft.reason.trim() || undefined,
+    reason: draft.reason.trim() || reason,
     inputs: allow ? draft.edit : undefined,
     always: allow && scope === 'always' ? (item.always ?? 'none') : undefined,
     remember: grant ? { scope, seconds, words: narrowOf(entry) ?? '', except } : undefined,
   };
 }
 
-/** The one way to answer: sends each card as it stands, in order. */
+async function isAllowed(id: string): Promise<boolean> {
+  const outcomes = await get<Record<string, Outcome>>(`requests/outcomes?ids=${id}`).catch(() => undefined);
+  return !NOT_ALLOWED.includes(outcomes?.[id]?.state ?? 'waiting');
+}
+
+/** The one way to answer: sends each card as it stands. */
 export async function answer(entries: Entry[], allow: boolean): Promise<void> {
-  // A grant must not run another card's call as it was sent, while that card shows something else.
-  const except = idsOf([...entries, ...workNow().entries.filter(isDrafted)]);
+  const except = [...idsOf(entries), ...draftedIn(workNow())];
+  const reason = allow ? undefined : sharedReasonOf(entries);
+  const addsRule = ({ draft }: Entry) => allow && draft.scope === 'always';
   for (const { item, draft } of entries)
     dispatch({ type: 'send', id: item.id, edit: allow ? draft.edit : undefined });
   let failed = 0;
-  for (const entry of entries) {
+  let ruleAdded = false;
+  // A new rule answers the waiting calls that it covers, so rules go last, and one may still overtake the next.
+  for (const entry of [...entries.filter((entry) => !addsRule(entry)), ...entries.filter(addsRule)]) {
     const { id } = entry.item;
     try {
       if (allow && ruleWouldOverrun(workNow(), entry)) throw new Error(OVERRUNS);
       const { status } = await post<{ status: string }>(
         `requests/${id}/answer`,
-        bodyOf(entry, allow, except),
+        bodyOf(entry, allow, except, reason),
       );
+      ruleAdded ||= addsRule(entry);
       dispatch({ type: 'sent', id, status });
     } catch (error) {
-      failed++;
-      dispatch({ type: 'fail', id, error: messageOf(error) });
+      if (ruleAdded && (await isAllowed(id))) dispatch({ type: 'sent', id, status: 'approved' });
+      else {
+        failed++;
+        dispatch({ type: 'fail', id, error: messageOf(error) });
+      }
     }
   }
   if (failed > 0)

@@ -1,51 +1,31 @@
-import { answer } from './answer.js';
 import { CHORDS } from './keys.js';
-import { SteadyButton } from './steady.js';
-import { dispatch } from './use-work.js';
-import { canAnswer, idsOf, selectedIn, type Work } from './work.js';
+import { Selection } from './selection.js';
+import type { Work } from './work.js';
 
 const KEYS = {
   [CHORDS.allow]: 'allow',
   [CHORDS.deny]: 'deny',
+  [CHORDS.edit]: 'edit',
   j: 'next',
   k: 'back',
   r: 'reason',
-  e: 'edit',
   g: 'remember',
   x: 'select',
   c: 'clear finished',
 };
 
-function Selection({ work }: { work: Work }) {
-  const selected = selectedIn(work);
-  const subject = work.selection.join();
-  return (
-    <section class="bulk" aria-label="Selected requests">
-      <button
-        type="button"
-        onClick={() => dispatch({ type: 'select', ids: idsOf(work.entries.filter(canAnswer)) })}
-      >
-        Select all shown
-      </button>
-      <button type="button" onClick={() => dispatch({ type: 'select', ids: [] })}>
-        Clear
-      </button>
-      <SteadyButton chord="allow" subject={subject} onPress={() => answer(selected, true)}>
-        Allow {selected.length} selected
-      </SteadyButton>
-      <SteadyButton chord="deny" subject={subject} onPress={() => answer(selected, false)}>
-        Deny {selected.length} selected
-      </SteadyButton>
-    </section>
-  );
-}
-
-/** Always in view: why an input did nothing, the selection, and the keys. */
-export function Bar({ work, showsCards }: { work: Work; showsCards: boolean }) {
+/** Always in view: a lost connection, why an input did nothing, the selection, and the keys. */
+export function Bar({ work, showsCards, lost }: { work: Work; showsCards: boolean; lost: boolean }) {
   const { message, stopped, selection, entries } = work;
   return (
     <footer class="bar">
       <div role="status">
+        {lost && (
+          <p class="lost">
+            <strong>Not connected.</strong> The page comes back when a proxy or{' '}
+            <code>mcp-approval-proxy inbox</code> runs, and reaches its store.
+          </p>
+        )}
         {message && (
           <p class="message">
             {message} {stopped && <strong>Keys are stopped until you press Esc or click.</strong>}

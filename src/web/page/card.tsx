@@ -4,12 +4,13 @@ import { Arguments, FileChange } from './arguments.js';
 import { Diff } from './diff.js';
 import { Editor } from './editor.js';
 import { ErrorNote } from './error-note.js';
+import { Findings, foundFor } from './findings.js';
 import { KeyForm } from './key-form.js';
 import { Result } from './result.js';
-import { Text, TimeLeft } from './text.js';
+import { Text, TimeLeft, TimeSince } from './text.js';
 import type { Inbox } from './use-inbox.js';
 import { dispatch } from './use-work.js';
-import { canAnswer, type Entry, statusOf, type Work } from './work.js';
+import { canAnswer, type Entry, isOpen, statusOf, type Work } from './work.js';
 
 interface Props {
   entry: Entry;
@@ -28,31 +29,22 @@ function Quorum({ needs, allowedBy, unreachable }: NonNullable<RequestView['quor
 }
 
 function Question({ entry, work, inbox }: Props) {
-  const { item, draft, preview } = entry;
-  const { card, quorum, objection } = item;
+  const { item, draft, askedAgain } = entry;
+  const { card, quorum, objection, asOf } = item;
+  const { found, outdated } = foundFor(entry);
   return (
     <>
-      {card.summary && !draft.edit && (
-        <p class="summary">
-          <Text>{card.summary}</Text>
+      {askedAgain && isOpen(entry) && (
+        <p class="note" role="alert">
+          <strong>Not allowed yet.</strong> Your edit is saved, and this card now shows what it would change.
+          Look at it, then allow it again.
         </p>
       )}
-      <p class="why">
-        <Text>{item.reason}</Text>
-        {item.edited && <strong> The arguments were edited.</strong>}
-      </p>
-      {card.warnings?.[0] && (
-        <div class="note warnings">
-          {card.warnings.map((warning) => (
-            <p key={warning}>
-              <Text>{warning}</Text>
-            </p>
-          ))}
-        </div>
-      )}
-      {card.opinion && (
-        <p class="note">
-          <Text>{`The model ${card.opinion.model} says ${card.opinion.decision}: ${card.opinion.reason}`}</Text>
+      <Findings entry={entry} />
+      {asOf && (
+        <p class="why">
+          The facts on this card are <TimeSince time={Date.parse(asOf) - inbox.skew} /> old, and may have
+          changed.
         </p>
       )}
       {card.change && (
@@ -62,7 +54,11 @@ function Question({ entry, work, inbox }: Props) {
         </figure>
       )}
       {draft.edit ? <Editor entry={entry} inputs={draft.edit} /> : <Arguments card={card} />}
-      {preview && <FileChange {...preview} />}
+      {draft.edit && (
+        <div class={outdated ? 'outdated' : undefined}>
+          <FileChange {...found} />
+        </div>
+      )}
       {item.before.length > 0 && (
         <details>
           <summary>What it did before this</summary>

@@ -55,7 +55,12 @@ function Box({ id, input: { path, text, json }, faults, onText, onRemove }: BoxP
         <Text>{nameOf(path)}</Text>
       </label>
       {path.length === 1 && (
-        <button type="button" aria-label={`Remove ${visibleLine(nameOf(path))}`} onClick={onRemove}>
+        <button
+          type="button"
+          data-chord="press"
+          aria-label={`Remove ${visibleLine(nameOf(path))}`}
+          onClick={onRemove}
+        >
           Remove
         </button>
       )}
@@ -77,10 +82,10 @@ function Box({ id, input: { path, text, json }, faults, onText, onRemove }: BoxP
 
 /** The arguments as fields. What is here is all that is sent. */
 export function Editor({ entry: { item, preview }, inputs }: { entry: Entry; inputs: Input[] }) {
-  const { id } = item;
+  const { id, version } = item;
   const form = useRef<HTMLDivElement>(null);
   const set = (edit: Input[]) => dispatch({ type: 'draft', id, changes: { edit } });
-  const faults = preview?.faults ?? [];
+  const faults = preview?.view?.faults ?? [];
   const absent = item.declared.filter(({ path }) => !inputs.some((input) => input.path[0] === path[0]));
   useLayoutEffect(() => {
     if (form.current?.closest('article')?.contains(document.activeElement))
@@ -88,12 +93,12 @@ export function Editor({ entry: { item, preview }, inputs }: { entry: Entry; inp
   }, []);
   useEffect(() => {
     const check = async () => {
-      const view = await post<EditView>(`requests/${id}/preview`, { inputs }).catch(() => ({ faults: [] }));
-      dispatch({ type: 'preview', id, of: inputs, preview: view });
+      const view = await post<EditView>(`requests/${id}/preview`, { inputs }).catch(() => undefined);
+      dispatch({ type: 'preview', id, preview: { of: inputs, version, view } });
     };
     const timer = setTimeout(check, TYPING_MS);
     return () => clearTimeout(timer);
-  }, [inputs, item.revision]);
+  }, [inputs, version]);
 
   return (
     <div class="editor" ref={form}>

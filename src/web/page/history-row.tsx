@@ -62,7 +62,7 @@ function Details({ row, onSearch }: Props) {
   ];
   return (
     <>
-      <Note>{ADVICE[state]}</Note>
+      <Note>{!row.failure && ADVICE[state]}</Note>
       {row.callId && <Changes callId={row.callId} state={state} />}
       <Note>{row.noUndo}</Note>
       <Note>{facts.filter(Boolean).join(' ')}</Note>
@@ -81,7 +81,7 @@ function Details({ row, onSearch }: Props) {
 }
 
 export function HistoryRow({ row, onSearch }: Props) {
-  const { state, time, server, tool, fields, decision, grant } = row;
+  const { state, time, server, tool, fields, decision, grant, failure } = row;
   const author = grant?.grantedBy && !grant.madeHere ? `, made by ${grant.grantedBy}` : '';
   const [open, setOpen] = useState(false);
   return (
@@ -102,6 +102,11 @@ export function HistoryRow({ row, onSearch }: Props) {
         <span class="call-decision">
           <Text>{decision + author}</Text>
         </span>
+        {failure && (
+          <span class="call-failure">
+            <Text>{failure}</Text>
+          </span>
+        )}
       </summary>
       {open && <Details row={row} onSearch={onSearch} />}
     </details>

@@ -5,12 +5,14 @@ import { canAnswer, markedIn, targetOf } from './work.js';
 
 const ON_MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const MODIFIER = ON_MAC ? '⌘' : 'Ctrl+';
-export const CHORDS = { allow: `${MODIFIER}Enter`, deny: `${MODIFIER}D` };
-const TYPING = `Typing answers nothing: ${CHORDS.allow} allows, and ${CHORDS.deny} denies.`;
+export const CHORDS = { allow: `${MODIFIER}Enter`, deny: `${MODIFIER}D`, edit: `${MODIFIER}E` };
+const TYPING = `Typing answers nothing: r starts a reason, ${CHORDS.allow} allows, and ${CHORDS.deny} denies.`;
 
 /** In a menu a letter is one of the page's keys, or else prose would choose a grant by its first letter. */
 const TEXT_FIELD = 'textarea, input:not([type=checkbox])';
 const FIELD = `${TEXT_FIELD}, select`;
+/** What answers or changes a call. An open menu would take letters that the page never hears of. */
+const GUARDED = '[data-chord], .card select';
 
 const say = (message: string) => dispatch({ type: 'say', message });
 
@@ -52,6 +54,7 @@ const onMarked =
 
 const control = (card: Element, name: string) => card.querySelector<HTMLElement>(`[data-control=${name}]`);
 
+/** None is a vowel and none leads into the editor, so a word either stops the keys or lands in the reason. */
 const LETTERS: Record<string, Key> = {
   j: () => void dispatch({ type: 'move', step: 1 }),
   k: () => void dispatch({ type: 'move', step: -1 }),
@@ -61,13 +64,18 @@ const LETTERS: Record<string, Key> = {
     markedIn(workNow())?.item.rememberable === false
       ? 'This call is asked every time, so it cannot be remembered.'
       : onMarked((card) => control(card, 'remember')?.focus())(focus),
-  e: onMarked((card) =>
-    card.querySelector('.editor') ? card.querySelector('textarea')?.focus() : control(card, 'edit')?.click(),
-  ),
   x: onMarked((card) => {
     control(card, 'select')?.click();
     dispatch({ type: 'reveal' });
   }),
+};
+
+const CHORD_KEYS: Record<keyof typeof CHORDS, Key> = {
+  allow: answering(true),
+  deny: answering(false),
+  edit: onMarked((card) =>
+    card.querySelector('.editor') ? card.querySelector('textarea')?.focus() : control(card, 'edit')?.click(),
+  ),
 };
 
 function goBack(focus: HTMLElement): void {
@@ -77,25 +85,31 @@ function goBack(focus: HTMLElement): void {
   dispatch({ type: 'resume' });
 }
 
-function chordIn({
-  key,
-  code,
-  ctrlKey,
-  metaKey,
-  altKey,
-  shiftKey,
-}: KeyboardEvent): 'allow' | 'deny' | undefined {
-  if (altKey || shiftKey) return undefined;
+function chordIn(event: KeyboardEvent): keyof typeof CHORDS | undefined {
+  const { key, code, ctrlKey, metaKey } = event;
+  if (event.altKey || event.shiftKey) return undefined;
   if (key === 'Enter' && (ctrlKey || metaKey)) return 'allow';
-  // On a Mac, Ctrl+D deletes a character. A layout with no Latin letters has the key by its place.
-  const isD = /^[ -~]+$/.test(key) ? key.toLowerCase() === 'd' : code === 'KeyD';
-  return isD && (ON_MAC ? metaKey : ctrlKey) ? 'deny' : undefined;
+  // On a Mac, Ctrl+D and Ctrl+E edit text.
+  if (!(ON_MAC ? metaKey : ctrlKey)) return undefined;
+  // A layout with no Latin letters has the key by its place.
+  const letter = /^[ -~]+$/.test(key) ? key.toUpperCase() : code.replace('Key', '');
+  return letter === 'D' ? 'deny' : letter === 'E' ? 'edit' : undefined;
 }
 
-/** Enter and Space are ordinary typing, so they press no button that answers. */
-function pressesAnswer({ key, target }: KeyboardEvent): boolean {
-  return (key === 'Enter' || key === ' ') && (target as Element).matches('[data-chord]');
+/** Enter and Space are ordinary typing, so they press nothing that is guarded, and nothing at all after a stop. */
+function mustNotPress({ key, target }: KeyboardEvent): boolean {
+  const focus = target as Element;
+  if ((key !== 'Enter' && key !== ' ') || focus.matches(TEXT_FIELD)) return false;
+  return workNow().stopped || focus.matches(GUARDED);
 }
+
+/** Whether text that is typed here has no box to go to, and could be followed by a chord that allows. */
+const isAstray = (focus: Element) =>
+  !focus.matches(TEXT_FIELD) && (focus.matches(GUARDED) || document.querySelector('.requests') !== null);
+
+const isCharacter = (event: KeyboardEvent) =>
+  /^\S$/u.test(event.key) &&
+  (event.getModifierState('AltGraph') || !(event.ctrlKey || event.metaKey || event.altKey));
 
 function onKeyDown(event: KeyboardEvent): void {
   const { key } = event;
@@ -103,21 +117,17 @@ function onKeyDown(event: KeyboardEvent): void {
   const { stopped } = workNow();
   const chord = chordIn(event);
   if (event.isComposing) return;
-  if (chord || pressesAnswer(event)) event.preventDefault();
   if (chord) {
-    if (!stopped && !event.repeat) run(answering(chord === 'allow'), focus);
+    event.preventDefault();
+    if (!stopped && !event.repeat) run(CHORD_KEYS[chord], focus);
   } else if (key === 'Escape') goBack(focus);
-  else if (pressesAnswer(event))
-    say(focus.dataset.chord === 'press' ? `${CHORDS.allow} presses this button.` : TYPING);
-  else if (focus.matches(TEXT_FIELD)) {
-    if (key === 'Enter' && focus.dataset.control === 'reason') say(`${CHORDS.deny} denies with this reason.`);
-  } else if (
-    /^\S$/u.test(key) &&
-    !event.ctrlKey &&
-    !event.metaKey &&
-    !event.altKey &&
-    document.querySelector('.requests')
-  ) {
+  else if (mustNotPress(event)) {
+    event.preventDefault();
+    if (focus.matches('select')) say('The arrow keys choose from this menu.');
+    else say(focus.dataset.chord === 'press' ? `${CHORDS.allow} presses this button.` : TYPING);
+  } else if (key === 'Enter' && focus.dataset.control === 'reason')
+    say(`${CHORDS.deny} denies with this reason.`);
+  else if (isCharacter(event) && isAstray(focus)) {
     event.preventDefault();
     if (!stopped) run(LETTERS[key] ?? (() => TYPING), focus);
   }
@@ -125,7 +135,10 @@ function onKeyDown(event: KeyboardEvent): void {
 
 export function listenForKeys(): void {
   addEventListener('keydown', onKeyDown);
-  addEventListener('keyup', (event) => pressesAnswer(event) && event.preventDefault());
+  addEventListener('keyup', (event) => mustNotPress(event) && event.preventDefault());
+  addEventListener('paste', () => {
+    if (isAstray(document.activeElement ?? document.body)) dispatch({ type: 'stop', message: TYPING });
+  });
   // A click that a key made has no count.
   addEventListener('click', ({ detail }) => detail > 0 && dispatch({ type: 'resume' }), true);
   addEventListener('focus', () => dispatch({ type: 'show' }));

@@ -80,12 +80,6 @@ function App({ linkError }: { linkError: string }) {
         )}
       </header>
       <main>
-        {connection === 'lost' && (
-          <p class="banner" role="status">
-            Not connected. The page comes back when a proxy or <code>mcp-approval-proxy inbox</code> runs, and
-            reaches its store.
-          </p>
-        )}
         {[error, ...(inbox?.notices ?? [])].filter(Boolean).map((notice) => (
           <p key={notice} class="banner" role="alert">
             <Text>{notice}</Text>
@@ -104,7 +98,7 @@ function App({ linkError }: { linkError: string }) {
         )}
         {inbox && tab === 'History' && <History search={search} />}
       </main>
-      <Bar work={work} showsCards={tab === 'Waiting'} />
+      <Bar work={work} showsCards={tab === 'Waiting'} lost={connection === 'lost'} />
     </>
   );
 }

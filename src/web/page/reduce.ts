@@ -1,14 +1,17 @@
 import type { Outcome } from '../../audit/outcomes.js';
-import type { EditView, Input } from '../views.js';
+import { plural } from '../../text/visible.js';
+import type { Input } from '../views.js';
 import {
   canAnswer,
   type Draft,
   type Entry,
   type Item,
   idsOf,
+  isCurrent,
   isOpen,
+  isSeen,
   markedIn,
-  SETTLE_MS,
+  type Preview,
   type Work,
 } from './work.js';
 
@@ -22,15 +25,15 @@ export type Action =
   | { type: 'sync'; items: Item[] }
   | { type: 'mark'; id: string }
   | { type: 'move'; step: 1 | -1 }
-  | { type: 'select'; ids: string[] }
+  | { type: 'select' | 'seen'; ids: string[] }
   | { type: 'draft'; id: string; changes: Partial<Draft> }
-  | { type: 'preview'; id: string; of: Input[]; preview: EditView }
+  | { type: 'preview'; id: string; preview: Preview }
   | { type: 'send'; id: string; edit?: Input[] }
   | { type: 'sent'; id: string; status: string }
   | { type: 'fail'; id: string; error: string }
   | { type: 'outcomes'; outcomes: Record<string, Outcome> }
   | { type: 'say' | 'stop'; message: string }
-  | { type: 'resume' | 'show' | 'reveal' | 'clear' | 'forget' };
+  | { type: 'resume' | 'show' | 'reveal' | 'selectSeen' | 'clear' | 'forget' };
 
 export const NO_WORK: Work = { entries: [], selection: [], aimedAt: 0, reveals: 0, stopped: false };
 const NO_DRAFT: Draft = { reason: '', scope: '', seconds: 900 };
@@ -62,15 +65,20 @@ function beside(
 function sync(work: Work, items: Item[], now: number): Work {
   const latest = new Map(items.map((item) => [item.id, item]));
   const known = new Set(idsOf(work.entries));
-  const arrivals = items
-    .filter(({ id }) => !known.has(id))
-    .map((item) => ({ item, draft: NO_DRAFT, arrivedAt: now }));
+  const arrivals = items.filter(({ id }) => !known.has(id)).map((item) => ({ item, draft: NO_DRAFT }));
   const outstays = (entry: Entry, ms: number) => arrivals.length > 0 && now - (entry.leftAt ?? now) > ms;
   const kept = work.entries
     .filter((entry) => !outstays(entry, KEEPS_PLACE_MS))
     .map((entry) => {
       const item = latest.get(entry.item.id);
-      return item ? { ...entry, item, leftAt: undefined } : { ...entry, leftAt: entry.leftAt ?? now };
+      if (!item) return { ...entry, leftAt: entry.leftAt ?? now };
+      // A request also stays open when the answer counted, and others have yet to give theirs.
+      return {
+        ...entry,
+        item,
+        leftAt: undefined,
+        askedAgain: entry.askedAgain && !item.quorum?.allowedByYou,
+      };
     });
   const entries = [...kept, ...arrivals];
   const changed = idsOf(
@@ -88,6 +96,32 @@ function sync(work: Work, items: Item[], now: number): Work {
   return first ? markAndReveal(next, first) : next;
 }
 
+function selectSeen(work: Work): Work {
+  const open = work.entries.filter(canAnswer);
+  const chosen = open.filter((entry) => isSeen(entry) || work.selection.includes(entry.item.id));
+  const unseen = open.length - chosen.length;
+  const message =
+    unseen > 0 ? `This leaves out ${plural(unseen, 'card')} that you have not seen.` : undefined;
+  return { ...work, selection: idsOf(chosen), message };
+}
+
+function afterAnswer(work: Work, id: string, status: string): Work {
+  const next = change(work, id, ({ item, sent }) => ({
+    sent: sent && { ...sent, status: status === 'open' ? 'sending' : status },
+    // While the card is the one that was answered, its votes are those from before the edit.
+    askedAgain:
+      status === 'open' && !!sent?.edit && (sent.version === item.version || !item.quorum?.allowedByYou),
+    draft: NO_DRAFT,
+    preview: undefined,
+  }));
+  const marked = markedIn(next);
+  if (marked?.item.id !== id) return next;
+  return markAndReveal(
+    next,
+    marked.askedAgain ? marked : (beside(next, 1, needsMe) ?? beside(next, -1, needsMe)),
+  );
+}
+
 function step(work: Work, action: Action, now: number): Work {
   switch (action.type) {
     case 'sync':
@@ -99,13 +133,15 @@ function step(work: Work, action: Action, now: number): Work {
       const message = next ? undefined : 'No more cards wait that way.';
       return markAndReveal({ ...work, message }, next ?? markedIn(work));
     }
-    case 'select': {
-      const fit = work.entries.filter((entry) => canAnswer(entry) && now - entry.arrivedAt >= SETTLE_MS);
-      const selection = idsOf(fit).filter((id) => action.ids.includes(id));
-      const message =
-        selection.length < action.ids.length ? 'A card that has only just come was not selected.' : undefined;
-      return { ...work, selection, message: message ?? work.message };
-    }
+    case 'select':
+      return {
+        ...work,
+        selection: idsOf(work.entries.filter(canAnswer)).filter((id) => action.ids.includes(id)),
+      };
+    case 'selectSeen':
+      return selectSeen(work);
+    case 'seen':
+      return action.ids.reduce((next, id) => change(next, id, ({ item }) => ({ seen: item.version })), work);
     case 'draft':
       return change(work, action.id, ({ draft, preview }) => {
         const next = { ...draft, ...action.changes };
@@ -114,26 +150,20 @@ function step(work: Work, action: Action, now: number): Work {
         return { draft: next, preview: next.edit && preview, error: undefined };
       });
     case 'preview':
-      return change(work, action.id, ({ draft }) =>
-        draft.edit === action.of ? { preview: action.preview } : {},
+      return change(work, action.id, (entry) =>
+        isCurrent(entry, action.preview) ? { preview: action.preview } : {},
       );
     case 'send':
       return {
         ...change(work, action.id, ({ item }) => ({
           sent: { version: item.version, status: 'sending', edit: action.edit },
+          askedAgain: false,
           error: undefined,
         })),
         selection: work.selection.filter((id) => id !== action.id),
       };
-    case 'sent': {
-      const next = change(work, action.id, ({ sent }) => ({
-        sent: sent && { ...sent, status: action.status === 'open' ? 'sending' : action.status },
-        draft: NO_DRAFT,
-        preview: undefined,
-      }));
-      if (work.current !== action.id) return next;
-      return markAndReveal(next, beside(next, 1, needsMe) ?? beside(next, -1, needsMe));
-    }
+    case 'sent':
+      return afterAnswer(work, action.id, action.status);
     case 'fail':
       return change(work, action.id, () => ({ sent: undefined, error: action.error }));
     case 'outcomes':
@@ -160,8 +190,9 @@ function step(work: Work, action: Action, now: number): Work {
   }
 }
 
+const aimOf = (work: Work) => [work.current, markedIn(work)?.item.version, ...work.selection].join();
+
 export function reduce(work: Work, action: Action, now: number): Work {
   const next = step(work, action, now);
-  const sameAim = next.current === work.current && next.selection.join() === work.selection.join();
-  return sameAim ? next : { ...next, aimedAt: now };
+  return aimOf(next) === aimOf(work) ? next : { ...next, aimedAt: now };
 }

@@ -4,6 +4,7 @@ import { cardOf, reveal } from './sight.js';
 import { noteMoves } from './steady.js';
 import type { Inbox } from './use-inbox.js';
 import { useOutcomes } from './use-outcomes.js';
+import { useSeen } from './use-seen.js';
 import { dispatch } from './use-work.js';
 import type { Work } from './work.js';
 
@@ -11,6 +12,7 @@ export function Requests({ work, inbox, showMore }: { work: Work; inbox: Inbox; 
   const { entries, current, reveals } = work;
   const live = entries.filter(({ leftAt }) => leftAt === undefined).length;
   useOutcomes(entries);
+  useSeen(entries);
   useLayoutEffect(() => dispatch({ type: 'show' }), []);
   useLayoutEffect(() => {
     const card = cardOf(current);

@@ -45,7 +45,7 @@ function wordsOf(entry: Entry): { state?: CallState; headline: string; detail?: 
 
 /** What became of a request that is not open. */
 export function Result({ entry }: { entry: Entry }) {
-  const { item, sent } = entry;
+  const { item, sent, outcome } = entry;
   const { id, version } = item;
   const { state, headline, detail = '' } = wordsOf(entry);
   const glimpse = ((sent?.version === version && sent.edit) || item.inputs)
@@ -71,6 +71,11 @@ export function Result({ entry }: { entry: Entry }) {
           </SteadyButton>
         )}
       </div>
+      {outcome?.failure && (
+        <p class="failure">
+          <Text>{outcome.failure}</Text>
+        </p>
+      )}
     </>
   );
 }

@@ -5,9 +5,12 @@ export class SignedOut extends Error {}
 async function send(path: string, init: RequestInit): Promise<Response> {
   // The owner's token is for one process; after a takeover the first try fails and the second has a new one.
   for (const anew of [false, true]) {
+    const token = await tokenNow(anew);
+    // Known without asking, so that a sign-out holds when no proxy runs.
+    if (!token) break;
     const response = await reach(path, {
       ...init,
-      headers: { authorization: `Bearer ${await tokenNow(anew)}`, 'content-type': 'application/json' },
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
     });
     if (response.ok) return response;
     if (response.status === 401) continue;

@@ -47,8 +47,8 @@ export function reach(path: string, init?: RequestInit): Promise<Response> {
   });
 }
 
-async function tokenFor(credential: Credential | undefined, anew: boolean): Promise<string> {
-  if (typeof credential !== 'object') return credential && isKey(credential) ? credential : 'none';
+async function tokenFor(credential: Credential, anew: boolean): Promise<string> {
+  if (typeof credential !== 'object') return isKey(credential) ? credential : 'none';
   if (anew || !challenge) ({ challenge } = await (await reach('hello')).json());
   const signature = await crypto.subtle.sign(
     'HMAC',
@@ -58,9 +58,10 @@ async function tokenFor(credential: Credential | undefined, anew: boolean): Prom
   return [...new Uint8Array(signature)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** The bearer token. The credential is read each time, so that no tab outlasts a sign-out. */
-export async function tokenNow(anew: boolean): Promise<string> {
-  return tokenFor(await stored<Credential | undefined>('readonly', (store) => store.get('key')), anew);
+/** The bearer token, if signed in. The credential is read each time, so that no tab outlasts a sign-out. */
+export async function tokenNow(anew: boolean): Promise<string | undefined> {
+  const credential = await stored<Credential | undefined>('readonly', (store) => store.get('key'));
+  return credential && tokenFor(credential, anew);
 }
 
 /** Only a credential that works takes the place of the one that is kept. */

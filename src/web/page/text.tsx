@@ -44,20 +44,31 @@ export function Text({ children: text, code }: { children: string; code?: boolea
   );
 }
 
-export function TimeLeft({ until }: { until: number }) {
+function useNow(): number {
   const [now, setNow] = useState(Date.now());
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 1000);
     return () => clearInterval(timer);
   }, []);
-  const seconds = Math.max(0, Math.round((until - now) / 1000));
-  const text =
-    seconds < 90
-      ? `${seconds} s`
-      : seconds < 5400
-        ? `${Math.round(seconds / 60)} min`
-        : `${Math.round(seconds / 3600)} h`;
+  return now;
+}
+
+const secondsIn = (ms: number) => Math.max(0, Math.round(ms / 1000));
+
+function spanOf(seconds: number): string {
+  if (seconds < 90) return `${seconds} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}
+
+export function TimeLeft({ until }: { until: number }) {
+  const seconds = secondsIn(until - useNow());
   return (
-    <span class={seconds < 60 ? 'left soon' : 'left'}>{seconds === 0 ? 'expired' : `${text} left`}</span>
+    <span class={seconds < 60 ? 'left soon' : 'left'}>
+      {seconds === 0 ? 'expired' : `${spanOf(seconds)} left`}
+    </span>
   );
+}
+
+export function TimeSince({ time }: { time: number }) {
+  return <>{spanOf(secondsIn(useNow() - time))}</>;
 }

@@ -7,6 +7,8 @@ import { ErrorNote } from './error-note.js';
 import { post } from './server.js';
 import { SteadyButton } from './steady.js';
 import { Text } from './text.js';
+import { workNow } from './use-work.js';
+import { draftedIn } from './work.js';
 
 function Update({ server, changes }: { server: string; changes: ChangedTool[] }) {
   const [error, setError] = useState('');
@@ -16,7 +18,11 @@ function Update({ server, changes }: { server: string; changes: ChangedTool[] })
     <SteadyButton
       chord="press"
       subject={digests.join()}
-      onPress={() => post(`pins/${verb}`, { server, digests }).catch((thrown) => setError(messageOf(thrown)))}
+      onPress={() =>
+        post(`pins/${verb}`, { server, digests, except: draftedIn(workNow()) }).catch((thrown) =>
+          setError(messageOf(thrown)),
+        )
+      }
     >
       {label}
     </SteadyButton>
@@ -34,7 +40,10 @@ function Update({ server, changes }: { server: string; changes: ChangedTool[] })
           <Diff text={diff} />
         </figure>
       ))}
-      <p>Accepting lets calls run that wait only for this.{refused || ' Refusing denies those that wait.'}</p>
+      <p>
+        Accepting lets calls run that wait only for this, unless you have begun to change their cards.
+        {refused || ' Refusing denies those that wait.'}
+      </p>
       <div class="group">
         {button('accept', 'Accept update')}
         {refused || button('refuse', 'Refuse update')}

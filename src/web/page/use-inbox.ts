@@ -57,6 +57,7 @@ export function useInbox(limit: number): { inbox?: Inbox; connection: Connection
       if (stop.signal.aborted) return;
       setConnection(error instanceof SignedOut ? 'signed out' : 'lost');
       if (!(error instanceof SignedOut)) return;
+      views.current = new Map();
       setInbox(undefined);
       dispatch({ type: 'forget' });
     }

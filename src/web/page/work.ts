@@ -17,15 +17,25 @@ export interface Draft {
   seconds?: number;
 }
 
+/** What the server made of an edit, on one version of the card. With no `view`, it could not be asked. */
+export interface Preview {
+  of: Input[];
+  version: string;
+  view?: EditView;
+}
+
 export interface Entry {
   item: Item;
   draft: Draft;
-  preview?: EditView;
+  preview?: Preview;
   /** Stands in for the request's status until a later version of it is seen. */
   sent?: { version: string; status: string; edit?: Input[] };
   outcome?: Outcome;
   error?: string;
-  arrivedAt: number;
+  /** The version of the card that has been on the screen long enough to be read. */
+  seen?: string;
+  /** Its edit was stored, but has to be allowed again. */
+  askedAgain?: boolean;
   leftAt?: number;
 }
 
@@ -51,13 +61,29 @@ export function statusOf({ item, sent, leftAt }: Entry): string {
 
 export const isOpen = (entry: Entry) => statusOf(entry) === 'open';
 export const canAnswer = (entry: Entry) => isOpen(entry) && !entry.item.objection;
-export const isDrafted = ({ draft }: Entry) => Boolean(draft.edit || draft.reason || draft.scope);
+export const isSeen = ({ item, seen }: Entry) => seen === item.version;
+export const isWrittenOn = ({ draft }: Entry) => Boolean(draft.edit || draft.reason.trim());
+export const isCurrent = ({ item, draft }: Entry, { of, version }: Preview) =>
+  of === draft.edit && version === item.version;
 export const idsOf = (entries: Entry[]) => entries.map(({ item }) => item.id);
+/** Nothing else may run these cards' calls as they were sent, as the person is preparing other answers. */
+export const draftedIn = ({ entries }: Work) =>
+  idsOf(entries.filter((entry) => isWrittenOn(entry) || entry.draft.scope));
 export const markedIn = ({ entries, current }: Work) => entries.find(({ item }) => item.id === current);
 export const selectedIn = ({ entries, selection }: Work) =>
   entries.filter(({ item }) => selection.includes(item.id));
+/** The selected cards that one answer covers. */
+export const coveredIn = (work: Work, allow: boolean) =>
+  selectedIn(work).filter((entry) => isSeen(entry) && !(allow && isWrittenOn(entry)));
+
+/** If only one reason is typed on cards that are denied together, it is meant for them all. */
+export function sharedReasonOf(entries: Entry[]): string | undefined {
+  const [only, other] = new Set(entries.map(({ draft }) => draft.reason.trim()).filter(Boolean));
+  return other ? undefined : only;
+}
+
 /** The narrow grant for the arguments as they stand on the card. */
-export const narrowOf = ({ item, draft, preview }: Entry) => ((draft.edit && preview) || item).narrow;
+export const narrowOf = ({ item, draft, preview }: Entry) => ((draft.edit && preview?.view) || item).narrow;
 
 /** A new rule answers every waiting call that it covers as that was sent, whatever its card shows by now. */
 export const ruleWouldOverrun = ({ entries }: Work, { item, draft }: Entry) =>
@@ -68,7 +94,7 @@ export const ruleWouldOverrun = ({ entries }: Work, { item, draft }: Entry) =>
       other.item.server === item.server &&
       other.item.tool === item.tool &&
       ['open', 'sending'].includes(statusOf(other)) &&
-      (other.draft.edit || other.draft.reason.trim()),
+      isWrittenOn(other),
   );
 
 /** The cards that a key answers, or why it answers none. */
@@ -78,11 +104,13 @@ export function targetOf(work: Work, allow: boolean, now: number): Entry[] | str
   if (!canAnswer(marked))
     return isOpen(marked) ? 'You cannot answer the marked card.' : 'The marked card is not waiting.';
   if (now - work.aimedAt < SETTLE_MS)
-    return 'That key came too soon after the mark or the selection changed.';
+    return 'That key came too soon after the card, the mark or the selection changed.';
   const entries = work.selection.length > 0 ? selectedIn(work) : [marked];
   if (!entries.includes(marked)) return 'The marked card is not one of those selected.';
   // In many programs this chord sends what was typed.
   if (allow && entries.some(({ draft }) => draft.reason.trim()))
     return 'A reason is typed, which goes with a denial. Clear it to allow by key.';
-  return entries;
+  if (work.selection.length === 0) return entries;
+  const covered = coveredIn(work, allow);
+  return covered.length > 0 ? covered : 'That answer covers none of the selected cards.';
 }

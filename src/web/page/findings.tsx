@@ -1,0 +1,52 @@
+import type { EditView } from '../views.js';
+import { Text } from './text.js';
+import { type Entry, isCurrent } from './work.js';
+
+type Found = Omit<EditView, 'faults'>;
+
+/**
+ * What is known of the arguments as they stand on the card. What was found for earlier typing is `outdated`: it is
+ * hidden, but keeps its room, so that the editor does not jump at each key.
+ */
+export function foundFor(entry: Entry): { found: Found; outdated: boolean; edited: boolean } {
+  const { item, draft, preview } = entry;
+  const original = { ...item.card, reason: item.reason };
+  if (!draft.edit || draft.edit === item.inputs) return { found: original, outdated: false, edited: false };
+  if (!preview) return { found: original, outdated: true, edited: true };
+  const found = preview.view ?? { warnings: ['This edit could not be checked.'] };
+  return { found, outdated: !isCurrent(entry, preview), edited: true };
+}
+
+/** What the call will do, why it is asked, and what to know before answering. */
+export function Findings({ entry }: { entry: Entry }) {
+  const { found, outdated, edited } = foundFor(entry);
+  const { summary, reason = '', warnings = [] } = found;
+  const { opinion } = entry.item.card;
+  return (
+    <div class={outdated ? 'outdated' : undefined}>
+      {summary && (
+        <p class="summary">
+          <Text>{summary}</Text>
+        </p>
+      )}
+      <p class="why">
+        <Text>{reason}</Text>
+        {entry.item.edited && <strong> The arguments were edited.</strong>}
+      </p>
+      {warnings.length > 0 && (
+        <div class="note warnings">
+          {warnings.map((warning) => (
+            <p key={warning}>
+              <Text>{warning}</Text>
+            </p>
+          ))}
+        </div>
+      )}
+      {opinion && !edited && (
+        <p class="note">
+          <Text>{`The model ${opinion.model} says ${opinion.decision}: ${opinion.reason}`}</Text>
+        </p>
+      )}
+    </div>
+  );
+}
