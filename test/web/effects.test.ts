@@ -37,6 +37,7 @@ describe.skipIf(lacks('Chromium') || lacks('git'))('what a call will do', () => 
 
     // What was said of the call as it came is not true of an edit.
     await button('Edit', card(0)).click();
+    await card(0).getByLabel('command', { exact: true }).fill('git status');
     expect(await card(0).innerText()).not.toMatch(/Discards/);
   });
 

@@ -99,7 +99,7 @@ describe.skipIf(lacks('Chromium'))('random typing, clicks, scrolling, arrivals a
       for (let step = 0; step < STEPS; step++) {
         while ((await lineUp()).length < 3) await arrive();
         await moves[deck.next().value]();
-        await page.locator('.deny:disabled').first().waitFor({ state: 'detached' });
+        await page.locator('article .deny:disabled').first().waitFor({ state: 'detached' });
       }
     }
 
