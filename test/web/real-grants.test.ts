@@ -23,7 +23,8 @@ describe.skipIf(lacks('Chromium') || lacks('bash'))('a grant made on the page', 
     const servers = (box) => shellIn(path.dirname(box.write('work/a.txt', 'kept')));
     const inbox = await open({ holdSeconds: 0, servers });
     const run = (command) => inbox.client.call('sh__run', { command });
-    const words = `commands starting with cat (reading within ${inbox.box.path('work')})`;
+    const work = inbox.box.path('work');
+    const words = `commands starting with cat (reading within ${work}), in the project ${work}`;
     await grant(inbox, 'sh__run', { command: 'cat a.txt' }, words);
     expect(textOf(await run('cat ./a.txt | cat'))).toBe('kept');
     for (const line of [

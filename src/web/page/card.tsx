@@ -100,6 +100,12 @@ export function RequestCard(props: Props) {
   const asks = ['open', 'sending'].includes(statusOf(entry));
   const selected = work.selection.includes(id);
   const others = work.selection.filter((other) => other !== id);
+  function toggle(): void {
+    dispatch({ type: 'select', ids: selected ? others : [...others, id] });
+    // Its box can be in view while its call is not.
+    dispatch({ type: 'mark', id });
+    dispatch({ type: 'reveal' });
+  }
   return (
     <article
       data-id={id}
@@ -117,7 +123,7 @@ export function RequestCard(props: Props) {
             aria-label="Select"
             disabled={!canAnswer(entry)}
             checked={selected}
-            onChange={() => dispatch({ type: 'select', ids: selected ? others : [...others, id] })}
+            onChange={toggle}
           />
         )}
         <h2 id={`title-${id}`}>

@@ -64,10 +64,7 @@ const LETTERS: Record<string, Key> = {
     markedIn(workNow())?.item.rememberable === false
       ? 'This call is asked every time, so it cannot be remembered.'
       : onMarked((card) => control(card, 'remember')?.focus())(focus),
-  x: onMarked((card) => {
-    control(card, 'select')?.click();
-    dispatch({ type: 'reveal' });
-  }),
+  x: onMarked((card) => control(card, 'select')?.click()),
 };
 
 const CHORD_KEYS: Record<keyof typeof CHORDS, Key> = {
