@@ -49,10 +49,11 @@ function talliesOf(rule: Rule, all: Tally[], call: Call, { policy, home = '' }: 
   return all.filter((tally) => tally.time > startOf(rule) && (tally.counter === own || isInherited(tally)));
 }
 
-/** A call that two earlier rules counted is still one call. */
-const eachCallOnce = (tallies: Tally[]) => [
-  ...new Map(tallies.map((tally) => [tally.call_id, tally])).values(),
-];
+/** A call that two earlier rules counted is still one call. A program may give several calls one id, and those are not. */
+function eachCallOnce(tallies: Tally[]): Tally[] {
+  const counterOfCall = new Map(tallies.map(({ call_id, counter }) => [call_id, counter]));
+  return tallies.filter(({ call_id, counter }) => counterOfCall.get(call_id) === counter);
+}
 
 function whyNoRoom(rule: Rule, tallies: Tally[], call: Call): string | undefined {
   const { calls = Infinity, seconds, sum, max } = rule.rule.limit ?? {};

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import * as z from 'zod';
+import { traitsOf } from '../../src/approval/traits.js';
 import { Gate } from '../../src/gate/gate.js';
 import { ApprovalStrategy, DenyApproval, defineTool, ToolRegistry, tool } from '../../src/index.js';
 import { statusOf, textOf } from '../support/client.js';
@@ -107,7 +108,7 @@ test('a tool runs only after a clean approval and a stored record: never after a
       });
       const registry = new ToolRegistry({
         strategy,
-        gate: new Gate({ strategy: () => strategy, recorder }),
+        gate: new Gate({ ...traitsOf(strategy).alone, recorder }),
       }).register(defineTool({ name: 't', run: () => events.push('ran') }));
       const result = await registry.execute('t', args, { signal: caller.signal });
       const mayRun = kind === 'approves' && recordable;
