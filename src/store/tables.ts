@@ -13,7 +13,7 @@ export interface Tables {
   /** Who made each grant, also once it has ended. */
   history_grants: { id: string; granted_by: string; scope: string; text: string };
   /** One row: how far `history` has followed the record. */
-  history_progress: { done_seq: number; alast_seq: number };
+  history_progress: { done_seq: number; ahead_seq: number };
   leases: { name: string; holder: string; expires_at: number };
   /** The folder in which each of a client's conversations began. */
   hook_projects: { conversation: string; caller: string; folder: string; expires_at: number };

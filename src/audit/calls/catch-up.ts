@@ -26,7 +26,7 @@ interface Progress {
 export async function progressOf(db: Database): Promise<Progress> {
   const { base, head, done, ahead, oldest } = await db
     .selectFrom(['audit_chain', 'history_progress'])
-    .select(['base_seq as base', 'last_seq as head', 'done_seq as done', 'alast_seq as ahead'])
+    .select(['base_seq as base', 'last_seq as head', 'done_seq as done', 'ahead_seq as ahead'])
     .select(db.selectFrom('history').select('seq').orderBy('seq').limit(1).as('oldest'))
     .executeTakeFirstOrThrow();
   return { base, head, oldest, done: Math.max(done, base), ahead: Math.max(ahead, base) };
@@ -38,7 +38,7 @@ async function stepAhead(db: Database): Promise<Progress> {
   const last = await indexRows(db, after, head);
   await db
     .updateTable('history_progress')
-    .set({ alast_seq: last, done_seq: after === done ? last : done })
+    .set({ ahead_seq: last, done_seq: after === done ? last : done })
     .execute();
   return progressOf(db);
 }
