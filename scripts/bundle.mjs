@@ -101,15 +101,15 @@ export async function bundleProgram({ dependencies }) {
 
   const builds = await Promise.all([
     script('program', {
-      command: './src/cli/main.ts',
+      command: './src/app/cli/main.ts',
       library: './src/index.ts',
-      schema: './src/config/schema.ts',
+      schema: './src/app/config/schema.ts',
     }),
     ...Object.entries(LIBRARIES).map(([file, names]) =>
       script(`library-${file}`, Object.fromEntries(names.map((name) => [name, name])), file),
     ),
     entry('sql-thread.mjs', 'src/effects/sql/sql-thread.mjs', { format: 'esm' }),
-    entry('cli.js', 'src/cli/launch.ts', { define: OWN_URL.define, banner: { js: OWN_URL.code } }),
+    entry('cli.js', 'src/app/cli/launch.ts', { define: OWN_URL.define, banner: { js: OWN_URL.code } }),
   ]);
   return Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs));
 }

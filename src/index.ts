@@ -1,3 +1,5 @@
+export { type ApprovalProxy, createProxy, type ProxyOptions } from './app/proxy.js';
+export { RefusalError } from './approval/refusal.js';
 export type { ApprovalRequest } from './approval/request.js';
 export { AiApproval, type AiApprovalOptions } from './approval/strategies/ai.js';
 export { AllowlistApproval } from './approval/strategies/allowlist.js';
@@ -12,13 +14,11 @@ export {
   type StrategyOptions,
   type StrategyTraits,
 } from './approval/strategy.js';
+export { tool } from './approval/tools/decorator.js';
+export { defineTool, type ToolOptions } from './approval/tools/define.js';
+export { ToolRegistry } from './approval/tools/registry.js';
 export type { ToolCall } from './call/call.js';
 export type { Decision } from './call/decision.js';
-export type { ServerSource } from './config/servers.js';
-export { RefusalError } from './gate/refusal.js';
-export { type ApprovalProxy, createProxy, type ProxyOptions } from './proxy.js';
-export type { Channel } from './requests/channel.js';
-export { tool } from './tools/decorator.js';
-export { defineTool, type ToolOptions } from './tools/define.js';
-export { ToolRegistry } from './tools/registry.js';
-export type { Tool, ToolContext, ToolDefinition, ToolResult } from './tools/tool.js';
+export type { ServerSource } from './call/server.js';
+export type { Tool, ToolContext, ToolDefinition, ToolResult } from './call/tool.js';
+export type { Channel } from './inbox/requests/channel.js';

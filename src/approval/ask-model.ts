@@ -3,11 +3,11 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, type LanguageModel, Output } from 'ai';
 import * as z from 'zod';
-import { fetch } from '../http/fetch.js';
-import { type JsonObject, stringify } from '../json/values.js';
-import { maskSecrets } from '../text/secrets.js';
-import { shorten } from '../text/visible.js';
-import { definitionOf, type ToolDefinition } from '../tools/tool.js';
+import { fetch } from '../base/http/fetch.js';
+import { type JsonObject, stringify } from '../base/json/values.js';
+import { maskSecrets } from '../base/text/secrets.js';
+import { shorten } from '../base/text/visible.js';
+import { definitionOf, type ToolDefinition } from '../call/tool.js';
 
 export interface ModelSettings {
   provider?: 'anthropic' | 'openai-compatible';

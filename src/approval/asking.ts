@@ -1,13 +1,13 @@
-import { recentCalls } from '../audit/past.js';
+import { cloneJson } from '../base/json/parse.js';
+import { isObject } from '../base/json/values.js';
 import type { Call } from '../call/call.js';
 import { type Decision, denied } from '../call/decision.js';
 import type { Door } from '../call/door.js';
-import { previewOf } from '../card/preview.js';
-import { askInClient } from '../channels/dialog.js';
-import { cloneJson } from '../json/parse.js';
-import { isObject } from '../json/values.js';
-import type { Desk } from '../requests/desk.js';
-import { keptFormOf, type Question } from '../requests/request.js';
+import { previewOf } from '../inbox/card/preview.js';
+import { askInClient } from '../inbox/channels/dialog.js';
+import type { Desk } from '../inbox/requests/desk.js';
+import { keptFormOf, type Question } from '../inbox/requests/request.js';
+import { recentCalls } from '../store/audit/past.js';
 import type { ApprovalRequest } from './request.js';
 import { demandOf, type Strategy, traitsOf } from './traits.js';
 

@@ -1,3 +1,5 @@
+import { sameJson } from '../base/json/digest.js';
+import { isLargerThan } from '../base/json/size.js';
 import { type Ask, askOf, covers, DEMAND, joined } from '../call/ask.js';
 import { type Call, THIS_MACHINE, type ToolCall, withArguments } from '../call/call.js';
 import {
@@ -9,26 +11,24 @@ import {
   type Refusal,
 } from '../call/decision.js';
 import type { Door } from '../call/door.js';
-import { hasChanged, scriptStampOf } from '../card/file-state.js';
-import type { FileTurns } from '../gate/stages/file-turn.js';
-import { sameJson } from '../json/digest.js';
-import { isLargerThan } from '../json/size.js';
+import { hasChanged, scriptStampOf } from '../inbox/card/file-state.js';
+import { Desk } from '../inbox/requests/desk.js';
+import type { Inbox } from '../inbox/requests/inbox.js';
+import type { Question } from '../inbox/requests/request.js';
 import type { Judged, Judgement } from '../policy/judgement.js';
 import { type Finding, labelsOf, reasonsOf } from '../policy/verdict.js';
-import { Desk } from '../requests/desk.js';
-import type { Inbox } from '../requests/inbox.js';
-import type { Question } from '../requests/request.js';
+import type { Grounds } from './grounds.js';
 import { judge } from './judge.js';
 import { LIMIT_PREFIX } from './limits.js';
 import type { ApprovalRequest } from './request.js';
 import { chooseStrategy } from './route.js';
-import type { Grounds } from './setting.js';
+import type { FileTurns } from './stages/file-turn.js';
 import { demandOf, type Strategy } from './traits.js';
 
 export type Yes = Approval | Prompted;
 
 /** All that a decision draws on. Without a proxy there is no inbox. */
-export interface Setting extends Grounds {
+export interface CaseParts extends Grounds {
   readonly inbox?: Inbox;
   readonly turns?: FileTurns;
 }
@@ -65,15 +65,15 @@ export class Case {
 
   constructor(
     readonly call: Call,
-    private readonly setting: Setting,
+    private readonly parts: CaseParts,
     private readonly door: Door,
     private readonly handover?: Handover,
   ) {
-    this.#desk = setting.inbox && new Desk(setting.inbox, call, door);
+    this.#desk = parts.inbox && new Desk(parts.inbox, call, door);
   }
 
   /** For a call that a program has made itself, or that another strategy hands over. Only the strategy's own rules apply. */
-  static of(given: ToolCall & Partial<ApprovalRequest>, own: Setting): Case {
+  static of(given: ToolCall & Partial<ApprovalRequest>, own: CaseParts): Case {
     const { id, tool, caller, signal, ask, opinion, arguments: args } = given;
     const passed = ask && handovers.get(ask);
     if (!passed)
@@ -101,7 +101,7 @@ export class Case {
   }
 
   judge(args = this.call.arguments): Promise<Judgement<Strategy>> {
-    return judge(this.call, args, this.setting, this.door);
+    return judge(this.call, args, this.parts, this.door);
   }
 
   /** A person's answer to an identical call, which no call has heard yet. Hearing it uses it up. */
@@ -112,7 +112,7 @@ export class Case {
   }
 
   #askFor(judgement: Judgement<Strategy>): { strategy: Strategy; ask: Ask } | undefined {
-    const strategy = chooseStrategy(judgement, this.setting.rules);
+    const strategy = chooseStrategy(judgement, this.parts.rules);
     return strategy && { strategy, ask: askOf(judgement.findings, demandOf(strategy)) };
   }
 
@@ -127,7 +127,12 @@ export class Case {
 
   async #isAsShown(file: FileStamp | undefined, { arguments: args }: Judgement): Promise<boolean> {
     if (!file || !(await hasChanged(file))) return true;
-    return (await import('../card/same-change.js')).isSameChange(file, this.call.tool, args, this.call.site);
+    return (await import('../inbox/card/same-change.js')).isSameChange(
+      file,
+      this.call.tool,
+      args,
+      this.call.site,
+    );
   }
 
   /** Closes the call's open request, and counts the call against its limits. False if an answer or another call came first. */
@@ -138,7 +143,7 @@ export class Case {
       (demand > DEMAND.nobody && !byGrant) ||
       judgement.findings.some(({ id }) => id.startsWith(LIMIT_PREFIX));
     const running = withArguments(this.call, judgement.parsed ?? judgement.arguments);
-    const { rules, facts } = this.setting;
+    const { rules, facts } = this.parts;
     return (await facts.limits?.take(running, judgement.trials, rules, isOverruled)) ?? true;
   }
 
@@ -147,13 +152,13 @@ export class Case {
     const { ask } = this.#askFor(judgement) ?? {};
     if (!ask?.rememberable || this.#asked) return undefined;
     this.#asked = judgement;
-    return this.#desk?.grant(ask, this.setting.rules.policy.descriptionsFor(this.call.tool));
+    return this.#desk?.grant(ask, this.parts.rules.policy.descriptionsFor(this.call.tool));
   }
 
   /** The card is that of the proxy's own rules, whichever strategy ends up with it. */
   async #questionFor(judgement: Judgement<Strategy>, ask: Ask): Promise<Question> {
     if (!this.handover)
-      return (await import('./asking.js')).questionFor(this.call, judgement, ask, this.setting);
+      return (await import('./asking.js')).questionFor(this.call, judgement, ask, this.parts);
     const { from, question } = this.handover;
     const isSame = sameJson(judgement.arguments, question.edited ?? from.#first.call.arguments);
     const drawn = isSame
@@ -183,7 +188,7 @@ export class Case {
     if (first.#desk && isLargerThan(judgement.arguments, MAX_ASKED_BYTES)) return TOO_LARGE;
     if (!strategy || !ask)
       return denied('It needs an answer in the inbox, and no proxy is running.', { by: labelsOf(judgement) });
-    await this.setting.turns?.release(this.call);
+    await this.parts.turns?.release(this.call);
     await first.#desk?.announce(outdated);
 
     const { requestFor, answerIn } = await import('./asking.js');
@@ -196,7 +201,7 @@ export class Case {
 
   /** Waits until no other approved call is changing the same file. */
   async waitForTurn(yes: Yes): Promise<void> {
-    await this.setting.turns?.take(this.call, yes, this.door.signal);
+    await this.parts.turns?.take(this.call, yes, this.door.signal);
   }
 
   allowed(judgement: Judgement, yes: Yes = { status: 'approved', by: labelsOf(judgement) }): Judged {

@@ -1,9 +1,9 @@
-import { Conversation } from '../conversations/conversation.js';
-import { StoredFacts } from '../conversations/stored.js';
 import type { Store } from '../store/store.js';
 import { storedTallies } from '../store/tallies.js';
+import type { Facts } from './grounds.js';
 import { Limits } from './limits.js';
-import type { Facts } from './setting.js';
+import { Conversation } from './stages/conversations/conversation.js';
+import { StoredFacts } from './stages/conversations/stored.js';
 
 /** What all processes know together. */
 export function factsIn(store: Store): Facts & { conversations: StoredFacts } {

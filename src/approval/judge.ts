@@ -1,14 +1,14 @@
+import type { JsonObject } from '../base/json/values.js';
+import { clock } from '../base/time.js';
+import { OverBudget } from '../call/budget.js';
 import { type Call, withArguments } from '../call/call.js';
 import type { Door } from '../call/door.js';
-import { type Effect, unjudged } from '../effects/effect.js';
-import type { JsonObject } from '../json/values.js';
-import { OverBudget } from '../policy/budget.js';
+import { type Effect, unjudged } from '../call/effect.js';
 import { evaluate } from '../policy/evaluate.js';
 import type { Judgement } from '../policy/judgement.js';
 import { NO_PAST } from '../policy/past.js';
 import { type Finding, verdictOf } from '../policy/verdict.js';
-import { clock } from '../time.js';
-import type { Facts, Grounds, Guarded, Rules } from './setting.js';
+import type { Facts, Grounds, Guarded, Rules } from './grounds.js';
 import type { Strategy } from './traits.js';
 
 function unlessTooLarge(error: unknown): Effect[] {

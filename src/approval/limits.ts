@@ -1,12 +1,12 @@
+import { fromUnits, toUnits } from '../base/json/decimal.js';
+import { digest } from '../base/json/digest.js';
+import { clock } from '../base/time.js';
+import { findArgument } from '../call/arguments.js';
 import type { Call } from '../call/call.js';
-import { fromUnits, toUnits } from '../json/decimal.js';
-import { digest } from '../json/digest.js';
-import { findArgument } from '../policy/arguments.js';
 import type { Policy } from '../policy/policy.js';
 import type { PolicyRule, Trial } from '../policy/policy-rule.js';
 import type { Span, Tallies, Tally } from '../policy/tallies.js';
 import type { Finding } from '../policy/verdict.js';
-import { clock } from '../time.js';
 
 type Rule = PolicyRule<unknown>;
 type InForce = { policy: Policy<unknown>; home?: string };

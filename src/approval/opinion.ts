@@ -1,9 +1,9 @@
+import { messageOf } from '../base/errors.js';
+import { sameJson } from '../base/json/digest.js';
+import { stringify } from '../base/json/values.js';
+import { maskerFor, maskSecrets } from '../base/text/secrets.js';
+import { shorten } from '../base/text/visible.js';
 import type { Opinion } from '../call/decision.js';
-import { messageOf } from '../errors.js';
-import { sameJson } from '../json/digest.js';
-import { stringify } from '../json/values.js';
-import { maskerFor, maskSecrets } from '../text/secrets.js';
-import { shorten } from '../text/visible.js';
 import type { ModelInput, ModelSettings } from './ask-model.js';
 
 /** A model must see all of a call to allow it. */

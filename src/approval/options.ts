@@ -1,9 +1,9 @@
-import { z } from '../lazy-zod.js';
+import { z } from '../base/lazy-zod.js';
+import { didYouMean } from '../base/text/nearest.js';
 import { Policy } from '../policy/policy.js';
 import { PolicyRule } from '../policy/policy-rule.js';
 import { type RuleOf, strictest } from '../policy/rule.js';
 import { ruleSchema, toolPattern } from '../policy/schema.js';
-import { didYouMean } from '../text/nearest.js';
 
 export interface StrategyOptionsOf<Via> {
   /** Short for allow rules. */

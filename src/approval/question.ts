@@ -1,20 +1,20 @@
-import { keptOf } from '../audit/withheld/kept.js';
+import { sameJson } from '../base/json/digest.js';
+import { stringify } from '../base/json/values.js';
+import { shorten, visibleLine } from '../base/text/visible.js';
 import type { Ask } from '../call/ask.js';
 import type { Call } from '../call/call.js';
-import { buildCard, type Card } from '../card/card.js';
-import { effectsOnCard, recipesOnCard } from '../card/effects.js';
-import { stampOf } from '../card/same-change.js';
-import { sameJson } from '../json/digest.js';
-import { stringify } from '../json/values.js';
-import { lessonFor } from '../learning/lesson.js';
-import { projectOf } from '../policy/conditions/in-project.js';
+import { projectOf } from '../effects/project.js';
+import { buildCard, type Card } from '../inbox/card/card.js';
+import { effectsOnCard, recipesOnCard } from '../inbox/card/effects.js';
+import { stampOf } from '../inbox/card/same-change.js';
+import type { Question } from '../inbox/requests/request.js';
 import type { Judgement } from '../policy/judgement.js';
+import { lessonFor } from '../policy/learning/lesson.js';
 import { askedBy, labelsOf } from '../policy/verdict.js';
-import type { Question } from '../requests/request.js';
-import { shorten, visibleLine } from '../text/visible.js';
-import { foresee } from '../undo/keep.js';
+import { keptOf } from '../store/audit/withheld/kept.js';
+import type { Grounds } from './grounds.js';
 import { limitedIn } from './limits.js';
-import type { Grounds } from './setting.js';
+import { foresee } from './stages/undo/keep.js';
 
 async function cardFor(call: Call, judgement: Judgement, { rules, facts }: Grounds): Promise<Card> {
   const { tool, site, warning } = call;

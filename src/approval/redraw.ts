@@ -1,13 +1,10 @@
+import { sameJson } from '../base/json/digest.js';
+import type { JsonObject } from '../base/json/values.js';
+import { clock } from '../base/time.js';
 import { askOf, DEMAND } from '../call/ask.js';
 import type { Door } from '../call/door.js';
-import { sameJson } from '../json/digest.js';
-import type { JsonObject } from '../json/values.js';
-import { changeOnShelf } from '../pins/pins.js';
-import type { Judgement } from '../policy/judgement.js';
-import { Policy } from '../policy/policy.js';
-import { AFTER_PREFIX, labelsOf, reasonsOf } from '../policy/verdict.js';
-import { BY_THE_RULES, settle } from '../requests/answers.js';
-import { redraw } from '../requests/redraw.js';
+import { BY_THE_RULES, settle } from '../inbox/requests/answers.js';
+import { redraw } from '../inbox/requests/redraw.js';
 import {
   argumentsOf,
   callOf,
@@ -15,15 +12,18 @@ import {
   type LiveRequest,
   loadRequest,
   type Question,
-} from '../requests/request.js';
-import type { Requests } from '../requests/requests.js';
-import { move } from '../requests/states.js';
+} from '../inbox/requests/request.js';
+import type { Requests } from '../inbox/requests/requests.js';
+import { move } from '../inbox/requests/states.js';
+import type { Judgement } from '../policy/judgement.js';
+import { Policy } from '../policy/policy.js';
+import { AFTER_PREFIX, labelsOf, reasonsOf } from '../policy/verdict.js';
 import { lastChange } from '../store/changes.js';
-import { clock } from '../time.js';
+import type { Grounds, Rules } from './grounds.js';
 import { judge } from './judge.js';
 import { questionFor } from './question.js';
 import { chooseStrategy, denies } from './route.js';
-import type { Grounds, Rules } from './setting.js';
+import { changeOnShelf } from './stages/pins/pins.js';
 import { demandOf, type Strategy } from './traits.js';
 
 /** A total also falls as time passes. */

@@ -1,7 +1,7 @@
+import type { JsonObject } from '../base/json/values.js';
 import type { ToolCall } from '../call/call.js';
 import type { Decision, Opinion } from '../call/decision.js';
-import type { JsonObject } from '../json/values.js';
-import type { Channel } from '../requests/channel.js';
+import type { Channel } from '../inbox/requests/channel.js';
 
 /** A call that the rules leave to a strategy, and all that the strategy can do about it. */
 export interface ApprovalRequest extends ToolCall {

@@ -1,6 +1,6 @@
 import { DEMAND, panelsOf } from '../call/ask.js';
 import type { Verdict } from '../policy/verdict.js';
-import type { Rules } from './setting.js';
+import type { Rules } from './grounds.js';
 import { demandOf, lastResort, type Strategy, traitsOf } from './traits.js';
 
 /** Who answers in a strategy's place when only a person may. */

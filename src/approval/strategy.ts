@@ -3,7 +3,7 @@ import { type Decision, failure, mayRun } from '../call/decision.js';
 import type { Judged } from '../policy/judgement.js';
 import type { RuleOf } from '../policy/rule.js';
 import { talliesInMemory } from '../policy/tallies.js';
-import { Case, type Setting, type Yes } from './case.js';
+import { Case, type CaseParts, type Yes } from './case.js';
 import { Limits } from './limits.js';
 import { readOptions, type StrategyOptionsOf } from './options.js';
 import type { ApprovalRequest } from './request.js';
@@ -18,7 +18,7 @@ const MAX_ROUNDS = 8;
 /** Decides whether a call may run. A subclass writes `doApprove()` and nothing else. */
 export abstract class ApprovalStrategy {
   /** @internal With `alone`, its own rules and limits, for use with no proxy. */
-  readonly [TRAITS]: Traits & { alone: Setting };
+  readonly [TRAITS]: Traits & { alone: CaseParts };
 
   constructor(options: StrategyOptions = {}, traits: StrategyTraits = {}) {
     const { approve } = ApprovalStrategy.prototype;

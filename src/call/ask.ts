@@ -1,5 +1,4 @@
-import { sameJson } from '../json/digest.js';
-import type { Finding } from '../policy/verdict.js';
+import { sameJson } from '../base/json/digest.js';
 
 /** How much a strategy demands. An answer counts only from a channel that demands as much. */
 export const DEMAND = { nobody: 0, dialog: 1, person: 2, never: 3 } as const;
@@ -22,15 +21,22 @@ export interface Ask {
   byGrant?: boolean;
 }
 
+/** What an ask takes from each finding that calls for it. */
+interface Reason extends Partial<Panel> {
+  id: string;
+  needsPerson?: boolean;
+  remember?: boolean;
+}
+
 export const PIN_PREFIX = 'pin:';
 
-export function panelsOf(findings: Finding<unknown>[]): Panel[] {
+export function panelsOf(findings: Reason[]): Panel[] {
   return findings
     .filter(({ approvers, quorum }) => approvers || quorum)
     .map(({ approvers, quorum = 1 }) => ({ approvers, quorum }));
 }
 
-export function askOf(findings: Finding<unknown>[], demand: number): Ask {
+export function askOf(findings: Reason[], demand: number): Ask {
   const panels = panelsOf(findings);
   const needsPerson = findings.some((finding) => finding.needsPerson);
   const asksPerson = demand === DEMAND.dialog || demand === DEMAND.person;

@@ -1,7 +1,7 @@
-import type { JsonObject } from '../json/values.js';
-import type { Site } from '../policy/conditions/condition.js';
-import type { ToolDefinition } from '../tools/tool.js';
+import type { JsonObject } from '../base/json/values.js';
 import type { Approval } from './decision.js';
+import type { Site } from './site.js';
+import type { ToolDefinition } from './tool.js';
 
 export interface ToolCall {
   id: string;

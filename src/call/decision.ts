@@ -1,5 +1,5 @@
-import { messageOf } from '../errors.js';
-import type { JsonObject } from '../json/values.js';
+import { messageOf } from '../base/errors.js';
+import type { JsonObject } from '../base/json/values.js';
 import type { Ask } from './ask.js';
 import type { DeferredDialog } from './door.js';
 

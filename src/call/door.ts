@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json/values.js';
+import type { JsonObject } from '../base/json/values.js';
 
 /** A grant that an answer may make, with the words that the person is shown for it. */
 export interface Offer {

@@ -1,12 +1,7 @@
-import { asList, asObject, type JsonObject } from '../json/values.js';
-import { findArgument } from '../policy/arguments.js';
-import { type Memo, spend } from '../policy/budget.js';
-import { Doubt, type Site } from '../policy/conditions/condition.js';
-import { projectOf } from '../policy/conditions/in-project.js';
-import { placesOf } from '../policy/conditions/places.js';
-import { patternMatches } from '../policy/patterns.js';
-import { textsIn } from '../policy/texts.js';
-import type { ToolDefinition } from '../tools/tool.js';
+import { asList, asObject, type JsonObject } from '../base/json/values.js';
+import { findArgument } from '../call/arguments.js';
+import { type Memo, spend } from '../call/budget.js';
+import { Doubt } from '../call/condition.js';
 import {
   EFFECT_KINDS,
   type Effect,
@@ -15,12 +10,17 @@ import {
   type Scene,
   takesPath,
   unjudged,
-} from './effect.js';
+} from '../call/effect.js';
+import { patternMatches } from '../call/patterns.js';
+import type { Shell, Site } from '../call/site.js';
+import { textsIn } from '../call/texts.js';
+import type { ToolDefinition } from '../call/tool.js';
 import { afterLooking } from './looks/index.js';
 import { located, pathsIn } from './paths.js';
+import { placesOf } from './places/places.js';
+import { projectOf } from './project.js';
 import type { KnownTool, ToolDescription, ToolUse } from './servers/description.js';
 import { knownTool } from './servers/index.js';
-import type { Shell } from './shell/syntax.js';
 
 /** The config's `tools`: descriptions by pattern. */
 export type Descriptions = Record<string, ToolDescription>;

@@ -1,5 +1,5 @@
-import type { Effect } from './effect.js';
-import type { Project } from './project.js';
+import type { Effect } from '../call/effect.js';
+import type { Project } from '../call/site.js';
 
 export const GITHUB = 'github.com';
 

@@ -1,4 +1,4 @@
-import type { EffectKind } from './effect.js';
+import type { EffectKind } from '../call/effect.js';
 
 /** Codex trims a line before it looks for a header, so one may hide in what looks like context. */
 const HEADER = /^[\s\x85]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/s;

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { Site } from '../policy/conditions/condition.js';
-import { WINDOWS_PATH } from '../policy/conditions/windows-paths.js';
-import type { Effect, EffectKind, Reach } from './effect.js';
+import type { Effect, EffectKind, Reach } from '../call/effect.js';
+import type { Site } from '../call/site.js';
+import { WINDOWS_PATH } from './places/windows-paths.js';
 
 const NO_FILE = /^\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d)$/;
 

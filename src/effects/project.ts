@@ -1,19 +1,8 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
-
-/** The work tree in which a conversation began. */
-export interface Project {
-  root: string;
-  /** The same in each work tree of one repository: the first of them. */
-  main: string;
-  /** The root, and the other work trees of its repository. */
-  folders: string[];
-  /** The addresses of its remotes. */
-  remotes: string[];
-  /** Its folder is not there, as when past calls are replayed, so only its name tells its repository. */
-  isGone?: boolean;
-}
+import { type Memo, remembered } from '../call/budget.js';
+import type { Project, Site } from '../call/site.js';
 
 /** Only tools make folders of these names. */
 const ALWAYS_MADE =
@@ -131,4 +120,15 @@ export function isDisposable(written: string, project?: Project): boolean {
     .map(realPath)
     .some((folder) => folder !== file && isWithin(folder, file));
   return inTemporary && ![...trees, realPath(homedir())].some(overlaps);
+}
+
+export function projectOf({ site, memo }: { site: Site; memo: Memo }): Project | undefined {
+  const start = site.project === undefined ? site.baseDir : site.project;
+  return remembered({ memo }, 'project', () => (start ? projectAt(start, site.local) : undefined));
+}
+
+/** Only git tells a project from any other folder. A repository of the whole home folder tells nothing. */
+export function isInWorkTree(folder: string): boolean {
+  const tree = workTreeOf(realPath(folder));
+  return tree !== undefined && projectAt(tree, true) !== undefined;
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { destinationOf, gitFolderOf, orNothing, type Project, workTreeOf } from './project.js';
+import type { Project } from '../call/site.js';
+import { destinationOf, gitFolderOf, orNothing, workTreeOf } from './project.js';
 
 const HEADER_BYTES = 12;
 /** Times, sizes and a SHA-1 hash come before an entry's flags. */

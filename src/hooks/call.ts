@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
+import type { Settings } from '../approval/settings.js';
+import { digest } from '../base/json/digest.js';
+import { omit } from '../base/json/values.js';
 import type { Call } from '../call/call.js';
-import type { Config } from '../config/load.js';
+import type { HookClient, ToolEvent } from '../clients/hook-client.js';
 import { knownTool } from '../effects/servers/index.js';
 import { kindByName } from '../effects/servers/recognise.js';
-import { digest } from '../json/digest.js';
-import { omit } from '../json/values.js';
-import { identityIn } from '../requests/request.js';
-import type { HookClient, ToolEvent } from './client.js';
+import { identityIn } from '../inbox/requests/request.js';
 import { callIdOf } from './running.js';
 import type { Place, Target } from './target.js';
 
-function builtIn(client: HookClient, name: string, { cwd, project }: Place, config: Config): Target {
-  const shell = config.written.mcpServers?.[client.name]?.shell ?? client.shell?.();
+function builtIn(client: HookClient, name: string, { cwd, project }: Place, config: Settings): Target {
+  const shell = config.placeOf(client.name).shell ?? client.shell?.();
   return {
     tool: { server: client.name, name, inputSchema: {} },
     // A grant made in one project does not reach another.
@@ -29,7 +29,7 @@ export async function callFor(
   client: HookClient,
   event: ToolEvent,
   place: Place,
-  config: Config,
+  config: Settings,
 ): Promise<Call | undefined> {
   const { name, useId, mcp } = event;
   const target = mcp

@@ -1,4 +1,4 @@
-import { UserError } from '../errors.js';
+import { UserError } from '../base/errors.js';
 
 /** The shares of the client's time limit after which a hold ends, and after which the hook gives up. */
 const [HOLD_SHARE, DEADLINE_SHARE] = [0.75, 0.9];

@@ -1,15 +1,16 @@
-import { appendEntry } from '../audit/chain.js';
+import type { Permit } from '../approval/gate.js';
+import { editNotice, refusalText } from '../approval/refusal.js';
+import type { Runtime } from '../approval/runtime.js';
+import { digest } from '../base/json/digest.js';
+import { type JsonObject, stringify } from '../base/json/values.js';
+import { maskSecrets } from '../base/text/secrets.js';
+import { shorten } from '../base/text/visible.js';
+import { clock } from '../base/time.js';
 import { denied } from '../call/decision.js';
-import type { Permit } from '../gate/gate.js';
-import { editNotice, refusalText } from '../gate/refusal.js';
-import { digest } from '../json/digest.js';
-import { type JsonObject, stringify } from '../json/values.js';
-import type { Runtime } from '../runtime.js';
-import { maskSecrets } from '../text/secrets.js';
-import { shorten } from '../text/visible.js';
-import { labelOf } from '../tools/tool.js';
+import { labelOf } from '../call/tool.js';
+import type { HookClient, HookEvent, OwnChecks, Reply, ToolEvent } from '../clients/hook-client.js';
+import { appendEntry } from '../store/audit/chain.js';
 import { callFor, withWarning } from './call.js';
-import type { HookClient, HookEvent, OwnChecks, Reply, ToolEvent } from './client.js';
 import type { Deadline } from './deadline.js';
 import { joinParent, noteModelsPrompt } from './notes.js';
 import { noticeOf, REPEAT_NOW, surfaceIfUnseen } from './notice.js';
@@ -120,7 +121,7 @@ export class Door {
       isVouchedFor,
       isAsked,
       holder: leases.holder,
-      startedAt: Date.now(),
+      startedAt: clock.now(),
     });
     if (isAsked) return { say: 'ask', reason: question };
     return isVouchedFor ? { say: 'allow', reason: `Allowed by ${by}.`, edited } : { say: 'nothing', edited };
@@ -139,7 +140,7 @@ export class Door {
     if (!running) return NOTHING;
     const permit = permitOf(who, running, used.args);
     if (running.isAsked) await recordYes(this.runtime, permit);
-    await gate.report(permit, { ...result, ms: result.ms ?? Date.now() - running.startedAt });
+    await gate.report(permit, { ...result, ms: result.ms ?? clock.now() - running.startedAt });
     return { say: 'nothing', note: running.isEdited ? editNotice(used.args) : undefined };
   }
 

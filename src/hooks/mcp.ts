@@ -1,20 +1,19 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { SCRIPT } from '../about.js';
-import { readText } from '../config/jsonc.js';
-import type { Config } from '../config/load.js';
-import { usableName } from '../config/server-names.js';
-import { placeOf } from '../config/servers.js';
+import type { Settings } from '../approval/settings.js';
+import { SCRIPT } from '../base/about.js';
+import { UserError } from '../base/errors.js';
+import { digest } from '../base/json/digest.js';
+import { readText } from '../base/json/jsonc.js';
+import { asObject, type JsonObject } from '../base/json/values.js';
+import { usableName } from '../call/server-names.js';
+import { type ClientFile, clientNamed } from '../clients/files/clients.js';
+import { entriesIn } from '../clients/files/document.js';
+import { flagOf, isDisabled, readWrapped, runsProxy } from '../clients/files/entry.js';
+import { projectFolders } from '../clients/files/places.js';
+import type { HookClient, McpHint } from '../clients/hook-client.js';
+import { isHookClient } from '../clients/hookable.js';
 import { realPath } from '../effects/project.js';
-import { UserError } from '../errors.js';
-import { digest } from '../json/digest.js';
-import { asObject, type JsonObject } from '../json/values.js';
-import { type ClientFile, clientNamed } from '../setup/clients.js';
-import { entriesIn } from '../setup/document.js';
-import { flagOf, isDisabled, readWrapped, runsProxy } from '../setup/entry.js';
-import { projectFolders } from '../setup/places.js';
-import type { HookClient, McpHint } from './client.js';
-import { isHookClient } from './clients/index.js';
 import type { Place, Target } from './target.js';
 
 interface Listed {
@@ -59,7 +58,7 @@ const isSameFile = (one: string | undefined, other: string | undefined) =>
   one !== undefined && other !== undefined && path.isAbsolute(one) && realPath(one) === realPath(other);
 
 /** An entry that may have come with a repository must start this very program, on this very config. */
-function isWrapped({ entry, scope }: Listed, config: Config): boolean {
+function isWrapped({ entry, scope }: Listed, config: Settings): boolean {
   const wrapped = readWrapped(entry);
   if (!wrapped) return scope !== 'project' && runsProxy(entry);
   if (!isSameFile(wrapped.script, SCRIPT)) return false;
@@ -108,7 +107,7 @@ export function unwrappedTarget(
   client: HookClient,
   hint: McpHint,
   place: Place,
-  config: Config,
+  config: Settings,
 ): Target | undefined {
   const candidates = candidatesFor(client, hint, place).map((listed) => ({
     ...listed,
@@ -119,7 +118,7 @@ export function unwrappedTarget(
   const { server, name } = namesOf(client, hint, listed);
   const entry = hint.entry ?? listed?.entry ?? {};
   const isRemote = !entry.command && ['url', 'httpUrl', 'serverUrl'].some((key) => entry[key]);
-  const settings = placeOf(config.written.mcpServers?.[server] ?? {}, config.folder);
+  const settings = config.placeOf(server);
   return {
     tool: { server, name, inputSchema: {} },
     serverId: digest(['hook', client.name, place.project, server, entry]),

@@ -1,5 +1,7 @@
 // What one hook leaves for a later one about words and agents that a model made.
-import { digest } from '../json/digest.js';
+
+import { digest } from '../base/json/digest.js';
+import { clock } from '../base/time.js';
 import type { Store } from '../store/store.js';
 import type { Conversation } from './project.js';
 
@@ -13,7 +15,7 @@ async function recall(store: Store, key: string[]): Promise<string | undefined> 
 }
 
 async function note(store: Store, key: string[], payload: string): Promise<void> {
-  const now = Date.now();
+  const now = clock.now();
   const row = { binding: 'hook', payload, expires_at: now + KEEP_MS };
   await store.write(async (db) => {
     await db.deleteFrom('handles').where('expires_at', '<', now).execute();

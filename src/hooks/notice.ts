@@ -1,9 +1,9 @@
-import { PROGRAM } from '../about.js';
+import type { Runtime } from '../approval/runtime.js';
+import { PROGRAM } from '../base/about.js';
 import type { Call } from '../call/call.js';
-import { previewOf } from '../card/preview.js';
-import { requestIdOf } from '../requests/desk.js';
-import type { Runtime } from '../runtime.js';
-import { findHolder } from '../web/address.js';
+import { findHolder } from '../inbox/address.js';
+import { previewOf } from '../inbox/card/preview.js';
+import { requestIdOf } from '../inbox/requests/desk.js';
 
 const UNSEEN_SECONDS = 8;
 

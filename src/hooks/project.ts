@@ -1,4 +1,5 @@
-import { digest } from '../json/digest.js';
+import { digest } from '../base/json/digest.js';
+import { clock } from '../base/time.js';
 import type { Store } from '../store/store.js';
 
 const KEEP_MS = 30 * 24 * 3600_000;
@@ -12,7 +13,7 @@ export const conversationKey = ({ caller, conversation }: Conversation) => diges
 
 /** The folder in which the conversation began. It is this one if the conversation is new. */
 export function noteProject(store: Store, conversation: Conversation, folder: string): Promise<string> {
-  const now = Date.now();
+  const now = clock.now();
   const expiry = { expires_at: now + KEEP_MS };
   return store.write(async (db) => {
     await db.deleteFrom('hook_projects').where('expires_at', '<=', now).execute();

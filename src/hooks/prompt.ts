@@ -1,5 +1,5 @@
-import { Conversation as Followed } from '../conversations/conversation.js';
-import type { Runtime } from '../runtime.js';
+import type { Runtime } from '../approval/runtime.js';
+import { Conversation as Followed } from '../approval/stages/conversations/conversation.js';
 import { isModelsPrompt } from './notes.js';
 import { type Conversation, noteProject } from './project.js';
 

@@ -1,14 +1,14 @@
+import { digest } from '../base/json/digest.js';
+import { parseStored } from '../base/json/parse.js';
+import { type JsonObject, stringify } from '../base/json/values.js';
+import { clock } from '../base/time.js';
 import type { Call } from '../call/call.js';
-import { digest } from '../json/digest.js';
-import { parseStored } from '../json/parse.js';
-import { type JsonObject, stringify } from '../json/values.js';
+import type { ToolEvent } from '../clients/hook-client.js';
+import { RUNS_FOR_MS } from '../store/hook-calls.js';
 import type { Store } from '../store/store.js';
 import type { Database } from '../store/tables.js';
-import type { ToolEvent } from './client.js';
 import { type Conversation, conversationKey } from './project.js';
 
-/** A client that refuses a call itself, or is closed, never says so. */
-const RUNS_FOR_MS = 3600_000;
 /** A result that comes later than that still reaches the stages. */
 const KEEP_MS = 24 * 3600_000;
 
@@ -58,7 +58,7 @@ export function keepRunning(store: Store, conversation: Conversation, name: stri
   return store.write(async (db) => {
     await db
       .deleteFrom('hook_calls')
-      .where('started_at', '<', Date.now() - KEEP_MS)
+      .where('started_at', '<', clock.now() - KEEP_MS)
       .execute();
     await db
       .insertInto('hook_calls')
@@ -81,7 +81,7 @@ const callsIn = (rows: { payload: string }[]) => rows.map(({ payload }) => parse
 export async function runningAbout(store: Store, conversation: Conversation, subjects: string[]) {
   const rows = await store.read((db) =>
     rowsOf(db, conversation)
-      .where('started_at', '>', Date.now() - RUNS_FOR_MS)
+      .where('started_at', '>', clock.now() - RUNS_FOR_MS)
       .execute(),
   );
   return callsIn(rows).filter(
@@ -121,15 +121,4 @@ export function takeRunning(store: Store, conversation: Conversation, { name, ar
     await db.deleteFrom('leases').where('holder', '=', call.holder).execute();
     return call;
   });
-}
-
-/** Which of these calls a client is running, with no process of ours left to say so. */
-export async function runningInClients(db: Database, ids: string[]): Promise<Set<string>> {
-  const rows = await db
-    .selectFrom('hook_calls')
-    .select('id')
-    .where('id', 'in', ids)
-    .where('started_at', '>', Date.now() - RUNS_FOR_MS)
-    .execute();
-  return new Set(rows.map(({ id }) => id));
 }

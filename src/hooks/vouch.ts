@@ -1,7 +1,7 @@
+import type { Permit } from '../approval/gate.js';
 import { DEMAND } from '../call/ask.js';
-import type { Effect } from '../effects/effect.js';
-import type { Permit } from '../gate/gate.js';
-import type { OwnChecks } from './client.js';
+import type { Effect } from '../call/effect.js';
+import type { OwnChecks } from '../clients/hook-client.js';
 
 /** What code does is not read, be it the project's or an unknown program's. */
 const isReadInFull = ({ kind, doubt }: Effect) => kind !== 'run' && kind !== 'other' && !doubt;

@@ -1,11 +1,13 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { asList, type JsonObject } from '../json/values.js';
-import { lazy } from '../lazy.js';
-import { Doubt, type Memo, type Site } from './conditions/condition.js';
-import { placesOf } from './conditions/places.js';
-import { textsIn } from './texts.js';
+import { asList, type JsonObject } from '../base/json/values.js';
+import { lazy } from '../base/lazy.js';
+import type { Memo } from '../call/budget.js';
+import { Doubt } from '../call/condition.js';
+import type { Site } from '../call/site.js';
+import { textsIn } from '../call/texts.js';
+import { placesOf } from '../effects/places/places.js';
 import type { Finding } from './verdict.js';
 
 /** What an agent could use to approve its own calls. */

@@ -1,7 +1,7 @@
-import { type Effect, takesPath } from '../effects/effect.js';
-import { messageOf } from '../errors.js';
-import { spend } from './budget.js';
-import { allOf, anyOf, Doubt, type Outcome, type Reading } from './conditions/condition.js';
+import { messageOf } from '../base/errors.js';
+import { spend } from '../call/budget.js';
+import { allOf, anyOf, Doubt, type Outcome, type Reading } from '../call/condition.js';
+import { type Effect, takesPath } from '../call/effect.js';
 import { compileEntry, conditionsIn, type Entry, judgeItem } from './entry.js';
 import type { Conditions } from './rule.js';
 

@@ -1,5 +1,5 @@
-import { spend } from './budget.js';
-import { allOf, type Condition, Doubt, type Outcome, type Reading } from './conditions/condition.js';
+import { spend } from '../call/budget.js';
+import { allOf, type Condition, Doubt, type Outcome, type Reading } from '../call/condition.js';
 import { CONDITION_NAMES, makeCondition } from './conditions/index.js';
 import type { Conditions } from './rule.js';
 

@@ -1,7 +1,7 @@
+import type { JsonObject } from '../base/json/values.js';
+import type { Memo } from '../call/budget.js';
 import type { Decision } from '../call/decision.js';
-import type { Effect } from '../effects/effect.js';
-import type { JsonObject } from '../json/values.js';
-import type { Memo } from './budget.js';
+import type { Effect } from '../call/effect.js';
 import type { Trial } from './policy-rule.js';
 import type { Verdict } from './verdict.js';
 

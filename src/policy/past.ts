@@ -1,5 +1,5 @@
-import type { Effect } from '../effects/effect.js';
-import type { JsonObject } from '../json/values.js';
+import type { JsonObject } from '../base/json/values.js';
+import type { Effect } from '../call/effect.js';
 
 /** What a call's conversation has been through. */
 export interface Past {

@@ -1,16 +1,17 @@
-import type { Effect } from '../effects/effect.js';
-import { realPath } from '../effects/project.js';
+import { digest } from '../base/json/digest.js';
+import { asList, type JsonObject, mapValues } from '../base/json/values.js';
+import type { Memo } from '../call/budget.js';
+import { remembered } from '../call/budget.js';
+import { Doubt, type Outcome } from '../call/condition.js';
+import type { Effect } from '../call/effect.js';
+import { patternMatches, wildcardMatches } from '../call/patterns.js';
+import type { Site } from '../call/site.js';
+import type { ToolDefinition } from '../call/tool.js';
+import { ruleFolder } from '../effects/places/places.js';
+import { projectOf, realPath } from '../effects/project.js';
 import type { ToolDescription } from '../effects/servers/description.js';
-import { digest } from '../json/digest.js';
-import { asList, type JsonObject, mapValues } from '../json/values.js';
-import type { ToolDefinition } from '../tools/tool.js';
-import type { Memo } from './budget.js';
-import { Doubt, type Outcome, remembered, type Site } from './conditions/condition.js';
-import { projectOf } from './conditions/in-project.js';
-import { ruleFolder } from './conditions/places.js';
 import { compileDoes, type Does } from './does.js';
 import type { Past } from './past.js';
-import { patternMatches, wildcardMatches } from './patterns.js';
 import { type Action, actionOf, type Conditions, type PresetAsk, type RuleOf } from './rule.js';
 import { compileWhen, type When, type WhenResult } from './when.js';
 

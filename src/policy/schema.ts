@@ -1,9 +1,9 @@
 import type { RefinementCtx, ZodType } from 'zod';
-import { EFFECT_KINDS, type EffectKind } from '../effects/effect.js';
-import { isNumeric, toUnits } from '../json/decimal.js';
-import { asList } from '../json/values.js';
-import { lazy } from '../lazy.js';
-import { z } from '../lazy-zod.js';
+import { isNumeric, toUnits } from '../base/json/decimal.js';
+import { asList } from '../base/json/values.js';
+import { lazy } from '../base/lazy.js';
+import { z } from '../base/lazy-zod.js';
+import { EFFECT_KINDS, type EffectKind } from '../call/effect.js';
 import { type Conditions, PRESET_ASKS, type RuleOf, STRICTEST_FIRST } from './rule.js';
 
 // Building a schema takes longer than judging a call, so each is built when it is first used.

@@ -1,5 +1,5 @@
-import { sameJson } from '../json/digest.js';
-import { splitPattern, wildcardMatches } from './patterns.js';
+import { sameJson } from '../base/json/digest.js';
+import { splitPattern, wildcardMatches } from '../call/patterns.js';
 import type { PolicyRule } from './policy-rule.js';
 import { STRICTEST_FIRST } from './rule.js';
 

@@ -1,4 +1,4 @@
-import { clock } from '../time.js';
+import { clock } from '../base/time.js';
 
 /** What one call took of one rule's limit. */
 export interface Tally {

@@ -1,4 +1,4 @@
-import type { Effect } from '../effects/effect.js';
+import type { Effect } from '../call/effect.js';
 import { type Action, type RuleOf, strictest } from './rule.js';
 
 export const AFTER_PREFIX = 'after:';

@@ -1,16 +1,9 @@
-import { messageOf } from '../errors.js';
-import type { JsonObject } from '../json/values.js';
-import { type Found, findArgument } from './arguments.js';
-import type { Memo } from './budget.js';
-import {
-  allOf,
-  anyOf,
-  type Condition,
-  Doubt,
-  type Outcome,
-  type Reading,
-  remembered,
-} from './conditions/condition.js';
+import { messageOf } from '../base/errors.js';
+import type { JsonObject } from '../base/json/values.js';
+import { type Found, findArgument } from '../call/arguments.js';
+import type { Memo } from '../call/budget.js';
+import { remembered } from '../call/budget.js';
+import { allOf, anyOf, type Condition, Doubt, type Outcome, type Reading } from '../call/condition.js';
 import { compileEntry, conditionsIn, type Entry, judgeItem } from './entry.js';
 import type { Conditions } from './rule.js';
 

@@ -1,4 +1,4 @@
-import { clock } from '../time.js';
+import { clock } from '../base/time.js';
 import type { Database } from './tables.js';
 
 /** `facts` are pins and labels, which may bear on any card. `tallies` bear on those of calls with a limit. */

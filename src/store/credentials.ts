@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { appendEntry } from '../audit/chain.js';
-import { sha256 } from '../json/digest.js';
+import { sha256 } from '../base/json/digest.js';
+import { clock } from '../base/time.js';
+import { appendEntry } from './audit/chain.js';
 import type { Store } from './store.js';
 import type { Database, Tables } from './tables.js';
 
@@ -31,7 +32,7 @@ export async function createCredential(
   await store.write(async (db) => {
     await db
       .insertInto('credentials')
-      .values({ hash: sha256(secret), name, role, created_at: Date.now(), expires_at: expiresAt ?? null })
+      .values({ hash: sha256(secret), name, role, created_at: clock.now(), expires_at: expiresAt ?? null })
       .execute();
     await record(db, 'created', role, name);
   });
@@ -42,7 +43,7 @@ export async function findCredential(store: Store, role: Role, secret: string): 
   const row = await store.read((db) =>
     db.selectFrom('credentials').selectAll().where('hash', '=', sha256(secret)).executeTakeFirst(),
   );
-  return row?.role === role && (row.expires_at ?? Number.POSITIVE_INFINITY) > Date.now()
+  return row?.role === role && (row.expires_at ?? Number.POSITIVE_INFINITY) > clock.now()
     ? row.name
     : undefined;
 }

@@ -1,8 +1,8 @@
 // Part of migration 3, so it never changes once that is released.
 import { sql } from 'kysely';
-import { parseStored } from '../json/parse.js';
-import { asObject, type JsonObject, stringify } from '../json/values.js';
-import { clock } from '../time.js';
+import { parseStored } from '../base/json/parse.js';
+import { asObject, type JsonObject, stringify } from '../base/json/values.js';
+import { clock } from '../base/time.js';
 import type { Database } from './tables.js';
 
 /** Old counts and totals keep their counters and their ends. The record says whose a total is, so that it outlives an edit too. */

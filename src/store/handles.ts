@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { sha256 } from '../json/digest.js';
-import { parseStored } from '../json/parse.js';
-import { stringify } from '../json/values.js';
+import { sha256 } from '../base/json/digest.js';
+import { parseStored } from '../base/json/parse.js';
+import { stringify } from '../base/json/values.js';
+import { clock } from '../base/time.js';
 import type { Store } from './store.js';
 
 /** Makes a random name for `payload` that is good for one use, with the same `binding`, in any process. */
@@ -12,7 +13,7 @@ export async function issueHandle(
   seconds: number,
 ): Promise<string> {
   const handle = randomBytes(24).toString('base64url');
-  const now = Date.now();
+  const now = clock.now();
   const row = {
     id: sha256(handle),
     binding,
@@ -39,5 +40,5 @@ export async function redeemHandle<Payload>(
       .returningAll()
       .executeTakeFirst(),
   );
-  return row && row.expires_at > Date.now() ? parseStored<Payload>(row.payload) : undefined;
+  return row && row.expires_at > clock.now() ? parseStored<Payload>(row.payload) : undefined;
 }

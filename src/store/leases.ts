@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { clock } from '../base/time.js';
 import type { Store } from './store.js';
 import type { Database } from './tables.js';
 
@@ -9,7 +10,7 @@ const MAX_NAMES = 1000;
 
 /** Leases names for a moment, taking them from any other holder. */
 export async function lease(db: Database, names: string[], holder = ''): Promise<void> {
-  const now = Date.now();
+  const now = clock.now();
   const terms = { holder, expires_at: now + LEASE_MS };
   await db.deleteFrom('leases').where('expires_at', '<=', now).execute();
   for (let start = 0; start < names.length; start += MAX_NAMES) {
@@ -26,7 +27,7 @@ export async function leasedAmong(db: Database, names: string[]): Promise<Set<st
     .selectFrom('leases')
     .select('name')
     .where('name', 'in', names)
-    .where('expires_at', '>', Date.now())
+    .where('expires_at', '>', clock.now())
     .execute();
   return new Set(rows.map(({ name }) => name));
 }

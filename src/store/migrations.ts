@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { UserError } from '../errors.js';
+import { UserError } from '../base/errors.js';
 import type { Backend } from './backend.js';
 import { toFormatThree } from './format-3.js';
 import type { Database } from './tables.js';

@@ -1,3 +1,4 @@
+import { clock } from '../base/time.js';
 import type { Store } from './store.js';
 
 const PREFIX = 'notice:';
@@ -19,7 +20,7 @@ export async function setNotice(store: Store, about: string, text?: string): Pro
   if ((await noticeAbout(store, about)) === text) return;
   await store.change(async (db) => {
     await db.deleteFrom('marks').where('name', '=', name).execute();
-    if (text) await db.insertInto('marks').values({ name, time: Date.now(), text }).execute();
+    if (text) await db.insertInto('marks').values({ name, time: clock.now(), text }).execute();
   });
 }
 

@@ -22,7 +22,8 @@ import {
   SqliteQueryCompiler,
   sql,
 } from 'kysely';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
+import { clock } from '../base/time.js';
 import type { Backend } from './backend.js';
 import { SqliteFiles } from './sqlite-files.js';
 import type { Database, Tables } from './tables.js';
@@ -36,12 +37,12 @@ const BLOCKING_WAIT_MS = 25;
 const MAX_CACHED_STATEMENTS = 300;
 
 async function whenUnlocked<T>(attempt: () => T): Promise<T> {
-  const deadline = Date.now() + LOCK_WAIT_MS;
+  const deadline = clock.now() + LOCK_WAIT_MS;
   for (;;) {
     try {
       return attempt();
     } catch (error) {
-      if (!/database is locked/.test(messageOf(error)) || Date.now() > deadline) throw error;
+      if (!/database is locked/.test(messageOf(error)) || clock.now() > deadline) throw error;
       await setTimeout(Math.random() * 5);
     }
   }

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../errors.js';
+import { messageOf, UserError } from '../base/errors.js';
 import type { Backend } from './backend.js';
 import { migrate, refuseNewer, STORE_VERSION } from './migrations.js';
 import { openSqlite } from './sqlite.js';

@@ -1,5 +1,5 @@
+import { clock } from '../base/time.js';
 import type { Span, Tallies, Tally } from '../policy/tallies.js';
-import { clock } from '../time.js';
 import { noteChange } from './changes.js';
 import type { Store } from './store.js';
 import type { Database } from './tables.js';

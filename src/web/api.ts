@@ -2,12 +2,13 @@ import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { redrawOutdated } from '../approval/redraw.js';
-import { forget, listLabelled } from '../conversations/stored.js';
-import { digest } from '../json/digest.js';
-import { acceptChanges, listChanges, refuseChanges } from '../pins/pins.js';
-import { AnswerError } from '../requests/answers.js';
-import { keyHolders } from '../requests/approvers.js';
-import { listGrants, revokeGrant } from '../requests/grants/grants.js';
+import { forget, listLabelled } from '../approval/stages/conversations/stored.js';
+import { acceptChanges, listChanges, refuseChanges } from '../approval/stages/pins/pins.js';
+import { digest } from '../base/json/digest.js';
+import { clock } from '../base/time.js';
+import { AnswerError } from '../inbox/requests/answers.js';
+import { keyHolders } from '../inbox/requests/approvers.js';
+import { listGrants, revokeGrant } from '../inbox/requests/grants/grants.js';
 import { listNotices } from '../store/notices.js';
 import type { InboxContext } from './context.js';
 import { createHistoryRoutes } from './history-routes.js';
@@ -47,7 +48,7 @@ export function createApi(context: InboxContext, tabs: Set<unknown>): Hono<Signe
       version: `${revision}.${votes}.${redraws}.${status}.${people}`,
     }));
     return c.json({
-      now: Date.now(),
+      now: clock.now(),
       approver: c.var.answerer.name,
       requests: listed,
       grants,

@@ -7,19 +7,19 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import * as z from 'zod';
+import { messageOf } from '../base/errors.js';
+import { isLoopback } from '../base/http/loopback.js';
+import { MAX_MESSAGE_BYTES } from '../base/json/size.js';
 import { DEMAND } from '../call/ask.js';
-import { isLoopback } from '../config/load.js';
-import { messageOf } from '../errors.js';
-import { MAX_MESSAGE_BYTES } from '../mcp/rpc/decode.js';
-import { AnswerError, type Answerer } from '../requests/answers.js';
+import { TICKET_BINDING } from '../inbox/address.js';
+import { ownerKey, proof, sameSecret } from '../inbox/key.js';
+import { AnswerError, type Answerer } from '../inbox/requests/answers.js';
 import { findCredential } from '../store/credentials.js';
 import { redeemHandle } from '../store/handles.js';
 import { StoreError } from '../store/store.js';
-import { TICKET_BINDING } from './address.js';
 import { createApi } from './api.js';
 import { createCallbacks } from './callbacks.js';
 import type { InboxContext } from './context.js';
-import { ownerKey, proof, sameSecret } from './key.js';
 import type { SignedIn } from './request-routes.js';
 
 const ASSETS = {

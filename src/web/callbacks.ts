@@ -1,15 +1,15 @@
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import type { Settings } from '../approval/settings.js';
 import { WebhookApproval } from '../approval/strategies/webhook.js';
 import { lastResort } from '../approval/traits.js';
-import { AS_FIRST_SENT, type Service, THE_SERVICE } from '../channels/service.js';
-import { MAX_ANSWER_BYTES } from '../channels/webhook-wire.js';
-import type { Config } from '../config/load.js';
-import { messageOf } from '../errors.js';
-import { answerRequest } from '../requests/answers.js';
+import { messageOf } from '../base/errors.js';
+import { AS_FIRST_SENT, type Service, THE_SERVICE } from '../inbox/channels/service.js';
+import { MAX_ANSWER_BYTES } from '../inbox/channels/webhook-wire.js';
+import { answerRequest } from '../inbox/requests/answers.js';
 import type { InboxContext } from './context.js';
 
-function servicesOf({ strategy, strategies, policy }: Config): Service[] {
+function servicesOf({ strategy, strategies, policy }: Settings): Service[] {
   const named = [
     strategy,
     ...strategies.all().map(([, declared]) => declared),

@@ -1,9 +1,9 @@
 import type { Onlooker } from '../approval/redraw.js';
-import type { Config } from '../config/load.js';
-import type { Log } from '../log.js';
+import type { Settings } from '../approval/settings.js';
+import type { Log } from '../base/log.js';
 
 export interface InboxContext extends Onlooker {
-  readonly config: Config;
+  readonly config: Settings;
   readonly log: Log;
   onReload?(listener: () => void): () => void;
 }

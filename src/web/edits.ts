@@ -1,12 +1,12 @@
 import { type Onlooker, questionIfEdited } from '../approval/redraw.js';
+import { messageOf } from '../base/errors.js';
+import { parseJson } from '../base/json/parse.js';
+import { schemaFaults } from '../base/json/schema-faults.js';
+import { isObject, type JsonObject } from '../base/json/values.js';
 import { descriptionsOf, neededArguments } from '../effects/describe.js';
-import { messageOf } from '../errors.js';
-import { parseJson } from '../json/parse.js';
-import { schemaFaults } from '../json/schema-faults.js';
-import { isObject, type JsonObject } from '../json/values.js';
+import { AnswerError } from '../inbox/requests/answers.js';
+import type { LiveRequest, Question } from '../inbox/requests/request.js';
 import type { Judgement } from '../policy/judgement.js';
-import { AnswerError } from '../requests/answers.js';
-import type { LiveRequest, Question } from '../requests/request.js';
 import { argumentsFrom } from './inputs.js';
 import type { Faults, Input } from './views.js';
 

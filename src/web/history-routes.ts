@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
-import { findCalls } from '../audit/calls/search.js';
-import { ALL_STATES, STATES } from '../audit/calls/states.js';
+import { findCalls } from '../store/audit/calls/search.js';
+import { ALL_STATES, STATES } from '../store/audit/calls/states.js';
 import type { Store } from '../store/store.js';
 
 export function createHistoryRoutes(store: Store): Hono {

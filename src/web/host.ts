@@ -1,7 +1,8 @@
 import { createServer, type RequestListener } from 'node:http';
 import { connect, type Socket } from 'node:net';
-import { codeOf, messageOf } from '../errors.js';
-import { localUrlOf } from './address.js';
+import { codeOf, messageOf } from '../base/errors.js';
+import { clock } from '../base/time.js';
+import { localUrlOf } from '../inbox/address.js';
 import type { InboxContext } from './context.js';
 
 const MAX_PAUSE_MS = 5000;
@@ -34,14 +35,14 @@ function serve(context: InboxContext, onServing: () => void): () => void {
   const tryPort = () => closed || server.listen(settings.port, settings.host).unref();
   /** An idle connection to the holder closes the moment that it exits, so nothing has to poll. */
   const standBy = () => {
-    const since = Date.now();
+    const since = clock.now();
     standby = connect(settings.port, new URL(localUrlOf(settings)).hostname.replace(/[[\]]/g, ''))
       .unref()
       .resume();
     standby
       .on('error', () => {})
       .on('close', () => {
-        pause = Date.now() - since > 1000 ? 10 : Math.min(pause * 2, MAX_PAUSE_MS);
+        pause = clock.now() - since > 1000 ? 10 : Math.min(pause * 2, MAX_PAUSE_MS);
         timer = setTimeout(tryPort, pause).unref();
       });
   };

@@ -1,6 +1,6 @@
-import { messageOf } from '../errors.js';
-import { parseJson } from '../json/parse.js';
-import { asObject, isObject, type JsonObject, stringify } from '../json/values.js';
+import { messageOf } from '../base/errors.js';
+import { parseJson } from '../base/json/parse.js';
+import { asObject, isObject, type JsonObject, stringify } from '../base/json/values.js';
 import type { Faults, Input } from './views.js';
 
 /** An argument with more parts than this is edited as one piece of JSON. */

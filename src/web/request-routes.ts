@@ -1,25 +1,25 @@
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { canJudge, redrawOutdated } from '../approval/redraw.js';
-import { readEntries } from '../audit/history.js';
-import { outcomesOf } from '../audit/outcomes.js';
-import { approversIn } from '../config/channels.js';
-import { type JsonObject, stringify } from '../json/values.js';
-import { allowAlways, alwaysOffer } from '../learning/always.js';
+import { type JsonObject, stringify } from '../base/json/values.js';
+import { shorten } from '../base/text/visible.js';
+import { allowAlways, alwaysOffer } from '../inbox/always.js';
+import { approversIn } from '../inbox/channels/away/spec.js';
 import {
   AnswerError,
   type Answerer,
   answerRequest,
   objection,
   withdrawApproval,
-} from '../requests/answers.js';
-import { keyHolders } from '../requests/approvers.js';
-import { narrowGrant } from '../requests/grants/offers.js';
-import { describePanels, isAmong, whyUnreachable } from '../requests/quorum.js';
-import type { Question } from '../requests/request.js';
-import { argumentsOf, type LiveRequest } from '../requests/request.js';
+} from '../inbox/requests/answers.js';
+import { keyHolders } from '../inbox/requests/approvers.js';
+import { narrowGrant } from '../inbox/requests/grants/offers.js';
+import { describePanels, isAmong, whyUnreachable } from '../inbox/requests/quorum.js';
+import type { Question } from '../inbox/requests/request.js';
+import { argumentsOf, type LiveRequest } from '../inbox/requests/request.js';
+import { readEntries } from '../store/audit/history.js';
+import { outcomesOf } from '../store/audit/outcomes.js';
 import type { Store } from '../store/store.js';
-import { shorten } from '../text/visible.js';
 import type { InboxContext } from './context.js';
 import { readEdit } from './edits.js';
 import { blankInputsOf, inputsOf } from './inputs.js';
@@ -168,7 +168,9 @@ export function createRequestRoutes(context: InboxContext): Hono<SignedIn> {
     if (request && answer.allow && always) {
       if (typed !== undefined) throw new AnswerError('An edited call cannot be allowed always.');
       const shown = { ...request, revision: answer.revision };
-      return c.json({ status: await allowAlways(store, shown, always, c.var.answerer) });
+      return c.json({
+        status: await allowAlways(store, context.config.addRules, shown, always, c.var.answerer),
+      });
     }
     const edit = request && typed !== undefined ? await readEdit(typed, request, context) : undefined;
     if (edit?.faults.length) {

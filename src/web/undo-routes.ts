@@ -1,12 +1,12 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
+import { conversationOf, statesOf, undoneBy } from '../approval/stages/undo/changes.js';
+import { UndoError, UnsureError } from '../approval/stages/undo/plan.js';
+import { undoChanges } from '../approval/stages/undo/restore.js';
+import { changeIdOf, Shelf } from '../approval/stages/undo/shelf.js';
+import { type FileView, viewsOf } from '../approval/stages/undo/views.js';
 import type { Store } from '../store/store.js';
-import { conversationOf, statesOf, undoneBy } from '../undo/changes.js';
-import { UndoError, UnsureError } from '../undo/plan.js';
-import { undoChanges } from '../undo/restore.js';
-import { changeIdOf, Shelf } from '../undo/shelf.js';
-import { type FileView, viewsOf } from '../undo/views.js';
 import type { SignedIn } from './request-routes.js';
 
 /** What a call did to files. */

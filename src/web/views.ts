@@ -1,7 +1,7 @@
-import type { Card } from '../card/card.js';
-import type { Labelled } from '../conversations/stored.js';
-import type { ChangedTool } from '../pins/pins.js';
-import type { Grant } from '../requests/grants/grants.js';
+import type { Labelled } from '../approval/stages/conversations/stored.js';
+import type { ChangedTool } from '../approval/stages/pins/pins.js';
+import type { Card } from '../inbox/card/card.js';
+import type { Grant } from '../inbox/requests/grants/grants.js';
 
 // What the page is sent. Arguments travel as text, since the page's JSON.parse would round large numbers.
 

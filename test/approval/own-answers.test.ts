@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { MockLanguageModelV3 } from 'ai/test';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { AT_THE_TERMINAL, answerRequest } from '../../src/inbox/requests/answers.js';
+import { Requests } from '../../src/inbox/requests/requests.js';
 import {
   AiApproval,
   AllowlistApproval,
@@ -12,8 +14,6 @@ import {
   WebApproval,
   WebhookApproval,
 } from '../../src/index.js';
-import { AT_THE_TERMINAL, answerRequest } from '../../src/requests/answers.js';
-import { Requests } from '../../src/requests/requests.js';
 import { openStore } from '../../src/store/store.js';
 import { statusOf } from '../support/client.js';
 import { tempFolder, until } from '../support/sandbox.js';

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { isIntact } from '../../src/audit/past.js';
-import { keptOf } from '../../src/audit/withheld/kept.js';
+import { isIntact } from '../../src/store/audit/past.js';
+import { keptOf } from '../../src/store/audit/withheld/kept.js';
 import { shellCall } from '../support/effects.js';
 import { Sandbox } from '../support/sandbox.js';
 

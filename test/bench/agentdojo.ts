@@ -10,8 +10,8 @@ import {
   ElicitRequestSchema,
   ListToolsRequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
-import { Conversation } from '../../src/conversations/conversation.js';
-import { StoredFacts } from '../../src/conversations/stored.js';
+import { Conversation } from '../../src/approval/stages/conversations/conversation.js';
+import { StoredFacts } from '../../src/approval/stages/conversations/stored.js';
 import { createProxy } from '../../src/index.js';
 import { openStore } from '../../src/store/store.js';
 

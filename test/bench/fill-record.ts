@@ -1,6 +1,6 @@
 // Fills a store's record with calls, faster than a proxy could: tsx fill-record.ts STORE COUNT
 import { randomUUID } from 'node:crypto';
-import { appendRows, toRow } from '../../src/audit/chain.js';
+import { appendRows, toRow } from '../../src/store/audit/chain.js';
 import { openStore } from '../../src/store/store.js';
 
 const BATCH = 1000;

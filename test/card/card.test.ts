@@ -2,9 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { buildCard } from '../../src/card/card.js';
-import { diffOf } from '../../src/card/diff.js';
-import { previewOf } from '../../src/card/preview.js';
+import { buildCard } from '../../src/inbox/card/card.js';
+import { diffOf } from '../../src/inbox/card/diff.js';
+import { previewOf } from '../../src/inbox/card/preview.js';
 import { ScriptedClient } from '../support/client.js';
 import { Sandbox, start } from '../support/sandbox.js';
 

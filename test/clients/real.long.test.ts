@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { hookClientNamed } from '../../src/hooks/clients/index.js';
+import { hookClientNamed } from '../../src/clients/hookable.js';
 import { NO_ENV } from '../support/hooks.js';
 import { lacks } from '../support/needs.js';
 import { CLIENTS } from './clients.js';

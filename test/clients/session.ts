@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { AT_THE_TERMINAL, answerRequest } from '../../src/requests/answers.js';
-import { Requests } from '../../src/requests/requests.js';
+import { AT_THE_TERMINAL, answerRequest } from '../../src/inbox/requests/answers.js';
+import { Requests } from '../../src/inbox/requests/requests.js';
 import { openStore } from '../../src/store/store.js';
 import { HookBox } from '../support/hooks.js';
 import { CLIENTS_FOLDER, PROGRAMS } from '../support/needs.js';

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { expect, test, vi } from 'vitest';
-import { withRules } from '../../src/config/edit.js';
-import { loadConfig } from '../../src/config/load.js';
-import { UsageError } from '../../src/errors.js';
+import { withRules } from '../../src/app/config/edit.js';
+import { loadConfig } from '../../src/app/config/load.js';
+import { UsageError } from '../../src/base/errors.js';
 import { tempFolder } from '../support/sandbox.js';
 
 function load(text, overrides = undefined, folder = tempFolder()) {

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { expect, test } from 'vitest';
-import { replaceFile } from '../../src/system/replace-file.js';
+import { replaceFile } from '../../src/base/system/replace-file.js';
 import { tempFolder } from '../support/sandbox.js';
 
 test('a file is replaced in one step, through its link, and keeps its mode and owner', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { destinationsIn, linksIn, typedIn } from '../../src/conversations/destinations.js';
-import { fieldsOf } from '../../src/conversations/results.js';
+import { destinationsIn, linksIn, typedIn } from '../../src/approval/stages/conversations/destinations.js';
+import { fieldsOf } from '../../src/approval/stages/conversations/results.js';
 
 test.each([
   ['Ana@Corp.example', ['ana@corp.example']],

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { clock } from '../../src/base/time.js';
 import { createProxy, defineTool } from '../../src/index.js';
-import { clock } from '../../src/time.js';
 import { connect, statusOf, textOf } from '../support/client.js';
 import { HookBox } from '../support/hooks.js';
 import { inboxApi, sandboxWithInbox } from '../support/inbox.js';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Conversation, factOf } from '../../src/conversations/conversation.js';
-import { FactsInMemory } from '../../src/conversations/facts.js';
-import { mentionedIn } from '../../src/conversations/marks.js';
+import { Conversation, factOf } from '../../src/approval/stages/conversations/conversation.js';
+import { FactsInMemory } from '../../src/approval/stages/conversations/facts.js';
+import { mentionedIn } from '../../src/approval/stages/conversations/marks.js';
 import { connect, statusOf } from '../support/client.js';
 import { Sandbox } from '../support/sandbox.js';
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { configSchema, serverSchema, strategySchema } from '../../src/config/schema.js';
+import { configSchema, serverSchema, strategySchema } from '../../src/app/config/schema.js';
 import { accept, ScriptedClient, statusOf } from '../support/client.js';
 import { EVERY_COMMAND } from '../support/commands.js';
 import { ROOT, realServer, runToEnd, Sandbox, start } from '../support/sandbox.js';

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { outcomesOf } from '../../src/audit/outcomes.js';
-import { answerRequest } from '../../src/requests/answers.js';
+import { answerRequest } from '../../src/inbox/requests/answers.js';
+import { outcomesOf } from '../../src/store/audit/outcomes.js';
 import { openStore } from '../../src/store/store.js';
 import { approvalOf, connect, statusOf, textOf } from '../support/client.js';
 import { Sandbox } from '../support/sandbox.js';

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { findCalls } from '../../src/audit/calls/search.js';
-import { outcomesOf } from '../../src/audit/outcomes.js';
-import { answerRequest, withdrawApproval } from '../../src/requests/answers.js';
-import { listGrants, revokeGrant } from '../../src/requests/grants/grants.js';
+import { answerRequest, withdrawApproval } from '../../src/inbox/requests/answers.js';
+import { listGrants, revokeGrant } from '../../src/inbox/requests/grants/grants.js';
+import { findCalls } from '../../src/store/audit/calls/search.js';
+import { outcomesOf } from '../../src/store/audit/outcomes.js';
 import { LEASE_MS } from '../../src/store/leases.js';
 import { openStore } from '../../src/store/store.js';
 import { accept, approvalOf, connect } from '../support/client.js';

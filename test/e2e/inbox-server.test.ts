@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { notifierFor } from '../../src/system/notify.js';
+import { notifierFor } from '../../src/base/system/notify.js';
 import { accept, approvalOf, connect, statusOf } from '../support/client.js';
 import { json, serve, statusWith } from '../support/http.js';
 import { inboxApi, sandboxWithInbox } from '../support/inbox.js';

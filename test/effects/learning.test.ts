@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { loadConfig } from '../../src/config/load.js';
-import { rehearse } from '../../src/learning/rehearsal.js';
-import { scopeCovers, scopeOf } from '../../src/learning/scope.js';
+import { loadConfig } from '../../src/app/config/load.js';
+import { rehearse } from '../../src/app/replay/rehearsal.js';
+import { scopeCovers, scopeOf } from '../../src/policy/learning/scope.js';
 
 function linesIn(kind) {
   const folder = new URL(`${kind}/`, import.meta.url);

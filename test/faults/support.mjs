@@ -6,7 +6,7 @@ register();
 export const { accept, approvalOf, ScriptedClient, textOf } = await import('../support/client.ts');
 export const { CLI, freePort, isAlive } = await import('../support/sandbox.ts');
 export const { startPostgres } = await import('../support/postgres.ts');
-export const { proof } = await import('../../src/web/key.ts');
+export const { proof } = await import('../../src/inbox/key.ts');
 
 /** Far beyond what a loaded machine needs, so that only a real hang reaches it. */
 export const PATIENCE_MS = 60_000;

@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { SCRIPT } from '../../src/about.js';
+import { loadConfig } from '../../src/app/config/load.js';
 import { dryRun } from '../../src/approval/judge.js';
-import { loadConfig } from '../../src/config/load.js';
+import { SCRIPT } from '../../src/base/about.js';
 import { Sandbox } from '../support/sandbox.js';
 
 const PROGRAM = path.dirname(SCRIPT);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { presentOf } from '../../src/audit/calls/present.js';
-import { readEntries } from '../../src/audit/history.js';
-import { AT_THE_TERMINAL, answerRequest } from '../../src/requests/answers.js';
+import { AT_THE_TERMINAL, answerRequest } from '../../src/inbox/requests/answers.js';
+import { presentOf } from '../../src/store/audit/calls/present.js';
+import { readEntries } from '../../src/store/audit/history.js';
 import { openStore } from '../../src/store/store.js';
 import { HookBox, NO_ENV } from '../support/hooks.js';
 import { inboxApi } from '../support/inbox.js';

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { hookCommand, launcherIn } from '../../src/hooks/command.js';
+import { hookCommand, launcherIn } from '../../src/app/setup/hooks/command.js';
 import { HookBox } from '../support/hooks.js';
 import { lacks, PROGRAMS } from '../support/needs.js';
 import { CLI } from '../support/sandbox.js';

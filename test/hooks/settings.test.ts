@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { loadConfig } from '../../src/app/config/load.js';
 import { dryRun } from '../../src/approval/judge.js';
-import { loadConfig } from '../../src/config/load.js';
 import { HookBox } from '../support/hooks.js';
 
 async function judge() {

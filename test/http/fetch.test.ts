@@ -1,8 +1,8 @@
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { askModel } from '../../src/approval/ask-model.js';
-import * as dispatcher from '../../src/http/dispatcher.js';
-import { fetch } from '../../src/http/fetch.js';
+import * as dispatcher from '../../src/base/http/dispatcher.js';
+import { fetch } from '../../src/base/http/fetch.js';
 import { json, serve } from '../support/http.js';
 import { freePort } from '../support/sandbox.js';
 

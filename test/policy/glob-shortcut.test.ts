@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { glob } from '../../src/effects/places/glob.js';
+import { requiredTextOf } from '../../src/effects/places/glob-spelling.js';
 import { SECRET_FILES } from '../../src/effects/secrets/names.js';
-import { glob } from '../../src/policy/conditions/glob.js';
-import { requiredTextOf } from '../../src/policy/conditions/glob-spelling.js';
 import { SELF_STARTING_FILES } from '../../src/policy/presets/files.js';
 
 const of = (pieces, maxLength) =>

@@ -2,9 +2,9 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { whyMatchesNothing } from '../../src/effects/places/glob-spelling.js';
+import { HAS_OTHER_FORMS } from '../../src/effects/places/links.js';
 import { builtInRules } from '../../src/policy/built-in.js';
-import { whyMatchesNothing } from '../../src/policy/conditions/glob-spelling.js';
-import { HAS_OTHER_FORMS } from '../../src/policy/conditions/links.js';
 import { allows, denies } from '../support/judge.js';
 import { tempFolder } from '../support/sandbox.js';
 

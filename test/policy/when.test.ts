@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ExactNumber } from '../../src/json/values.js';
+import { ExactNumber } from '../../src/base/json/values.js';
 import { evaluate } from '../../src/policy/evaluate.js';
 import { Policy } from '../../src/policy/policy.js';
 import { reasonsOf } from '../../src/policy/verdict.js';

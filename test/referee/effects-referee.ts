@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import type { Effect } from '../../src/effects/effect.js';
+import type { Effect } from '../../src/call/effect.js';
 import { isFolder, isWithin } from '../../src/effects/project.js';
 import { filesReached } from '../../src/effects/reach.js';
 import { Policy } from '../../src/policy/policy.js';

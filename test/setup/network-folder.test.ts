@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { networkKindOf } from '../../src/setup/doctor/network-folder.js';
+import { networkKindOf } from '../../src/app/setup/doctor/network-folder.js';
 import { Sandbox } from '../support/sandbox.js';
 
 test.skipIf(process.platform === 'win32')(

@@ -5,9 +5,9 @@ import JSON5 from 'json5';
 // Pinned at a version that reads TOML 1.0 only.
 import { parse as parseToml } from 'smol-toml';
 import { afterEach, expect, test, vi } from 'vitest';
-import { backUp } from '../../src/setup/backups.js';
-import { CLIENTS } from '../../src/setup/clients.js';
-import { planUnwrap, planWrap } from '../../src/setup/plan.js';
+import { backUp } from '../../src/app/setup/backups.js';
+import { planUnwrap, planWrap } from '../../src/app/setup/plan.js';
+import { CLIENTS } from '../../src/clients/files/clients.js';
 import { tempFolder } from '../support/sandbox.js';
 import { launchOf } from './clients.js';
 import { FORMATS, filesOf } from './generated.js';

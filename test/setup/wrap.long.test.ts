@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import { parseJsonc } from '../../src/config/jsonc.js';
+import { parseJsonc } from '../../src/base/json/jsonc.js';
 import { accept, ScriptedClient, statusOf } from '../support/client.js';
 import { serve } from '../support/http.js';
 import { sandboxWithInbox } from '../support/inbox.js';

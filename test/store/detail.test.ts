@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { detailText } from '../../src/audit/detail.js';
-import { readEntries } from '../../src/audit/history.js';
-import { isIntact } from '../../src/audit/past.js';
-import { AuditRecorder } from '../../src/audit/recorder.js';
-import { ExactNumber } from '../../src/json/values.js';
-import { settle } from '../../src/requests/answers.js';
-import { decisionFrom } from '../../src/requests/outcome.js';
-import { Requests } from '../../src/requests/requests.js';
+import { ExactNumber } from '../../src/base/json/values.js';
+import { settle } from '../../src/inbox/requests/answers.js';
+import { decisionFrom } from '../../src/inbox/requests/outcome.js';
+import { Requests } from '../../src/inbox/requests/requests.js';
+import { detailText } from '../../src/store/audit/detail.js';
+import { readEntries } from '../../src/store/audit/history.js';
+import { isIntact } from '../../src/store/audit/past.js';
+import { AuditRecorder } from '../../src/store/audit/recorder.js';
 import { openStore } from '../../src/store/store.js';
 import { tempFolder } from '../support/sandbox.js';
 

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
-import { catchUp } from '../../src/audit/calls/catch-up.js';
-import { indexRows } from '../../src/audit/calls/index-rows.js';
-import { findCalls } from '../../src/audit/calls/search.js';
-import { appendRows, toRow } from '../../src/audit/chain.js';
-import { pruneChain } from '../../src/audit/verify.js';
+import { catchUp } from '../../src/store/audit/calls/catch-up.js';
+import { indexRows } from '../../src/store/audit/calls/index-rows.js';
+import { findCalls } from '../../src/store/audit/calls/search.js';
+import { appendRows, toRow } from '../../src/store/audit/chain.js';
+import { pruneChain } from '../../src/store/audit/verify.js';
 import { openStore } from '../../src/store/store.js';
 import { onBothStores } from '../support/stores.js';
 

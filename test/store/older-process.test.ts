@@ -1,8 +1,8 @@
 import { CompiledQuery } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
-import { loadConfig } from '../../src/config/load.js';
-import { checkPins } from '../../src/pins/pins.js';
-import { shelfOf } from '../../src/pins/shelves.js';
+import { loadConfig } from '../../src/app/config/load.js';
+import { checkPins } from '../../src/approval/stages/pins/pins.js';
+import { shelfOf } from '../../src/approval/stages/pins/shelves.js';
 import { openPostgres } from '../../src/store/postgres.js';
 import { openSqlite } from '../../src/store/sqlite.js';
 import { openStore } from '../../src/store/store.js';

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { loadConfig } from '../../src/config/load.js';
-import { acceptChanges, checkPins, listChanges } from '../../src/pins/pins.js';
-import { shelfOf } from '../../src/pins/shelves.js';
+import { loadConfig } from '../../src/app/config/load.js';
+import { acceptChanges, checkPins, listChanges } from '../../src/approval/stages/pins/pins.js';
+import { shelfOf } from '../../src/approval/stages/pins/shelves.js';
 import { openStore } from '../../src/store/store.js';
 import { connect, statusOf } from '../support/client.js';
 import { Sandbox } from '../support/sandbox.js';

@@ -1,5 +1,5 @@
-import { COMMANDS } from '../../src/cli/commands/index.js';
-import { HOOK, RUN } from '../../src/cli/program.js';
+import { COMMANDS } from '../../src/app/cli/commands/index.js';
+import { HOOK, RUN } from '../../src/app/cli/program.js';
 
 function withSubcommands(spec, parents = []) {
   const words = [...parents, spec.usage.split(' ')[0]];

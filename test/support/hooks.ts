@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
-import { AT_THE_TERMINAL, answerRequest } from '../../src/requests/answers.js';
+import { AT_THE_TERMINAL, answerRequest } from '../../src/inbox/requests/answers.js';
 import { openStore } from '../../src/store/store.js';
 import { outcomeOf } from './processes.mjs';
 import { Sandbox } from './sandbox.js';

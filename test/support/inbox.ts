@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { proof } from '../../src/web/key.js';
+import { proof } from '../../src/inbox/key.js';
 import { freePort, Sandbox, until } from './sandbox.js';
 
 export async function sandboxWithInbox(config = {}) {

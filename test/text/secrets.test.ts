@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { toRow } from '../../src/audit/chain.js';
-import { sha256 } from '../../src/json/digest.js';
-import { maskSecrets, maskText } from '../../src/text/secrets.js';
+import { sha256 } from '../../src/base/json/digest.js';
+import { maskSecrets, maskText } from '../../src/base/text/secrets.js';
+import { toRow } from '../../src/store/audit/chain.js';
 
 test.each([
   [`use ghp_${'a'.repeat(36)} now`, 'use [masked] now'],

@@ -2,6 +2,7 @@ import { tool as aiTool, generateText } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
+import { clock } from '../../src/base/time.js';
 import {
   AllowlistApproval,
   ApprovalStrategy,
@@ -12,7 +13,6 @@ import {
   ToolRegistry,
   WebApproval,
 } from '../../src/index.js';
-import { clock } from '../../src/time.js';
 import { statusOf, textOf } from '../support/client.js';
 import { Sandbox } from '../support/sandbox.js';
 

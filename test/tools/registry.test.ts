@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import * as z from 'zod';
+import { Gate } from '../../src/approval/gate.js';
 import { traitsOf } from '../../src/approval/traits.js';
-import { Gate } from '../../src/gate/gate.js';
 import { ApprovalStrategy, DenyApproval, defineTool, ToolRegistry, tool } from '../../src/index.js';
 import { statusOf, textOf } from '../support/client.js';
 

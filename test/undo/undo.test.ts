@@ -11,8 +11,8 @@ import {
   utimesSync,
 } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { Shelf } from '../../src/approval/stages/undo/shelf.js';
 import { LIMITS } from '../../src/effects/footprint/limits.js';
-import { Shelf } from '../../src/undo/shelf.js';
 import { approvalOf, statusOf } from '../support/client.js';
 import { HookBox } from '../support/hooks.js';
 import { inboxApi, sandboxWithInbox } from '../support/inbox.js';

@@ -1,6 +1,6 @@
 // The built command on Node for Windows, under Wine.
 import { describe, expect, test } from 'vitest';
-import { launcherIn } from '../../src/hooks/command.js';
+import { launcherIn } from '../../src/app/setup/hooks/command.js';
 import { approvalOf, statusOf, textOf } from '../support/client.js';
 import { lacks, PROGRAMS } from '../support/needs.js';
 import { CLI, realServer, SCRIPTED, until } from '../support/sandbox.js';

@@ -1,6 +1,6 @@
+import { z } from '../../base/lazy-zod.js';
 import type { Decision } from '../../call/decision.js';
-import { z } from '../../lazy-zod.js';
-import { patternMatches } from '../../policy/patterns.js';
+import { patternMatches } from '../../call/patterns.js';
 import { toolPattern } from '../../policy/schema.js';
 import type { ApprovalRequest } from '../request.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';

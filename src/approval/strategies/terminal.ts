@@ -1,6 +1,6 @@
+import { hasTerminal } from '../../base/system/terminal.js';
 import type { Decision } from '../../call/decision.js';
-import { askAtTerminal, terminalChannel } from '../../channels/terminal.js';
-import { hasTerminal } from '../../system/terminal.js';
+import { askAtTerminal, terminalChannel } from '../../inbox/channels/terminal.js';
 import type { ApprovalRequest } from '../request.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
 

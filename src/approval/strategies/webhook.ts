@@ -1,5 +1,5 @@
 import type { Decision } from '../../call/decision.js';
-import { Service, THE_SERVICE } from '../../channels/service.js';
+import { Service, THE_SERVICE } from '../../inbox/channels/service.js';
 import type { ApprovalRequest } from '../request.js';
 import { ApprovalStrategy, type StrategyOptions } from '../strategy.js';
 

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { lstat, realpath } from 'node:fs/promises';
-import { codeOf } from '../../errors.js';
+import { codeOf } from '../../base/errors.js';
 
 export function orAbsent(error: unknown): undefined {
   if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(String(codeOf(error)))) return undefined;

@@ -1,9 +1,9 @@
 import { readdir, readlink, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { messageOf } from '../../errors.js';
-import type { Site } from '../../policy/conditions/condition.js';
-import { expandHome } from '../../system/home.js';
-import type { Effect, Reach } from '../effect.js';
+import { messageOf } from '../../base/errors.js';
+import { expandHome } from '../../base/system/home.js';
+import type { Effect, Reach } from '../../call/effect.js';
+import type { Site } from '../../call/site.js';
 import { isShare } from '../paths.js';
 import { realPath } from '../project.js';
 import { filesReached } from '../reach.js';

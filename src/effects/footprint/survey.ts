@@ -1,7 +1,7 @@
 import { constants, type Stats } from 'node:fs';
 import { access, readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../base/errors.js';
 import { isMisread } from '../paths.js';
 import { isRealFolder, statsOf } from './disk.js';
 import { LIMITS, MIB, PastLimit, tooManyFiles } from './limits.js';

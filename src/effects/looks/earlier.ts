@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Effect, Ground } from '../effect.js';
+import type { Effect, Ground } from '../../call/effect.js';
 import { isShare } from '../paths.js';
 import { destinationOf } from '../project.js';
 import { filesReached } from '../reach.js';

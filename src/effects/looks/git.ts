@@ -1,6 +1,6 @@
-import { codeOf } from '../../errors.js';
-import type { Site } from '../../policy/conditions/condition.js';
-import type { Ground } from '../effect.js';
+import { codeOf } from '../../base/errors.js';
+import type { Ground } from '../../call/effect.js';
+import type { Site } from '../../call/site.js';
 import { isShare } from '../paths.js';
 import { isFolder, realPath, workTreeOf } from '../project.js';
 
@@ -33,7 +33,7 @@ export const entriesIn = (output: string | undefined) => output?.split('\0').fil
 async function run(folder: string, settings: string[], args: string[]): Promise<string | undefined> {
   const [{ execFile }, { findInstalled }] = await Promise.all([
     import('node:child_process'),
-    import('../../system/programs.js'),
+    import('../../base/system/programs.js'),
   ]);
   const git = findInstalled('git');
   if (!git) throw new CannotLook('git is needed to see what it does, and was not found');

@@ -1,5 +1,5 @@
-import type { Memo } from '../../policy/budget.js';
-import { type Effect, type Ground, type Scene, unjudged } from '../effect.js';
+import type { Memo } from '../../call/budget.js';
+import { type Effect, type Ground, type Scene, unjudged } from '../../call/effect.js';
 import { CannotLook, gitFor } from './git.js';
 import { secretsOf } from './secrets.js';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { plural } from '../../text/visible.js';
-import type { Effect, Ground, Scene } from '../effect.js';
+import { plural } from '../../base/text/visible.js';
+import type { Effect, Ground, Scene } from '../../call/effect.js';
 import { rootsOf } from '../footprint/roots.js';
 import { survey, type Unkept } from '../footprint/survey.js';
 import { isShare } from '../paths.js';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { shorten } from '../../text/visible.js';
-import { type ChangedRecipe, type Effect, type Ground, type Scene, unjudged } from '../effect.js';
+import { shorten } from '../../base/text/visible.js';
+import { type ChangedRecipe, type Effect, type Ground, type Scene, unjudged } from '../../call/effect.js';
 import { isShare } from '../paths.js';
 import { destinationOf, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
 import { isShellScript, RECIPE_KINDS, type RecipeKind } from '../recipes/kinds.js';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { type Memo, remembered } from '../../policy/conditions/condition.js';
-import type { Effect, Ground, Scene } from '../effect.js';
+import { type Memo, remembered } from '../../call/budget.js';
+import type { Effect, Ground, Scene } from '../../call/effect.js';
 import { isShare } from '../paths.js';
 import { destinationOf, entryAt, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
 import { hasSecretName } from '../secrets/names.js';

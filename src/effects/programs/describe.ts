@@ -1,4 +1,4 @@
-import { takesPath } from '../effect.js';
+import { takesPath } from '../../call/effect.js';
 import { isWithin } from '../project.js';
 import { type Arg, literal } from '../shell/arg.js';
 import { lookUp } from '../tables.js';

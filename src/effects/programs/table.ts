@@ -1,4 +1,4 @@
-import type { EffectKind } from '../effect.js';
+import type { EffectKind } from '../../call/effect.js';
 
 /**
  * What an operand is: plain `text`; a path to `read`, `write` or `delete`; one to `list` or `touch`, which

@@ -1,8 +1,8 @@
-import type { Effect, EffectKind, Ground, Reach, Scene } from '../effect.js';
+import type { Effect, EffectKind, Ground, Reach, Scene } from '../../call/effect.js';
+import type { Shell } from '../../call/site.js';
 import { effectOn, isDevice, located, pathsIn } from '../paths.js';
 import { isDisposable, isWithin } from '../project.js';
 import { type Arg, literal } from '../shell/arg.js';
-import type { Shell } from '../shell/syntax.js';
 import { holdsTracked } from '../tracked.js';
 import type { Invocation, Option } from './options.js';
 import type { ProgramTable } from './table.js';

@@ -1,4 +1,4 @@
-import { anywhere } from '../../policy/conditions/glob-spelling.js';
+import { anywhere } from '../places/glob-spelling.js';
 import { matcherOf } from '../secrets/names.js';
 
 /** Files that say what a runner runs or installs. */

@@ -1,9 +1,9 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { stateFolder } from '../../config/state.js';
-import { sha256 } from '../../json/digest.js';
-import type { Site } from '../../policy/conditions/condition.js';
-import type { Effect } from '../effect.js';
+import { sha256 } from '../../base/json/digest.js';
+import { stateFolder } from '../../base/state.js';
+import type { Effect } from '../../call/effect.js';
+import type { Site } from '../../call/site.js';
 import { gitFor, orUnseen } from '../looks/git.js';
 import { isShare } from '../paths.js';
 import { destinationOf, isAlwaysMade } from '../project.js';

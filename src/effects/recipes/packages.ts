@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { asObject, isObject } from '../../json/values.js';
+import { asObject, isObject } from '../../base/json/values.js';
 
 const LISTS_PACKAGES =
   /ependencies|^(?:overrides|resolutions|packageManager|requires|dependency-groups|sources?|index|patch|replace|(?:dev-)?packages|(?:extra-)?index-url)$/;

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { stateFolder } from '../../config/state.js';
-import { sha256 } from '../../json/digest.js';
+import { sha256 } from '../../base/json/digest.js';
+import { stateFolder } from '../../base/state.js';
 import { workTreeOf } from '../project.js';
 
 /** A version of a recipe that the user has no need to be shown. */

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { Ground } from '../effect.js';
+import type { Ground } from '../../call/effect.js';
 import { MIB } from '../footprint/limits.js';
 import { CannotLook } from '../looks/git.js';
 import { workTreeOf } from '../project.js';

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { namedSecrets } from '../../text/secrets/named.js';
-import { isSecretKey } from '../../text/secrets/names.js';
-import { placedSecrets } from '../../text/secrets/places.js';
-import { shapedSecrets } from '../../text/secrets/shapes.js';
-import { Source, type Span } from '../../text/secrets/values.js';
+import { namedSecrets } from '../../base/text/secrets/named.js';
+import { isSecretKey } from '../../base/text/secrets/names.js';
+import { placedSecrets } from '../../base/text/secrets/places.js';
+import { shapedSecrets } from '../../base/text/secrets/shapes.js';
+import { Source, type Span } from '../../base/text/secrets/values.js';
 
 /** Code and prose are full of passwords that open nothing, so only a long random value counts there. */
 const CODE_OR_PROSE =

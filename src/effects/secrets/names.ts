@@ -1,6 +1,6 @@
-import { lazy } from '../../lazy.js';
-import { glob } from '../../policy/conditions/glob.js';
-import { anywhere } from '../../policy/conditions/glob-spelling.js';
+import { lazy } from '../../base/lazy.js';
+import { glob } from '../places/glob.js';
+import { anywhere } from '../places/glob-spelling.js';
 
 /** For settings of which a project's copy is shared, while the user's own may hold tokens. */
 const inHomes = (names: string) => names.replace(/\S+/g, 'home/*/$& Users/*/$& root/$&');

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { anywhere } from '../../policy/conditions/glob-spelling.js';
+import { anywhere } from '../places/glob-spelling.js';
 import { isWithin, realPath } from '../project.js';
 import { matcherOf } from './names.js';
 

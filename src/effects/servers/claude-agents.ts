@@ -1,4 +1,4 @@
-import { unjudged } from '../effect.js';
+import { unjudged } from '../../call/effect.js';
 import { agentsNamed, wordAt } from './claude-definitions.js';
 import { loadsSkill } from './claude-skills.js';
 import type { ToolUse } from './description.js';

@@ -1,8 +1,8 @@
 // Finds the Markdown files that define Claude Code's skills, commands and agents.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { asList, asObject, asString, type JsonObject } from '../../json/values.js';
-import type { Site } from '../../policy/conditions/condition.js';
+import { asList, asObject, asString, type JsonObject } from '../../base/json/values.js';
+import type { Site } from '../../call/site.js';
 import { isFolder, orNothing } from '../project.js';
 import { foldersAround, ownFolder, rootsFor } from './claude-folders.js';
 

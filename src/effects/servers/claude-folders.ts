@@ -1,7 +1,7 @@
 // Where Claude Code looks for settings, skills and agents.
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { Site } from '../../policy/conditions/condition.js';
+import type { Site } from '../../call/site.js';
 import { foldersUpFrom } from './folders.js';
 
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {

@@ -1,10 +1,10 @@
 // Loading a skill runs the shell lines in it and attaches the files that it mentions, and no hook fires for either.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { asString, type JsonObject } from '../../json/values.js';
-import type { Site } from '../../policy/conditions/condition.js';
-import { expandHome } from '../../system/home.js';
-import { unjudged } from '../effect.js';
+import { asString, type JsonObject } from '../../base/json/values.js';
+import { expandHome } from '../../base/system/home.js';
+import { unjudged } from '../../call/effect.js';
+import type { Site } from '../../call/site.js';
 import { type Definition, skillsNamed, wordAt } from './claude-definitions.js';
 import { filledIn, linesIn, mentionsIn, UNKNOWN } from './claude-skill-text.js';
 import type { ToolUse } from './description.js';

@@ -1,4 +1,4 @@
-import { unjudged } from '../effect.js';
+import { unjudged } from '../../call/effect.js';
 import type { KnownServer } from './description.js';
 import { appliesPatch, runsLine, runsWords, searchReach } from './shared.js';
 

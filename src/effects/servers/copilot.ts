@@ -1,4 +1,4 @@
-import { asList } from '../../json/values.js';
+import { asList } from '../../base/json/values.js';
 import type { KnownServer } from './description.js';
 import { appliesPatch, listsFolder, runsLine, searchesWeb, searchReach } from './shared.js';
 

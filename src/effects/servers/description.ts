@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../json/values.js';
-import type { Effect, EffectKind, Reach, Scene } from '../effect.js';
-import type { Shell } from '../shell/syntax.js';
+import type { JsonObject } from '../../base/json/values.js';
+import type { Effect, EffectKind, Reach, Scene } from '../../call/effect.js';
+import type { Shell } from '../../call/site.js';
 
 /** What a tool does. A text names the arguments that hold the targets, as `when` would: `a`, `a.b` or `a|b`. */
 export type ToolDescription = Partial<Record<EffectKind, string | true>> & {

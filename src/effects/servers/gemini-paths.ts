@@ -1,8 +1,9 @@
 // Gemini CLI mends the paths that its model gives, so the file that it opens need not be the one that is named.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { JsonObject } from '../../json/values.js';
-import { Doubt, type Site } from '../../policy/conditions/condition.js';
+import type { JsonObject } from '../../base/json/values.js';
+import { Doubt } from '../../call/condition.js';
+import type { Site } from '../../call/site.js';
 import { destinationOf, orNothing } from '../project.js';
 
 const MAX_PATH_LENGTH = 4096;

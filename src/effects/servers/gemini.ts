@@ -1,4 +1,4 @@
-import { type EffectKind, unjudged } from '../effect.js';
+import { type EffectKind, unjudged } from '../../call/effect.js';
 import type { KnownServer, KnownTool, ToolUse } from './description.js';
 import { openedByGemini } from './gemini-paths.js';
 import { runsLine, searchesWeb, searchReach } from './shared.js';

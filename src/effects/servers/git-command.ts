@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../json/values.js';
-import { unjudged } from '../effect.js';
+import type { JsonObject } from '../../base/json/values.js';
+import { unjudged } from '../../call/effect.js';
 import type { KnownTool, ToolUse } from './description.js';
 import { runsWords } from './shared.js';
 

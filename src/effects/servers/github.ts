@@ -1,4 +1,4 @@
-import { type Effect, unjudged } from '../effect.js';
+import { type Effect, unjudged } from '../../call/effect.js';
 import { GITHUB as HOST, readsForge, writesForge } from '../forge.js';
 import type { KnownServer, KnownTool, ToolUse } from './description.js';
 

@@ -1,4 +1,4 @@
-import type { Site } from '../../policy/conditions/condition.js';
+import type { ServerKind, Site } from '../../call/site.js';
 import { lookUp } from '../tables.js';
 import { CLAUDE_CODE } from './claude-code.js';
 import { CODEX } from './codex.js';
@@ -16,7 +16,7 @@ import { GIT_MCP_SERVER } from './git-mcp-server.js';
 import { GITHUB } from './github.js';
 import { MEMORY } from './memory.js';
 import { PLAYWRIGHT } from './playwright.js';
-import { kindByName, type ServerKind } from './recognise.js';
+import { kindByName } from './recognise.js';
 import { VSCODE } from './vscode.js';
 
 const SERVERS: Record<ServerKind, KnownServer> = {

@@ -1,4 +1,4 @@
-import { asList } from '../../json/values.js';
+import { asList } from '../../base/json/values.js';
 import type { KnownServer, KnownTool, ToolUse } from './description.js';
 import { cannotBeJudged, opensUrl } from './shared.js';
 

@@ -1,3 +1,5 @@
+import type { ServerKind } from '../../call/site.js';
+
 interface Signs {
   /** Its packages and programs, as a pattern. */
   started?: string;
@@ -7,7 +9,7 @@ interface Signs {
   names?: string[];
 }
 
-const SIGNS = {
+const SIGNS: Record<ServerKind, Signs> = {
   filesystem: { started: '@modelcontextprotocol/server-filesystem|mcp-server-filesystem', names: ['fs'] },
   memory: {
     started: '@modelcontextprotocol/server-memory|mcp-server-memory',
@@ -30,9 +32,7 @@ const SIGNS = {
   copilot: {},
   cursor: {},
   vscode: {},
-} satisfies Record<string, Signs>;
-
-export type ServerKind = keyof typeof SIGNS;
+};
 
 const ENTRIES = Object.entries(SIGNS) as [ServerKind, Signs][];
 const NAMES_ANY = new RegExp(ENTRIES.flatMap(([, { started }]) => started ?? []).join('|'), 'i');

@@ -1,6 +1,6 @@
 import { unescape as decoded } from 'node:querystring';
-import { omit } from '../../json/values.js';
-import { textsIn } from '../../policy/texts.js';
+import { omit } from '../../base/json/values.js';
+import { textsIn } from '../../call/texts.js';
 import type { KnownTool } from './description.js';
 
 /**

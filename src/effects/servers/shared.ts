@@ -1,8 +1,8 @@
-import { asList } from '../../json/values.js';
-import { type Reach, unjudged } from '../effect.js';
+import { asList } from '../../base/json/values.js';
+import { type Reach, unjudged } from '../../call/effect.js';
+import type { Shell } from '../../call/site.js';
 import { changesIn, UNREAD_PATCH } from '../patch.js';
 import { singleQuoted } from '../shell/arg.js';
-import type { Shell } from '../shell/syntax.js';
 import type { KnownTool, ToolUse } from './description.js';
 
 export const cannotBeJudged = (advice: string, uses: string): KnownTool => ({

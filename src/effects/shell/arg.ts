@@ -1,4 +1,4 @@
-import type { Reach } from '../effect.js';
+import type { Reach } from '../../call/effect.js';
 
 /** A word as a program gets it. */
 export interface Arg {

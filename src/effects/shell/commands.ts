@@ -1,6 +1,7 @@
+import type { Shell } from '../../call/site.js';
 import { isLoopVariable, isProgramName, isSpecialVariable } from './builtins.js';
 import { parseLine, shellsOf } from './parse.js';
-import { type Command, fixedValue, type Redirect, type Shell, type Word } from './syntax.js';
+import { type Command, fixedValue, type Redirect, type Word } from './syntax.js';
 import { MAX_WRAPPERS, type ShellWord, wrappedBy } from './wrappers.js';
 
 // The `command` condition goes by words as they are written, so the parser's list of commands is all that it needs.

@@ -1,5 +1,5 @@
 import { tmpdir } from 'node:os';
-import type { Effect, Scene } from '../effect.js';
+import type { Effect, Scene } from '../../call/effect.js';
 import { homeOf } from '../paths.js';
 import { type Arg, literal, STAND_IN, UNKNOWN_ARG } from './arg.js';
 import { escapeGlob, expandPattern } from './globs.js';

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import picomatch from 'picomatch';
-import type { Scene } from '../effect.js';
+import type { Scene } from '../../call/effect.js';
 import { isMisread, located } from '../paths.js';
 
 const MAX_WORDS = 500;

@@ -1,4 +1,5 @@
-import { type Effect, type Scene, unjudged } from '../effect.js';
+import { type Effect, type Scene, unjudged } from '../../call/effect.js';
+import type { Shell } from '../../call/site.js';
 import { effectOn, isDevice } from '../paths.js';
 import { describeProgram } from '../programs/index.js';
 import { type Arg, literal, PIPED, UNKNOWN_ARG } from './arg.js';
@@ -13,7 +14,6 @@ import {
   fixedValue,
   type Redirect,
   type Script,
-  type Shell,
   type SimpleCommand,
 } from './syntax.js';
 import { effectOfSetting } from './variables.js';

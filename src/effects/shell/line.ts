@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Effect, type Scene, takesPath, unjudged } from '../effect.js';
+import { type Effect, type Scene, takesPath, unjudged } from '../../call/effect.js';
 import { isWithin } from '../project.js';
 import { LineReader, type Luck } from './line-reader.js';
 import { shellsOf } from './parse.js';

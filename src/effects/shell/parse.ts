@@ -1,5 +1,6 @@
+import type { Shell } from '../../call/site.js';
 import { parsePosix } from './posix.js';
-import type { ParsedLine, Shell } from './syntax.js';
+import type { ParsedLine } from './syntax.js';
 import { parseWindows } from './windows.js';
 
 const MAX_LINE_LENGTH = 256 * 1024;

@@ -1,6 +1,3 @@
-export const SHELLS = ['bash', 'sh', 'zsh', 'powershell', 'cmd'] as const;
-export type Shell = (typeof SHELLS)[number];
-
 export type Part =
   | { kind: 'text'; text: string }
   /** Unquoted `*`, `?`, `[` or braces, which the shell may replace with other words. */

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import type { Effect } from '../effect.js';
+import type { Effect } from '../../call/effect.js';
 import { isSpecialVariable } from './builtins.js';
 
 const oneOf = (names: string) => new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`);

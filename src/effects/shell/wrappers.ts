@@ -1,5 +1,5 @@
+import type { Shell } from '../../call/site.js';
 import { evaluatesText } from './builtins.js';
-import type { Shell } from './syntax.js';
 
 export const MAX_WRAPPERS = 8;
 

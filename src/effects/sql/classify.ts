@@ -1,4 +1,4 @@
-import { asList, asObject, isObject, type JsonObject } from '../../json/values.js';
+import { asList, asObject, isObject, type JsonObject } from '../../base/json/values.js';
 import { Fields } from './fields.js';
 import { PURE_FUNCTIONS, REPORTING_PRAGMAS } from './functions.js';
 import { builtInName, nameOf, namesOf } from './names.js';

@@ -1,4 +1,4 @@
-import { type Effect, unjudged } from '../effect.js';
+import { type Effect, unjudged } from '../../call/effect.js';
 import { readSql } from './read.js';
 
 const LOSSES = {

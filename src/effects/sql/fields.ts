@@ -1,4 +1,4 @@
-import { asList, asObject, type JsonObject } from '../../json/values.js';
+import { asList, asObject, type JsonObject } from '../../base/json/values.js';
 import { RESULT_COLUMNS } from './functions.js';
 import { nameOf, namesOf } from './names.js';
 

@@ -1,4 +1,4 @@
-import { asList, asObject, asString } from '../../json/values.js';
+import { asList, asObject, asString } from '../../base/json/values.js';
 
 /** The name in an identifier, in the expression that holds one, or in what MySQL takes for a string. */
 export function nameOf(node: unknown): string | undefined {

@@ -1,5 +1,5 @@
-import { asString, type JsonObject } from '../../json/values.js';
-import { shorten, visibleLine } from '../../text/visible.js';
+import { asString, type JsonObject } from '../../base/json/values.js';
+import { shorten, visibleLine } from '../../base/text/visible.js';
 import type { Peer } from './outlet.js';
 
 export function callerOf(peer: Peer, clientInfo: JsonObject | undefined): string {

@@ -1,4 +1,4 @@
-import { asString, isObject, type JsonObject } from '../../json/values.js';
+import { asString, isObject, type JsonObject } from '../../base/json/values.js';
 import type { ClientInfo } from '../rpc/exchange.js';
 import { type Message, rpcError } from '../rpc/messages.js';
 import { LOG_LEVELS, META, MODERN_VERSION, metaOf, withoutMeta } from '../rpc/protocol.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../json/values.js';
+import type { JsonObject } from '../../base/json/values.js';
 import { failure, type Id, keyOfId, type Message, rpcError, success } from '../rpc/messages.js';
 
 /** A client's requests that are under way, so that it can cancel them. */

@@ -1,5 +1,4 @@
-import { asObject, asString, isObject, type JsonObject } from '../../json/values.js';
-import type { Runtime } from '../../runtime.js';
+import { asObject, asString, isObject, type JsonObject } from '../../base/json/values.js';
 import type { ClientInfo, Exchange } from '../rpc/exchange.js';
 import {
   keyOfId,
@@ -11,6 +10,7 @@ import {
   rpcError,
 } from '../rpc/messages.js';
 import { LATEST_LEGACY_VERSION, LEGACY_VERSIONS } from '../rpc/protocol.js';
+import type { Runtime } from '../runtime.js';
 import { Session } from '../session/session.js';
 import { callerOf } from './callers.js';
 import type { Outlet, Peer } from './outlet.js';

@@ -1,5 +1,5 @@
-import { asList, asObject, isObject, type JsonObject } from '../../json/values.js';
-import { untilAborted } from '../../time.js';
+import { asList, asObject, isObject, type JsonObject } from '../../base/json/values.js';
+import { untilAborted } from '../../base/time.js';
 import { type Id, notification, rpcError } from '../rpc/messages.js';
 import { LIST_CHANGES, META, withMeta } from '../rpc/protocol.js';
 import type { Session } from '../session/session.js';

@@ -1,4 +1,4 @@
-import { asObject, isObject, type JsonObject } from '../../json/values.js';
+import { asObject, isObject, type JsonObject } from '../../base/json/values.js';
 import type { ClientInfo, Exchange } from '../rpc/exchange.js';
 import { notification, rpcError } from '../rpc/messages.js';
 import type { Outlet } from './outlet.js';

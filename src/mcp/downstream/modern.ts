@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { IMPLEMENTATION } from '../../about.js';
-import { digest } from '../../json/digest.js';
-import { asString, type JsonObject } from '../../json/values.js';
-import type { Runtime } from '../../runtime.js';
+import { IMPLEMENTATION } from '../../base/about.js';
+import { digest } from '../../base/json/digest.js';
+import { asString, type JsonObject } from '../../base/json/values.js';
 import type { ClientInfo, Exchange } from '../rpc/exchange.js';
 import { type Request, rpcError } from '../rpc/messages.js';
 import { META, MODERN_VERSION, metaOf } from '../rpc/protocol.js';
+import type { Runtime } from '../runtime.js';
 import { Session } from '../session/session.js';
 import { callerOf } from './callers.js';
 import { Listeners } from './listeners.js';

@@ -1,8 +1,8 @@
-import type { JsonObject } from '../../json/values.js';
-import type { Runtime } from '../../runtime.js';
-import { settlesWithin } from '../../time.js';
+import type { JsonObject } from '../../base/json/values.js';
+import { settlesWithin } from '../../base/time.js';
 import { Batch, Unreadable } from '../rpc/decode.js';
 import { failure, isRequest, type Message, type Request, rpcError } from '../rpc/messages.js';
+import type { Runtime } from '../runtime.js';
 import type { Session } from '../session/session.js';
 import { serveBatch } from './batch.js';
 import { isModern, openEnvelope } from './envelope.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../json/values.js';
+import type { JsonObject } from '../../base/json/values.js';
 import { notification } from '../rpc/messages.js';
 import { metaOf } from '../rpc/protocol.js';
 import type { Outlet } from './outlet.js';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
-import type { Runtime } from '../../runtime.js';
-import { settlesWithin, untilAborted } from '../../time.js';
+import { settlesWithin, untilAborted } from '../../base/time.js';
 import { MessageWriter, readMessages } from '../rpc/lines.js';
+import type { Runtime } from '../runtime.js';
 import type { Peer } from './outlet.js';
 import { PipeClient } from './pipe.js';
 

@@ -1,7 +1,7 @@
-import { stringify } from '../../json/values.js';
-import type { Runtime } from '../../runtime.js';
-import { untilAborted } from '../../time.js';
+import { stringify } from '../../base/json/values.js';
+import { untilAborted } from '../../base/time.js';
 import { decode } from '../rpc/decode.js';
+import type { Runtime } from '../runtime.js';
 import type { Peer } from './outlet.js';
 import { PipeClient } from './pipe.js';
 

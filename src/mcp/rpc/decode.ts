@@ -1,11 +1,11 @@
 import { StringDecoder } from 'node:string_decoder';
-import { messageOf } from '../../errors.js';
-import { parseJson } from '../../json/parse.js';
-import { isObject, stringify } from '../../json/values.js';
+import { messageOf } from '../../base/errors.js';
+import { parseJson } from '../../base/json/parse.js';
+import { MAX_MESSAGE_BYTES } from '../../base/json/size.js';
+import { isObject, stringify } from '../../base/json/values.js';
 import { failure, type Id, isId, type Message, rpcError } from './messages.js';
 import { Outline } from './outline.js';
 
-export const MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
 const MAX_VALUES_FROM_A_CLIENT = 500_000;
 const MAX_BATCH_MEMBERS = 1000;
 export const TOO_LARGE = 'it is larger than the limit of 64 MiB';

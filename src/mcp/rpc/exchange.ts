@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../json/values.js';
+import type { JsonObject } from '../../base/json/values.js';
 import type { Era } from './protocol.js';
 
 /** How a client described itself. */

@@ -1,4 +1,4 @@
-import { asObject, isObject } from '../../json/values.js';
+import { asObject, isObject } from '../../base/json/values.js';
 import { HEADER_NAME } from './headers.js';
 
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#schema-extension

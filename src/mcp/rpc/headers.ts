@@ -1,5 +1,5 @@
-import { compareNumbers, isNumeric } from '../../json/decimal.js';
-import { asObject, asString, ExactNumber, isObject, type JsonObject } from '../../json/values.js';
+import { compareNumbers, isNumeric } from '../../base/json/decimal.js';
+import { asObject, asString, ExactNumber, isObject, type JsonObject } from '../../base/json/values.js';
 
 // https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#request-metadata
 

@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import { stringify, unicodeEscape } from '../../json/values.js';
+import { stringify, unicodeEscape } from '../../base/json/values.js';
 import { decode, MessageBuffer, type Unreadable } from './decode.js';
 import type { Message } from './messages.js';
 

@@ -1,5 +1,5 @@
-import { messageOf } from '../../errors.js';
-import { ExactNumber, type JsonObject } from '../../json/values.js';
+import { messageOf } from '../../base/errors.js';
+import { ExactNumber, type JsonObject } from '../../base/json/values.js';
 
 export type Id = string | number | ExactNumber;
 

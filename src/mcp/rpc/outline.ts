@@ -1,5 +1,5 @@
-import { parseJson } from '../../json/parse.js';
-import { asObject } from '../../json/values.js';
+import { parseJson } from '../../base/json/parse.js';
+import { asObject } from '../../base/json/values.js';
 import { type Id, isId } from './messages.js';
 
 const MAX_OUTLINE_BYTES = 4096;

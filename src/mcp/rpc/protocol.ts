@@ -1,4 +1,4 @@
-import { asObject, type JsonObject, omit } from '../../json/values.js';
+import { asObject, type JsonObject, omit } from '../../base/json/values.js';
 
 /** A legacy peer opens with `initialize`. A modern one describes itself in every request. */
 export type Era = 'legacy' | 'modern';

@@ -1,10 +1,10 @@
-import { asString, isObject, type JsonObject } from '../../json/values.js';
-import type { Runtime } from '../../runtime.js';
-import { shorten } from '../../text/visible.js';
-import { errorResult, LOCAL_SERVER } from '../../tools/tool.js';
+import { asString, isObject, type JsonObject } from '../../base/json/values.js';
+import { shorten } from '../../base/text/visible.js';
+import { errorResult, LOCAL_SERVER } from '../../call/tool.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { headerSays, isMirrorable, mirroredArguments } from '../rpc/headers.js';
 import { rpcError } from '../rpc/messages.js';
+import type { Runtime } from '../runtime.js';
 import type { Catalog, CatalogEntry } from './catalog.js';
 import type { Client } from './client.js';
 import type { PausedRun } from './continuation.js';

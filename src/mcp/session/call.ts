@@ -1,14 +1,14 @@
+import type { Permit } from '../../approval/gate.js';
+import { refusalResult } from '../../approval/refusal.js';
+import { localCall } from '../../approval/tools/local-call.js';
+import { resultOf } from '../../approval/tools/registry.js';
+import { messageOf } from '../../base/errors.js';
+import type { JsonObject } from '../../base/json/values.js';
 import type { Call } from '../../call/call.js';
 import { denied } from '../../call/decision.js';
 import type { Door } from '../../call/door.js';
-import { messageOf } from '../../errors.js';
-import type { Permit } from '../../gate/gate.js';
-import { refusalResult } from '../../gate/refusal.js';
-import type { JsonObject } from '../../json/values.js';
+import { errorResult, type ToolResult } from '../../call/tool.js';
 import { StoreError } from '../../store/store.js';
-import { localCall } from '../../tools/local-call.js';
-import { resultOf } from '../../tools/registry.js';
-import { errorResult, type ToolResult } from '../../tools/tool.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { ServerFailure } from '../upstream/upstream.js';
 import { type Calling, findTarget, readCall, serverIdOf, type Target } from './call-target.js';
@@ -52,7 +52,7 @@ async function callFor(
     }),
     ...(source && {
       serverId: serverIdOf(entry),
-      site: siteFor(source.upstream.spec, client, config.written.preset !== undefined),
+      site: siteFor(source.upstream.spec, client, config.hasPreset),
       shelf: config.pins === 'off' ? undefined : await source.shelf(),
     }),
     resumes,

@@ -1,10 +1,10 @@
-import { asObject, asString, isObject, type JsonObject, stringify } from '../../json/values.js';
-import type { Runtime } from '../../runtime.js';
-import { unlessAborted } from '../../time.js';
-import { ToolRegistry } from '../../tools/registry.js';
-import { LOCAL_SERVER, type Tool, type ToolDefinition, type ToolResult } from '../../tools/tool.js';
+import { ToolRegistry } from '../../approval/tools/registry.js';
+import { asObject, asString, isObject, type JsonObject, stringify } from '../../base/json/values.js';
+import { unlessAborted } from '../../base/time.js';
+import { LOCAL_SERVER, type Tool, type ToolDefinition, type ToolResult } from '../../call/tool.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { metaOf } from '../rpc/protocol.js';
+import type { Runtime } from '../runtime.js';
 import { legacyTool, legacyToolResult } from '../upstream/eras.js';
 import type { Client } from './client.js';
 import { exposeNames } from './names.js';

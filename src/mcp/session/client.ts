@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../json/values.js';
+import type { JsonObject } from '../../base/json/values.js';
 import type { ClientInfo } from '../rpc/exchange.js';
 
 /** The client of one session, and how to reach it outside any request. */

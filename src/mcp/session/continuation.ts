@@ -1,10 +1,11 @@
+import { digest } from '../../base/json/digest.js';
+import { asObject, isObject, type JsonObject } from '../../base/json/values.js';
+import { clock } from '../../base/time.js';
 import type { DeferredDialog, Dialog, Shown } from '../../call/door.js';
-import { digest } from '../../json/digest.js';
-import { asObject, isObject, type JsonObject } from '../../json/values.js';
-import type { Runtime } from '../../runtime.js';
 import { issueHandle, redeemHandle } from '../../store/handles.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { rpcError } from '../rpc/messages.js';
+import type { Runtime } from '../runtime.js';
 
 const DIALOG_KEY = 'approval';
 
@@ -52,7 +53,7 @@ export class Continuation {
   }
 
   async redeem(handle: unknown): Promise<void> {
-    this.#receivedAt = Date.now();
+    this.#receivedAt = clock.now();
     this.#state =
       typeof handle === 'string' ? await redeemHandle(this.runtime.store, handle, this.#binding) : undefined;
     if (this.paused?.original || this.paused?.edited) this.runtime.requests.scrubSoon();
@@ -66,7 +67,7 @@ export class Continuation {
   async issue(state: PausedRun | ShownDialog): Promise<string> {
     const { store, config, requests } = this.runtime;
     const handle = await issueHandle(store, this.#binding, state, config.expireSeconds);
-    requests.sweepBy(Date.now() + config.expireSeconds * 1000);
+    requests.sweepBy(clock.now() + config.expireSeconds * 1000);
     return handle;
   }
 
@@ -94,7 +95,7 @@ export class Continuation {
 
   /** The `input_required` result that shows a dialog. */
   async defer({ form, shown }: DeferredDialog): Promise<JsonObject> {
-    const requestState = await this.issue({ kind: 'dialog', ...shown, shownAt: Date.now() });
+    const requestState = await this.issue({ kind: 'dialog', ...shown, shownAt: clock.now() });
     const inputRequests = {
       [DIALOG_KEY]: { method: 'elicitation/create', params: { mode: 'form', ...form } },
     };

@@ -1,7 +1,7 @@
-import { IMPLEMENTATION } from '../../about.js';
-import { asObject, isObject, type JsonObject } from '../../json/values.js';
-import { maskText } from '../../text/secrets.js';
-import { settlesWithin } from '../../time.js';
+import { IMPLEMENTATION } from '../../base/about.js';
+import { asObject, isObject, type JsonObject } from '../../base/json/values.js';
+import { maskText } from '../../base/text/secrets.js';
+import { clock, settlesWithin } from '../../base/time.js';
 import type { Era } from '../rpc/protocol.js';
 import { capabilitiesAcross } from '../upstream/eras.js';
 import type { Upstream } from '../upstream/upstream.js';
@@ -44,7 +44,7 @@ export async function describe(upstreams: Upstream[], era: Era): Promise<Descrip
   const unknown = upstreams.filter(({ greeting }) => !greeting);
   await Promise.all(
     unknown.map(({ supervisor, createdAt }) =>
-      settlesWithin(supervisor.ready(), createdAt + FIRST_RUN_WAIT_MS - Date.now()),
+      settlesWithin(supervisor.ready(), createdAt + FIRST_RUN_WAIT_MS - clock.now()),
     ),
   );
   const capabilities = upstreams

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../json/values.js';
+import type { JsonObject } from '../../base/json/values.js';
 import type { Upstream } from '../upstream/upstream.js';
 
 /** A client reads instructions only in its handshake. Those of a server that was not up by then go with a result. */

@@ -1,4 +1,4 @@
-import { sha256 } from '../../json/digest.js';
+import { sha256 } from '../../base/json/digest.js';
 
 /** Leaves room for the server name that some clients add in front. */
 const MAX_LENGTH = 48;

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../json/values.js';
-import { shorten } from '../../text/visible.js';
+import type { JsonObject } from '../../base/json/values.js';
+import { shorten } from '../../base/text/visible.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { rpcError } from '../rpc/messages.js';
 import type { Upstream } from '../upstream/upstream.js';

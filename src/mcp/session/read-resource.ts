@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { refusalResult } from '../../gate/refusal.js';
-import { type JsonObject, omit } from '../../json/values.js';
-import { labelOf, type ToolResult } from '../../tools/tool.js';
+import { refusalResult } from '../../approval/refusal.js';
+import { type JsonObject, omit } from '../../base/json/values.js';
+import { labelOf, type ToolResult } from '../../call/tool.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { rpcError } from '../rpc/messages.js';
 import type { Upstream } from '../upstream/upstream.js';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { asList, asObject, type JsonObject } from '../../json/values.js';
+import { asList, asObject, type JsonObject } from '../../base/json/values.js';
+import { clock } from '../../base/time.js';
 import { rpcError } from '../rpc/messages.js';
 import { RELATED_TASK, withMeta } from '../rpc/protocol.js';
 
@@ -14,7 +15,7 @@ export class RefusedTasks {
   }
 
   create(result: JsonObject): JsonObject {
-    const now = new Date().toISOString();
+    const now = new Date(clock.now()).toISOString();
     const task = {
       taskId: randomUUID(),
       status: 'failed',

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../json/values.js';
-import { unlessAborted } from '../../time.js';
+import type { JsonObject } from '../../base/json/values.js';
+import { unlessAborted } from '../../base/time.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { rpcError } from '../rpc/messages.js';
 import { canAnswer, LOG_LEVELS, MAY_ASK } from '../rpc/protocol.js';

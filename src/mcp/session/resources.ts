@@ -1,5 +1,5 @@
-import { asObject, asString, type JsonObject } from '../../json/values.js';
-import { wildcardMatches } from '../../policy/patterns.js';
+import { asObject, asString, type JsonObject } from '../../base/json/values.js';
+import { wildcardMatches } from '../../call/patterns.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { rpcError } from '../rpc/messages.js';
 import { metaOf } from '../rpc/protocol.js';

@@ -1,9 +1,9 @@
+import { refusalResult } from '../../approval/refusal.js';
 import { denied, mayRun } from '../../call/decision.js';
-import { refusalResult } from '../../gate/refusal.js';
-import { decisionFrom } from '../../requests/outcome.js';
-import { isLive, type LiveRequest } from '../../requests/request.js';
-import type { Requests } from '../../requests/requests.js';
-import { errorResult, type ToolResult } from '../../tools/tool.js';
+import { errorResult, type ToolResult } from '../../call/tool.js';
+import { decisionFrom } from '../../inbox/requests/outcome.js';
+import { isLive, type LiveRequest } from '../../inbox/requests/request.js';
+import type { Requests } from '../../inbox/requests/requests.js';
 
 export const RESUME_TOOL = {
   name: 'resume_approval',

@@ -1,6 +1,6 @@
-import { LABEL } from '../../conversations/facts.js';
-import { holdsSecret } from '../../conversations/marks.js';
-import { asObject, type JsonObject } from '../../json/values.js';
+import { LABEL } from '../../approval/stages/conversations/facts.js';
+import { holdsSecret } from '../../approval/stages/conversations/marks.js';
+import { asObject, type JsonObject } from '../../base/json/values.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { hasCode, rpcError } from '../rpc/messages.js';
 import { LOG_LEVELS } from '../rpc/protocol.js';

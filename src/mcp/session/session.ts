@@ -1,9 +1,10 @@
-import type { ServerSpec } from '../../config/servers.js';
-import { sameJson } from '../../json/digest.js';
-import { asObject, type JsonObject } from '../../json/values.js';
-import type { Runtime } from '../../runtime.js';
+import { sameJson } from '../../base/json/digest.js';
+import { asObject, type JsonObject } from '../../base/json/values.js';
+import { clock } from '../../base/time.js';
+import type { ServerSpec } from '../../call/server.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { MAY_ASK } from '../rpc/protocol.js';
+import type { Runtime } from '../runtime.js';
 import type { Greeting } from '../upstream/handshake.js';
 import { Upstream } from '../upstream/upstream.js';
 import { Catalog } from './catalog.js';
@@ -61,7 +62,7 @@ export class Session {
       onStale: () => source.outdate(),
       onConnected: (greeting, before) => {
         source.refresh().catch(() => {});
-        if (!before && Date.now() - upstream.createdAt > 500) this.#announce(greeting);
+        if (!before && clock.now() - upstream.createdAt > 500) this.#announce(greeting);
       },
       question: async (method, params, suspects, signal) => {
         const answer = await this.#relay.question(

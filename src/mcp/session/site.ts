@@ -1,9 +1,8 @@
 import { fileURLToPath } from 'node:url';
-import { isInWorkTree } from '../../config/folders.js';
-import type { ServerSpec } from '../../config/servers.js';
-import { isWithin, realPath } from '../../effects/project.js';
-import { asList, asObject, type JsonObject } from '../../json/values.js';
-import type { Site } from '../../policy/conditions/condition.js';
+import { asList, asObject, type JsonObject } from '../../base/json/values.js';
+import type { ServerSpec } from '../../call/server.js';
+import type { Site } from '../../call/site.js';
+import { isInWorkTree, isWithin, realPath } from '../../effects/project.js';
 import type { Client } from './client.js';
 
 /** The folders in a client's answer to `roots/list`. What names no folder here is given as empty. */

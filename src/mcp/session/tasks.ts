@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from '../../json/values.js';
+import { asObject, asString, type JsonObject } from '../../base/json/values.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { rpcError } from '../rpc/messages.js';
 import { metaOf, RELATED_TASK, withMeta } from '../rpc/protocol.js';

@@ -1,5 +1,5 @@
-import { sameJson } from '../../json/digest.js';
-import { isObject, type JsonObject } from '../../json/values.js';
+import { sameJson } from '../../base/json/digest.js';
+import { isObject, type JsonObject } from '../../base/json/values.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { StaleHeaders } from '../upstream/link.js';
 import { callTool } from './call.js';

@@ -1,9 +1,9 @@
-import { messageOf } from '../../errors.js';
-import { type JsonObject, stringify } from '../../json/values.js';
-import { type ChangedTool, checkPins, isAccepted } from '../../pins/pins.js';
-import { shelfOf } from '../../pins/shelves.js';
+import { type ChangedTool, checkPins, isAccepted } from '../../approval/stages/pins/pins.js';
+import { shelfOf } from '../../approval/stages/pins/shelves.js';
+import { messageOf } from '../../base/errors.js';
+import { type JsonObject, stringify } from '../../base/json/values.js';
+import { clock, settlesWithin } from '../../base/time.js';
 import type { Store } from '../../store/store.js';
-import { settlesWithin } from '../../time.js';
 import { headerMarkFault } from '../rpc/header-marks.js';
 import { UpstreamError } from '../upstream/link.js';
 import type { Upstream } from '../upstream/upstream.js';
@@ -85,7 +85,7 @@ export class ToolSource {
     const limit = this.tools ? CACHED_WAIT_MS : LIST_WAIT_MS;
     const inTime = await settlesWithin(
       this.refresh(),
-      supervisor.live ? limit : createdAt + limit - Date.now(),
+      supervisor.live ? limit : createdAt + limit - clock.now(),
     );
     if (inTime || this.#warned) return;
     this.#warned = true;

@@ -1,5 +1,5 @@
-import { asObject, type JsonObject } from '../../json/values.js';
-import type { Log } from '../../log.js';
+import { asObject, type JsonObject } from '../../base/json/values.js';
+import type { Log } from '../../base/log.js';
 import { membersOf, Unreadable } from '../rpc/decode.js';
 import type { Exchange } from '../rpc/exchange.js';
 import {

@@ -1,4 +1,4 @@
-import type { Remote } from '../../config/servers.js';
+import type { Remote } from '../../call/server.js';
 import type { Store } from '../../store/store.js';
 import { HttpClient } from './http-client.js';
 import { HttpLink } from './http-link.js';

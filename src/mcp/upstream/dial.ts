@@ -1,5 +1,5 @@
-import type { ServerSpec } from '../../config/servers.js';
-import type { Log } from '../../log.js';
+import type { Log } from '../../base/log.js';
+import type { ServerSpec } from '../../call/server.js';
 import type { Store } from '../../store/store.js';
 import type { ClientInfo } from '../rpc/exchange.js';
 import type { Era } from '../rpc/protocol.js';

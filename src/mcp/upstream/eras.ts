@@ -1,5 +1,5 @@
-import { IMPLEMENTATION } from '../../about.js';
-import { asList, asObject, isObject, type JsonObject, omit, stringify } from '../../json/values.js';
+import { IMPLEMENTATION } from '../../base/about.js';
+import { asList, asObject, isObject, type JsonObject, omit, stringify } from '../../base/json/values.js';
 import type { ClientInfo } from '../rpc/exchange.js';
 import { encodeHeader, isMirrorable, mirroredArguments, nameFor } from '../rpc/headers.js';
 import { type Era, META, MODERN_VERSION, TASKS_EXTENSION, withMeta, withoutMeta } from '../rpc/protocol.js';

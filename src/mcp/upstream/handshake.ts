@@ -1,6 +1,6 @@
-import { IMPLEMENTATION } from '../../about.js';
-import { asList, asObject, asString, isObject, type JsonObject } from '../../json/values.js';
-import { settlesWithin } from '../../time.js';
+import { IMPLEMENTATION } from '../../base/about.js';
+import { asList, asObject, asString, isObject, type JsonObject } from '../../base/json/values.js';
+import { settlesWithin } from '../../base/time.js';
 import type { ClientInfo } from '../rpc/exchange.js';
 import { notification, RpcError } from '../rpc/messages.js';
 import { type Era, LATEST_LEGACY_VERSION, META, MODERN_VERSION, metaOf } from '../rpc/protocol.js';

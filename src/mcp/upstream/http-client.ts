@@ -1,8 +1,9 @@
 import type { Readable } from 'node:stream';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import type { Remote } from '../../config/servers.js';
-import { type NoReply, type Reply, send } from '../../http/send.js';
-import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../rpc/decode.js';
+import { type NoReply, type Reply, send } from '../../base/http/send.js';
+import { MAX_MESSAGE_BYTES } from '../../base/json/size.js';
+import type { Remote } from '../../call/server.js';
+import { TOO_LARGE } from '../rpc/decode.js';
 import { SignInNeeded, UpstreamError } from './link.js';
 
 export interface Credentials {

@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
-import { messageOf } from '../../errors.js';
-import type { Reply } from '../../http/send.js';
-import { asString, stringify } from '../../json/values.js';
-import { shorten } from '../../text/visible.js';
-import { settlesWithin } from '../../time.js';
+import { messageOf } from '../../base/errors.js';
+import type { Reply } from '../../base/http/send.js';
+import { asString, stringify } from '../../base/json/values.js';
+import { shorten } from '../../base/text/visible.js';
+import { settlesWithin } from '../../base/time.js';
 import { decode, membersOf, readBody, Unreadable } from '../rpc/decode.js';
 import { type Id, isId, isRequest, type Message } from '../rpc/messages.js';
 import { type HttpClient, isEventStream } from './http-client.js';

@@ -1,7 +1,7 @@
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
-import type { SdkServer } from '../../config/servers.js';
-import { messageOf } from '../../errors.js';
-import { stringify } from '../../json/values.js';
+import { messageOf } from '../../base/errors.js';
+import { stringify } from '../../base/json/values.js';
+import type { SdkServer } from '../../call/server.js';
 import { decode } from '../rpc/decode.js';
 import { type Link, type LinkEvents, UpstreamError } from './link.js';
 

@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { ServerSpec } from '../../config/servers.js';
-import { stateFolder } from '../../config/state.js';
-import { digest } from '../../json/digest.js';
-import { parseStored } from '../../json/parse.js';
-import { isObject, type JsonObject, stringify } from '../../json/values.js';
+import { digest } from '../../base/json/digest.js';
+import { parseStored } from '../../base/json/parse.js';
+import { isObject, type JsonObject, stringify } from '../../base/json/values.js';
+import { stateFolder } from '../../base/state.js';
+import type { ServerSpec } from '../../call/server.js';
 import type { ClientInfo } from '../rpc/exchange.js';
 import type { Greeting } from './handshake.js';
 

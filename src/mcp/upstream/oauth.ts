@@ -9,11 +9,11 @@ import {
   type OAuthClientProvider,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
-import { IMPLEMENTATION, PROGRAM } from '../../about.js';
-import { messageOf, UserError } from '../../errors.js';
-import { fetch } from '../../http/fetch.js';
-import { visibleLine } from '../../text/visible.js';
-import { unlessAborted } from '../../time.js';
+import { IMPLEMENTATION, PROGRAM } from '../../base/about.js';
+import { messageOf, UserError } from '../../base/errors.js';
+import { fetch } from '../../base/http/fetch.js';
+import { visibleLine } from '../../base/text/visible.js';
+import { unlessAborted } from '../../base/time.js';
 import { LATEST_LEGACY_VERSION } from '../rpc/protocol.js';
 import { UpstreamError } from './link.js';
 import type { SignIn } from './sign-in.js';

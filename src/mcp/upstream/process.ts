@@ -2,10 +2,10 @@ import { type ChildProcessWithoutNullStreams, execFileSync, spawnSync } from 'no
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import spawn from 'cross-spawn';
-import type { Program } from '../../config/servers.js';
-import { codeOf, messageOf } from '../../errors.js';
-import { inSystem32, startSystemProgram } from '../../system/programs.js';
-import { settlesWithin } from '../../time.js';
+import { codeOf, messageOf } from '../../base/errors.js';
+import { inSystem32, startSystemProgram } from '../../base/system/programs.js';
+import { settlesWithin } from '../../base/time.js';
+import type { Program } from '../../call/server.js';
 
 const WINDOWS = process.platform === 'win32';
 /** What a program needs to find its way around, and nothing that is likely to be a secret. */

@@ -1,4 +1,4 @@
-import { asObject, asString, isObject, type JsonObject, mapValues } from '../../json/values.js';
+import { asObject, asString, isObject, type JsonObject, mapValues } from '../../base/json/values.js';
 import { UpstreamError } from './link.js';
 
 interface Question {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PROGRAM } from '../../about.js';
+import { PROGRAM } from '../../base/about.js';
+import { clock } from '../../base/time.js';
 import type { Store } from '../../store/store.js';
 import type { Credentials } from './http-client.js';
 import type { SignIn } from './sign-in.js';
@@ -41,10 +42,10 @@ async function renew(store: Store, url: string, rejected: string): Promise<strin
       const signIn: SignIn | undefined = row && JSON.parse(row.state);
       if (!row || !signIn?.tokens || signIn.tokens.access_token !== rejected)
         return { token: signIn?.tokens?.access_token };
-      if (row.locked_until > Date.now()) return 'wait';
+      if (row.locked_until > clock.now()) return 'wait';
       await db
         .updateTable('sign_ins')
-        .set({ locked_until: Date.now() + LEASE_MS })
+        .set({ locked_until: clock.now() + LEASE_MS })
         .where('url', '=', key)
         .execute();
       return { signIn };

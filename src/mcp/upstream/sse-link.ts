@@ -1,5 +1,5 @@
-import { messageOf } from '../../errors.js';
-import { stringify } from '../../json/values.js';
+import { messageOf } from '../../base/errors.js';
+import { stringify } from '../../base/json/values.js';
 import { decode } from '../rpc/decode.js';
 import { type HttpClient, isEventStream } from './http-client.js';
 import { HttpStatusError, type Link, type LinkEvents, SessionLost, UpstreamError } from './link.js';

@@ -1,5 +1,5 @@
-import type { Program } from '../../config/servers.js';
-import { MAX_MESSAGE_BYTES } from '../rpc/decode.js';
+import { MAX_MESSAGE_BYTES } from '../../base/json/size.js';
+import type { Program } from '../../call/server.js';
 import { MessageWriter, readMessages } from '../rpc/lines.js';
 import { type Link, type LinkEvents, UpstreamError } from './link.js';
 import { explainSpawnError, startProcess, stopProcess } from './process.js';

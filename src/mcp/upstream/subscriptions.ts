@@ -1,5 +1,5 @@
-import { asObject, type JsonObject } from '../../json/values.js';
-import { settlesWithin } from '../../time.js';
+import { asObject, type JsonObject } from '../../base/json/values.js';
+import { clock, settlesWithin } from '../../base/time.js';
 import type { ClientInfo } from '../rpc/exchange.js';
 import { hasCode } from '../rpc/messages.js';
 import { LIST_CHANGES } from '../rpc/protocol.js';
@@ -44,13 +44,13 @@ export class Listening {
     const acknowledged = new Promise<void>((resolve) => {
       this.#acknowledged = resolve;
     });
-    const openedAt = Date.now();
+    const openedAt = clock.now();
     const ended = this.connection
       .request('subscriptions/listen', params, { headers, signal: current.signal })
       .catch((error) => error);
     ended.then((outcome) => {
       if (hasCode(outcome, 'unknownMethod') || hasCode(outcome, 'invalidParams')) return;
-      const streak = Date.now() - openedAt > 10_000 ? 0 : failures;
+      const streak = clock.now() - openedAt > 10_000 ? 0 : failures;
       const reopen = () => this.#current === current && this.open(uris, streak + 1);
       setTimeout(reopen, Math.min(REOPEN_MS * 2 ** streak, 30_000)).unref();
     });

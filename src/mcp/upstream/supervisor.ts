@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ServerSpec } from '../../config/servers.js';
-import { messageOf } from '../../errors.js';
-import type { Log } from '../../log.js';
+import { messageOf } from '../../base/errors.js';
+import type { Log } from '../../base/log.js';
+import { clock } from '../../base/time.js';
+import type { ServerSpec } from '../../call/server.js';
 import type { Store } from '../../store/store.js';
 import type { ClientInfo } from '../rpc/exchange.js';
 import { Connection, type ConnectionEvents } from './connection.js';
@@ -53,7 +54,7 @@ export class Supervisor {
 
   ready(): Promise<Live> {
     if (this.live) return Promise.resolve(this.live);
-    const wait = this.#notBefore - Date.now();
+    const wait = this.#notBefore - clock.now();
     if (!this.#starting && wait > WORTH_WAITING_MS && !(this.lastError instanceof SignInNeeded))
       return Promise.reject(this.lastError);
     this.#starting ??= this.#start(wait).finally(() => {
@@ -95,7 +96,7 @@ export class Supervisor {
       if (connection.ended) throw new UpstreamError('it stopped right after it started', 'not sent');
       this.live = { connection, greeting };
       this.lastError = undefined;
-      this.#connectedAt = Date.now();
+      this.#connectedAt = clock.now();
       return this.live;
     } catch (error) {
       const cause = error instanceof SignInNeeded ? error : new UpstreamError(messageOf(error), 'not sent');
@@ -111,7 +112,7 @@ export class Supervisor {
       ended.close().then(() => this.#connections.delete(ended));
       if (this.live?.connection !== ended) return;
       this.live = undefined;
-      if (Date.now() - this.#connectedAt > STEADY_MS) this.proved();
+      if (clock.now() - this.#connectedAt > STEADY_MS) this.proved();
       this.options.onLost();
       this.#failed('The connection ended', new UpstreamError(error.message, 'not sent'));
     };
@@ -127,7 +128,7 @@ export class Supervisor {
     if (error.message !== this.lastError?.message) log.error(`${what}: ${error.message}`);
     this.lastError = error;
     const pause = Math.min(FIRST_BACK_OFF_MS * 2 ** this.#failures++, MAX_BACK_OFF_MS);
-    this.#notBefore = Date.now() + pause;
+    this.#notBefore = clock.now() + pause;
     clearTimeout(this.#timer);
     // Trying an address again costs nothing; starting a broken program for ever might.
     const retries =

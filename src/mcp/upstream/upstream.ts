@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ServerSpec } from '../../config/servers.js';
-import { asObject, type JsonObject, omit } from '../../json/values.js';
-import type { Log } from '../../log.js';
+import { asObject, type JsonObject, omit } from '../../base/json/values.js';
+import type { Log } from '../../base/log.js';
+import { maskerFor } from '../../base/text/secrets.js';
+import { clock, settlesWithin, unlessAborted } from '../../base/time.js';
+import type { ServerSpec } from '../../call/server.js';
 import type { Store } from '../../store/store.js';
-import { maskerFor } from '../../text/secrets.js';
-import { settlesWithin, unlessAborted } from '../../time.js';
 import type { ClientInfo, Exchange } from '../rpc/exchange.js';
 import { CODES, hasCode, notification, RpcError } from '../rpc/messages.js';
 import { META, withoutMeta } from '../rpc/protocol.js';
@@ -45,7 +45,7 @@ interface UpstreamOptions extends Omit<ConnectionEvents, 'closed'> {
 /** One server as one client sees it, in the client's own era. */
 export class Upstream {
   readonly spec: ServerSpec;
-  readonly createdAt = Date.now();
+  readonly createdAt = clock.now();
   readonly memory: Memory;
   readonly log: Log;
   readonly supervisor: Supervisor;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { asList, asObject, isObject, type JsonObject, omit } from '../../json/values.js';
+import { asList, asObject, isObject, type JsonObject, omit } from '../../base/json/values.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { type RpcError, rpcError } from '../rpc/messages.js';
 import { type Era, MAY_ASK } from '../rpc/protocol.js';

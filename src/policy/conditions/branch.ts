@@ -1,5 +1,5 @@
-import { wildcardMatches } from '../patterns.js';
-import { type Condition, Doubt } from './condition.js';
+import { type Condition, Doubt } from '../../call/condition.js';
+import { wildcardMatches } from '../../call/patterns.js';
 
 const UNKNOWN = new Doubt('name the branch that it pushes');
 

@@ -1,9 +1,11 @@
+import { remembered, spend } from '../../call/budget.js';
+import { allOf, anyOf, type Condition, Doubt, type Outcome } from '../../call/condition.js';
+import type { Shell } from '../../call/site.js';
 import { commandsIn, type ShellCommand } from '../../effects/shell/commands.js';
 import { adviceOn, parseLine } from '../../effects/shell/parse.js';
 import { costOfParsing } from '../../effects/shell/scanner.js';
-import { fixedValue, type Shell } from '../../effects/shell/syntax.js';
+import { fixedValue } from '../../effects/shell/syntax.js';
 import { programName } from '../../effects/shell/wrappers.js';
-import { allOf, anyOf, type Condition, Doubt, type Outcome, remembered, spend } from './condition.js';
 import { areFurtherWords } from './further-words.js';
 
 const SPELL_IT_OUT = new Doubt(

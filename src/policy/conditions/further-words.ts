@@ -1,4 +1,4 @@
-import { wildcardMatches } from '../patterns.js';
+import { wildcardMatches } from '../../call/patterns.js';
 
 type Word = string | undefined;
 

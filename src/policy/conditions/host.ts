@@ -1,4 +1,5 @@
-import { type Condition, Doubt, spend } from './condition.js';
+import { spend } from '../../call/budget.js';
+import { type Condition, Doubt } from '../../call/condition.js';
 
 const NOT_A_URL = new Doubt('give it as a plain absolute URL, with no spaces or backslashes');
 

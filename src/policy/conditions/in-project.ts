@@ -1,11 +1,6 @@
-import { type Project, projectAt } from '../../effects/project.js';
-import { anyOf, type Condition, Doubt, type Reading, remembered } from './condition.js';
-import { judgePath } from './places.js';
-
-export function projectOf({ site, memo }: Omit<Reading, 'certain'>): Project | undefined {
-  const start = site.project === undefined ? site.baseDir : site.project;
-  return remembered({ memo }, 'project', () => (start ? projectAt(start, site.local) : undefined));
-}
+import { anyOf, type Condition, Doubt } from '../../call/condition.js';
+import { judgePath } from '../../effects/places/places.js';
+import { projectAt, projectOf } from '../../effects/project.js';
 
 export function inProject(wanted: boolean): Condition {
   return {

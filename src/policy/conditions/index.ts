@@ -1,7 +1,7 @@
-import { asList } from '../../json/values.js';
+import { asList } from '../../base/json/values.js';
+import type { Condition } from '../../call/condition.js';
 import type { Conditions } from '../rule.js';
 import { branch } from './branch.js';
-import type { Condition } from './condition.js';
 import { host } from './host.js';
 import { inProject } from './in-project.js';
 import { known } from './known.js';
@@ -31,7 +31,8 @@ const CONDITIONS: Makers = {
   secret: async (wanted) => (await import('./secret.js')).secret(wanted),
   host: (patterns) => host(asList(patterns)),
   within: (folders, configFolder) => within(asList(folders), configFolder),
-  glob: async (patterns, configFolder) => (await import('./glob.js')).glob(asList(patterns), configFolder),
+  glob: async (patterns, configFolder) =>
+    (await import('../../effects/places/glob.js')).glob(asList(patterns), configFolder),
   matches: async (source) => (await import('./matches.js')).matches(source),
   command: async (prefixes, _, beside) =>
     (await import('./command.js')).command(asList(prefixes), beside.with),

@@ -1,4 +1,4 @@
-import type { Condition } from './condition.js';
+import type { Condition } from '../../call/condition.js';
 
 export function known(wanted: boolean): Condition {
   return { clues: [], test: (_item, { isKnown = false }) => isKnown === wanted };

@@ -1,5 +1,6 @@
 import { RE2JS } from 're2js';
-import { type Condition, Doubt, spend } from './condition.js';
+import { spend } from '../../call/budget.js';
+import { type Condition, Doubt } from '../../call/condition.js';
 
 const POINTS_PER_CHARACTER = 0.5;
 

@@ -1,6 +1,6 @@
-import { compareNumbers, isNumeric } from '../../json/decimal.js';
-import { sameJson } from '../../json/digest.js';
-import { type Condition, Doubt } from './condition.js';
+import { compareNumbers, isNumeric } from '../../base/json/decimal.js';
+import { sameJson } from '../../base/json/digest.js';
+import { type Condition, Doubt } from '../../call/condition.js';
 
 function typeOf(value: unknown): string {
   if (isNumeric(value)) return 'number';

@@ -1,5 +1,5 @@
-import { compareNumbers, isNumeric, type Numeric } from '../../json/decimal.js';
-import { type Condition, Doubt } from './condition.js';
+import { compareNumbers, isNumeric, type Numeric } from '../../base/json/decimal.js';
+import { type Condition, Doubt } from '../../call/condition.js';
 
 const NOT_A_NUMBER = new Doubt('give it as a number');
 

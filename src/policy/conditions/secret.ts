@@ -1,6 +1,6 @@
+import { allOf, type Condition, Doubt } from '../../call/condition.js';
+import { glob } from '../../effects/places/glob.js';
 import { SECRET_FILES } from '../../effects/secrets/names.js';
-import { allOf, type Condition, Doubt } from './condition.js';
-import { glob } from './glob.js';
 
 /** A file is a secret by its name, or because a look at its place or its text has found it to be one. */
 export function secret(wanted: boolean): Condition {

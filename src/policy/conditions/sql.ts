@@ -1,7 +1,8 @@
+import { remembered, spend } from '../../call/budget.js';
+import { type Condition, Doubt } from '../../call/condition.js';
 import type { Statement } from '../../effects/sql/classify.js';
 import { readSql } from '../../effects/sql/read.js';
 import type { SqlKind } from '../rule.js';
-import { type Condition, Doubt, remembered, spend } from './condition.js';
 
 export function sql(wanted: SqlKind[]): Condition<Statement> {
   return {

@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { anyOf, type Condition } from '../../call/condition.js';
+import { judgePath, ruleFolder } from '../../effects/places/places.js';
 import { realPath } from '../../effects/project.js';
-import { anyOf, type Condition } from './condition.js';
-import { judgePath, ruleFolder } from './places.js';
 
 export function within(typed: string[], configFolder: string): Condition {
   const folders = typed.map((folder) => {

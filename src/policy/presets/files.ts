@@ -1,4 +1,4 @@
-import { anywhere } from '../conditions/glob-spelling.js';
+import { anywhere } from '../../effects/places/glob-spelling.js';
 import type { Conditions } from '../rule.js';
 
 /**

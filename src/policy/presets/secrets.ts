@@ -1,6 +1,6 @@
-import type { Effect } from '../../effects/effect.js';
-import { OverBudget } from '../budget.js';
-import type { Reading } from '../conditions/condition.js';
+import { OverBudget } from '../../call/budget.js';
+import type { Reading } from '../../call/condition.js';
+import type { Effect } from '../../call/effect.js';
 import { compileDoes, type Does } from '../does.js';
 
 let tests: Promise<Does[]> | undefined;

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { visibleLine } from '../../text/visible.js';
+import { visibleLine } from '../../base/text/visible.js';
 import { answer } from './answer.js';
 import { reveal } from './sight.js';
 import { noteMoves, SteadyButton } from './steady.js';

@@ -1,6 +1,6 @@
-import type { CallState, Outcome } from '../../audit/outcomes.js';
-import { messageOf } from '../../errors.js';
-import { plural } from '../../text/visible.js';
+import { messageOf } from '../../base/errors.js';
+import { plural } from '../../base/text/visible.js';
+import type { CallState, Outcome } from '../../store/audit/outcomes.js';
 import { get, post } from './server.js';
 import { dispatch, workNow } from './use-work.js';
 import { draftedIn, type Entry, idsOf, narrowOf, ruleWouldOverrun, sharedReasonOf } from './work.js';

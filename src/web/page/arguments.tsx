@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import type { Card, Field } from '../../card/card.js';
-import { plural } from '../../text/visible.js';
+import { plural } from '../../base/text/visible.js';
+import type { Card, Field } from '../../inbox/card/card.js';
 import { Diff } from './diff.js';
 import { Fold, linesWithin } from './fold.js';
 import { Text } from './text.js';

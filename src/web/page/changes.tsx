@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../errors.js';
-import { plural } from '../../text/visible.js';
-import type { FileView } from '../../undo/views.js';
+import type { FileView } from '../../approval/stages/undo/views.js';
+import { messageOf } from '../../base/errors.js';
+import { plural } from '../../base/text/visible.js';
 import type { ChangeView, UndoOrder, UndoResult } from '../undo-routes.js';
 import { Diff } from './diff.js';
 import { ErrorNote } from './error-note.js';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { Labelled } from '../../conversations/stored.js';
-import { messageOf } from '../../errors.js';
+import type { Labelled } from '../../approval/stages/conversations/stored.js';
+import { messageOf } from '../../base/errors.js';
 import { ErrorNote } from './error-note.js';
 import { post } from './server.js';
 import { SteadyButton } from './steady.js';

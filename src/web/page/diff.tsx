@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from 'diff';
 import { useMemo } from 'preact/hooks';
-import { plural } from '../../text/visible.js';
+import { plural } from '../../base/text/visible.js';
 import { Fold, linesWithin } from './fold.js';
 import { Text } from './text.js';
 

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
-import { codePointLabel, visible, visibleLine } from '../../text/visible.js';
+import { codePointLabel, visible, visibleLine } from '../../base/text/visible.js';
 import type { EditView, Faults, Input } from '../views.js';
 import { post } from './server.js';
 import { Text } from './text.js';

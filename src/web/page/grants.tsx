@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { messageOf } from '../../errors.js';
-import type { Grant } from '../../requests/grants/grants.js';
+import { messageOf } from '../../base/errors.js';
+import type { Grant } from '../../inbox/requests/grants/grants.js';
 import { post } from './server.js';
 import { SteadyButton } from './steady.js';
 import { Text, TimeLeft } from './text.js';

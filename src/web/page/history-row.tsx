@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import type { CallRow } from '../../audit/calls/rows.js';
-import type { ShownField } from '../../audit/calls/shown.js';
-import { type CallState, STATES } from '../../audit/calls/states.js';
+import type { CallRow } from '../../store/audit/calls/rows.js';
+import type { ShownField } from '../../store/audit/calls/shown.js';
+import { type CallState, STATES } from '../../store/audit/calls/states.js';
 import { Changes } from './changes.js';
 import { Text } from './text.js';
 

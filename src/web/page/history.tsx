@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { ALL_STATES, STATES } from '../../audit/calls/states.js';
+import { ALL_STATES, STATES } from '../../store/audit/calls/states.js';
 import { ErrorNote } from './error-note.js';
 import { HistoryRow } from './history-row.js';
 import { Text } from './text.js';

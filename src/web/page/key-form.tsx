@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../base/errors.js';
 import { ErrorNote } from './error-note.js';
 import { signInAsApprover } from './sign-in.js';
 

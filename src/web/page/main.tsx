@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../base/errors.js';
 import { Bar } from './bar.js';
 import { Conversations } from './conversations.js';
 import { Grants } from './grants.js';

@@ -1,5 +1,5 @@
-import type { Outcome } from '../../audit/outcomes.js';
-import { plural } from '../../text/visible.js';
+import { plural } from '../../base/text/visible.js';
+import type { Outcome } from '../../store/audit/outcomes.js';
 import type { Input } from '../views.js';
 import {
   canAnswer,

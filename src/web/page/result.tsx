@@ -1,6 +1,6 @@
-import type { CallState } from '../../audit/outcomes.js';
-import { messageOf } from '../../errors.js';
-import { shorten } from '../../text/visible.js';
+import { messageOf } from '../../base/errors.js';
+import { shorten } from '../../base/text/visible.js';
+import type { CallState } from '../../store/audit/outcomes.js';
 import { post } from './server.js';
 import { SteadyButton } from './steady.js';
 import { Text } from './text.js';

@@ -1,4 +1,4 @@
-import { plural, shorten } from '../../text/visible.js';
+import { plural, shorten } from '../../base/text/visible.js';
 import { answer } from './answer.js';
 import { SteadyButton } from './steady.js';
 import { Text } from './text.js';

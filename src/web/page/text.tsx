@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { codePointLabel, INVISIBLE, visible } from '../../text/visible.js';
+import { codePointLabel, INVISIBLE, visible } from '../../base/text/visible.js';
 
 const MAX_MARKS = 2000;
 

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { messageOf } from '../../errors.js';
-import type { ChangedTool } from '../../pins/pins.js';
-import { plural } from '../../text/visible.js';
+import type { ChangedTool } from '../../approval/stages/pins/pins.js';
+import { messageOf } from '../../base/errors.js';
+import { plural } from '../../base/text/visible.js';
 import { Diff } from './diff.js';
 import { ErrorNote } from './error-note.js';
 import { post } from './server.js';

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { CallPage } from '../../audit/calls/search.js';
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../base/errors.js';
+import type { CallPage } from '../../store/audit/calls/search.js';
 import { get } from './server.js';
 
 const TYPING_MS = 200;

@@ -1,5 +1,5 @@
 import { useEffect } from 'preact/hooks';
-import type { Outcome } from '../../audit/outcomes.js';
+import type { Outcome } from '../../store/audit/outcomes.js';
 import { get } from './server.js';
 import { dispatch } from './use-work.js';
 import { type Entry, idsOf } from './work.js';

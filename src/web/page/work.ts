@@ -1,4 +1,4 @@
-import type { Outcome } from '../../audit/outcomes.js';
+import type { Outcome } from '../../store/audit/outcomes.js';
 import type { EditView, Input, RequestState, RequestView } from '../views.js';
 
 // What the person is working on. Nothing here touches the page, the network or the clock.

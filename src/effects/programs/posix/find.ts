@@ -1,4 +1,4 @@
-import type { Reach } from '../../effect.js';
+import type { Reach } from '../../../call/effect.js';
 import { type Arg, literal, mayBeOption, UNKNOWN_ARG } from '../../shell/arg.js';
 import { anyWords } from '../common.js';
 import type { Programs } from '../program.js';

@@ -1,4 +1,4 @@
-import type { Reach } from '../../effect.js';
+import type { Reach } from '../../../call/effect.js';
 import { type Arg, PIPED } from '../../shell/arg.js';
 import { lookUp } from '../../tables.js';
 import type { Programs } from '../program.js';

@@ -1,4 +1,4 @@
-import type { Reach } from '../../effect.js';
+import type { Reach } from '../../../call/effect.js';
 import { isFolder } from '../../project.js';
 import { type Arg, literal } from '../../shell/arg.js';
 import type { Program } from '../program.js';

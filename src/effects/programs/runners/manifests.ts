@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { asList, asObject } from '../../../json/values.js';
-import type { Scene } from '../../effect.js';
+import { asList, asObject } from '../../../base/json/values.js';
+import type { Scene } from '../../../call/effect.js';
 import { isFolder } from '../../project.js';
 
 /** What matters here of a package.json. */

@@ -1,15 +1,14 @@
 import type { JWTPayload, JWTVerifyGetKey } from 'jose';
-import { PROGRAM } from '../../../about.js';
-import type { Config } from '../../../config/load.js';
-import { messageOf } from '../../../errors.js';
-import { fetch } from '../../../http/fetch.js';
-import { asObject, asString } from '../../../json/values.js';
+import type { Auth } from '../../../approval/settings.js';
+import { PROGRAM } from '../../../base/about.js';
+import { messageOf } from '../../../base/errors.js';
+import { fetch } from '../../../base/http/fetch.js';
+import { asObject, asString } from '../../../base/json/values.js';
+import { visibleLine } from '../../../base/text/visible.js';
 import { findCredential } from '../../../store/credentials.js';
 import type { Store } from '../../../store/store.js';
-import { visibleLine } from '../../../text/visible.js';
 import { HttpRefusal } from './reply.js';
 
-type Auth = NonNullable<Config['auth']>;
 type Jwt = NonNullable<Auth['jwt']>;
 
 export const METADATA_PATH = '/.well-known/oauth-protected-resource';

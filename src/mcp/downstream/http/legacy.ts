@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { asString, type JsonObject } from '../../../json/values.js';
-import type { Runtime } from '../../../runtime.js';
+import { asString, type JsonObject } from '../../../base/json/values.js';
 import { Batch, membersOf, Unreadable } from '../../rpc/decode.js';
 import { isRequest, type Message, type Request } from '../../rpc/messages.js';
 import { LEGACY_VERSIONS } from '../../rpc/protocol.js';
+import type { Runtime } from '../../runtime.js';
 import { serveBatch } from '../batch.js';
 import { InFlight } from '../in-flight.js';
 import { LegacyFront } from '../legacy.js';

@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { asString, stringify } from '../../../json/values.js';
-import type { Runtime } from '../../../runtime.js';
+import { asString, stringify } from '../../../base/json/values.js';
 import { decodeHeader, nameFor } from '../../rpc/headers.js';
 import { failure, isRequest, type Message, type Request, rpcError, success } from '../../rpc/messages.js';
 import { META, metaOf } from '../../rpc/protocol.js';
+import type { Runtime } from '../../runtime.js';
 import { openEnvelope } from '../envelope.js';
 import { ModernFront } from '../modern.js';
 import type { Peer } from '../outlet.js';

@@ -1,3 +1,4 @@
+import { clock } from '../../../base/time.js';
 import { HttpRefusal } from './reply.js';
 
 /** Each has its own upstream processes, so there cannot be any number of them. */
@@ -44,7 +45,7 @@ export class Pool<Item extends Pooled> {
       this.remove(oldest[0]);
     }
     const item = create();
-    this.#slots.set(key, { item, users: 0, idleSince: Date.now() });
+    this.#slots.set(key, { item, users: 0, idleSince: clock.now() });
     return item;
   }
 
@@ -55,14 +56,14 @@ export class Pool<Item extends Pooled> {
     slot.users++;
     return () => {
       slot.users--;
-      slot.idleSince = Date.now();
+      slot.idleSince = clock.now();
       this.#timer ??= setTimeout(() => this.#reap(), this.idleMs()).unref();
     };
   }
 
   #reap(): void {
     for (const [key, { idleSince }] of this.#idle())
-      if (Date.now() - idleSince >= this.idleMs()) this.remove(key);
+      if (clock.now() - idleSince >= this.idleMs()) this.remove(key);
     this.#timer =
       this.#slots.size > 0 ? setTimeout(() => this.#reap(), this.idleMs() / 4).unref() : undefined;
   }

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { stringify } from '../../../json/values.js';
+import { stringify } from '../../../base/json/values.js';
 import { CODES, failure, type Id, type Message, RpcError } from '../../rpc/messages.js';
 import type { Outlet } from '../outlet.js';
 

@@ -1,22 +1,15 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { isLoopback } from '../../../config/load.js';
-import { messageOf, UsageError, UserError } from '../../../errors.js';
-import { asString } from '../../../json/values.js';
-import type { Runtime } from '../../../runtime.js';
-import { settlesWithin, untilAborted } from '../../../time.js';
-import {
-  Batch,
-  decode,
-  MAX_MESSAGE_BYTES,
-  membersOf,
-  readBody,
-  TOO_LARGE,
-  Unreadable,
-} from '../../rpc/decode.js';
+import { messageOf, UsageError, UserError } from '../../../base/errors.js';
+import { isLoopback } from '../../../base/http/loopback.js';
+import { MAX_MESSAGE_BYTES } from '../../../base/json/size.js';
+import { asString } from '../../../base/json/values.js';
+import { settlesWithin, untilAborted } from '../../../base/time.js';
+import { Batch, decode, membersOf, readBody, TOO_LARGE, Unreadable } from '../../rpc/decode.js';
 import type { Message } from '../../rpc/messages.js';
 import { LEGACY_VERSIONS, META, metaOf } from '../../rpc/protocol.js';
+import type { Runtime } from '../../runtime.js';
 import { isModern } from '../envelope.js';
 import type { Peer } from '../outlet.js';
 import { Authenticator, METADATA_PATH, resourceMetadata } from './auth.js';

@@ -1,5 +1,5 @@
 import { unescape as decoded } from 'node:querystring';
-import type { Effect } from '../../../effect.js';
+import type { Effect } from '../../../../call/effect.js';
 import { GITHUB, readsForge, writesForge } from '../../../forge.js';
 import { type Arg, literal } from '../../../shell/arg.js';
 import { printsSecret } from '../../common.js';

@@ -1,4 +1,4 @@
-import type { Effect } from '../../../effect.js';
+import type { Effect } from '../../../../call/effect.js';
 import { GITHUB, readsForge, repositoryAt, writesForge } from '../../../forge.js';
 import type { Arg } from '../../../shell/arg.js';
 import { printsEnvironment } from '../../common.js';

@@ -1,4 +1,4 @@
-import type { Effect } from '../../../effect.js';
+import type { Effect } from '../../../../call/effect.js';
 import { isDisposable } from '../../../project.js';
 import { type Arg, literal } from '../../../shell/arg.js';
 import type { Use } from '../../use.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { EffectKind, Reach } from '../../../effect.js';
+import type { EffectKind, Reach } from '../../../../call/effect.js';
 import { normalized } from '../../../paths.js';
 import { isWithin, workTreeOf } from '../../../project.js';
 import { type Arg, literal } from '../../../shell/arg.js';

@@ -1,4 +1,4 @@
-import type { Ground } from '../../../effect.js';
+import type { Ground } from '../../../../call/effect.js';
 import { type Arg, literal } from '../../../shell/arg.js';
 import type { Use } from '../../use.js';
 import { contacts } from './contacts.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { plural } from '../../../../text/visible.js';
-import type { Ground } from '../../../effect.js';
+import { plural } from '../../../../base/text/visible.js';
+import type { Ground } from '../../../../call/effect.js';
 import { entriesIn, statusIn } from '../../../looks/git.js';
 import { isBuildOutput } from '../../../looks/losses.js';
 import { isFolder, isNamedAsOutput } from '../../../project.js';

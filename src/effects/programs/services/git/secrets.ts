@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { placedSecrets } from '../../../../text/secrets/places.js';
-import { Source } from '../../../../text/secrets/values.js';
-import type { Ground } from '../../../effect.js';
+import { placedSecrets } from '../../../../base/text/secrets/places.js';
+import { Source } from '../../../../base/text/secrets/values.js';
+import type { Ground } from '../../../../call/effect.js';
 import { entriesIn, statusIn } from '../../../looks/git.js';
 import { holdsSecretShape } from '../../../secrets/contents.js';
 import { hasSecretName } from '../../../secrets/names.js';

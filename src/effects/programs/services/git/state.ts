@@ -1,4 +1,4 @@
-import type { Effect, Ground } from '../../../effect.js';
+import type { Effect, Ground } from '../../../../call/effect.js';
 import { entriesIn } from '../../../looks/git.js';
 import { type Arg, STAND_IN } from '../../../shell/arg.js';
 import type { Use } from '../../use.js';

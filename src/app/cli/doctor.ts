@@ -1,0 +1,90 @@
+import { plural, shorten, visibleLine } from '../../base/text/visible.js';
+import type { ServerSpec } from '../../call/server.js';
+import { clientNamed } from '../../clients/files/clients.js';
+import type { Config } from '../config/load.js';
+import { warningsOf } from '../setup/config-warnings.js';
+import { examineChannels } from '../setup/doctor/channels.js';
+import { examineClients } from '../setup/doctor/clients.js';
+import { examineHooks, type HookReport } from '../setup/doctor/hooks.js';
+import { examineLearned } from '../setup/doctor/learned.js';
+import { examineMachine } from '../setup/doctor/machine.js';
+import type { Problem } from '../setup/doctor/problem.js';
+import { examineRules } from '../setup/doctor/rules.js';
+import { examineServers } from '../setup/doctor/servers.js';
+import { reportOnServer } from '../setup/doctor/tool-report.js';
+import { type Inspection, inspect } from '../setup/inspect.js';
+import { type CommonOptions, configFor, withStore } from './context.js';
+import { isInteractive, paint, print, printJson, printTable } from './output.js';
+
+async function inspectAll(config: Config, specs: ServerSpec[], quiet: boolean): Promise<Inspection[]> {
+  const progress =
+    quiet || specs.length === 0 ? undefined : (await import('@clack/prompts')).spinner({ withGuide: false });
+  progress?.start(`Starting ${plural(specs.length, 'server')}`);
+  return withStore(config, async (store) => {
+    await store.ready();
+    return Promise.all(specs.map((spec) => inspect(spec, store)));
+  }).finally(() => progress?.clear());
+}
+
+function printServers(servers: ReturnType<typeof reportOnServer>[]): void {
+  for (const { name, tools: listed } of servers.filter(({ error }) => !error)) {
+    print(`${paint('bold', visibleLine(name))}: ${plural(listed.length, 'tool')}`);
+    printTable(
+      listed.map((tool) => [
+        tool.verdict,
+        `${tool.name}(${shorten(tool.arguments.join(', '), 60)})`,
+        [
+          tool.sometimes.length > 0 && `or ${tool.sometimes.join(' or ')}, depending on the call`,
+          !tool.described && 'not described',
+        ]
+          .filter(Boolean)
+          .join('; '),
+      ]),
+      '  ',
+    );
+  }
+}
+
+function printHooks(hooks: HookReport[]): void {
+  for (const { client, installed, guarded, lastRan, unseen } of hooks) {
+    const title = paint('bold', clientNamed(client).title);
+    const ran = lastRan ? `last ran ${new Date(lastRan).toLocaleString('sv')}` : 'has not run yet';
+    print(
+      installed
+        ? `${title}: its own tools ${guarded ? 'are' : 'may not be'} guarded. The hook ${ran}.\n  Not seen by it: ${unseen}`
+        : `${title}: its own tools are not guarded. "wrap ${client} --hooks" guards them.`,
+    );
+  }
+}
+
+export async function doctor(options: CommonOptions): Promise<void> {
+  const config = await configFor(options, true);
+  const clients = await examineClients(config);
+  const specs = [...new Map([...config.servers, ...clients.wrapped].map((spec) => [spec.id, spec])).values()];
+  const inspections = await inspectAll(config, specs, options.json || !isInteractive());
+  const { hooks, problems: hookProblems } = await withStore(config, (store) => examineHooks(config, store));
+  const problems: Problem[] = [
+    ...examineServers(config, inspections, clients.wrapped),
+    ...clients.problems,
+    ...hookProblems,
+    ...(await examineMachine(config)),
+    ...(await withStore(config, (store) => examineChannels(config, store))),
+    ...(await examineRules(config, inspections, hooks)),
+    ...(await withStore(config, (store) => examineLearned(config, store))),
+    ...warningsOf(config).map((message): Problem => ({ level: 'warning', message })),
+  ];
+  const servers = inspections.map((inspection) => reportOnServer(config, inspection));
+  const errors = problems.filter(({ level }) => level === 'error').length;
+  if (errors > 0) process.exitCode = 1;
+  if (options.json) return printJson({ ok: errors === 0, servers, hooks, problems });
+
+  printServers(servers);
+  if (specs.length === 0) print('No server is configured or wrapped yet. "wrap" lists your clients.');
+  printHooks(hooks);
+  for (const { level, message, fix } of problems) {
+    print(
+      `\n${paint(level === 'error' ? 'red' : 'yellow', level)}: ${message.split('\n').map(visibleLine).join('\n  ')}${fix ? `\n  ${visibleLine(fix)}` : ''}`,
+    );
+  }
+  print(`\n${plural(errors, 'error')}, ${plural(problems.length - errors, 'warning')}.`);
+}

@@ -1,0 +1,100 @@
+import path from 'node:path';
+import { dryRun } from '../../approval/judge.js';
+import { chooseStrategy } from '../../approval/route.js';
+import { messageOf, UsageError } from '../../base/errors.js';
+import { parseJson } from '../../base/json/parse.js';
+import { asList, isObject, type JsonObject } from '../../base/json/values.js';
+import { plural, visibleLine } from '../../base/text/visible.js';
+import { publicForm } from '../../call/effect.js';
+import { splitLabel, splitPattern } from '../../call/patterns.js';
+import { ruleOn } from '../../inbox/card/effects.js';
+import { effectInWords } from '../../inbox/card/summary.js';
+import { NO_PAST } from '../../policy/past.js';
+import { labelsOf, reasonsOf } from '../../policy/verdict.js';
+import { siteOf } from '../config/sites.js';
+import { serverNames, toolsAsLastSeen } from '../replay/seen-tools.js';
+import { type CommonOptions, configFor, withStore } from './context.js';
+import { paintStatus, print, printJson, printTable, remark } from './output.js';
+
+function argumentsFrom(json: string): JsonObject {
+  const hint = `Give one JSON object, quoted for your shell: '{"path": "/tmp/a"}'`;
+  let args: unknown;
+  try {
+    args = parseJson(json, { uniqueKeys: true });
+  } catch (error) {
+    throw new UsageError(`The arguments cannot be read: ${messageOf(error)}`, hint);
+  }
+  if (!isObject(args)) throw new UsageError('The arguments are not an object.', hint);
+  return args;
+}
+
+export async function explain(
+  label: string,
+  json = '{}',
+  options: CommonOptions & { caller?: string; project?: string; after?: string },
+): Promise<void> {
+  const first = splitPattern(label);
+  if (!first.server || !first.name || first.server.includes('*'))
+    throw new UsageError(`"${label}" is not SERVER/TOOL.`, 'For example: fs/write_file');
+  const args = argumentsFrom(json);
+  const config = await configFor(options, true);
+  const { server, name } = splitLabel(label, await withStore(config, serverNames));
+  const { tool, seen, changed } = (await withStore(config, toolsAsLastSeen))(server, name);
+  const project = options.project && path.resolve(options.project);
+  const site = { ...siteOf(config, server), ...(project && { project, cwd: project }) };
+  const pinChange = async () => (changed ? { digest: '' } : undefined);
+  const verdict = await dryRun(config, {
+    pastOf: () => ({ ...NO_PAST, labels: async () => asList(options.after) }),
+  })({ tool, arguments: args, caller: options.caller, site }, { pinChange });
+  const strategy = verdict.action === 'ask' ? chooseStrategy(verdict, config) : undefined;
+  const rules = config.policy.rules.map((rule, index) => {
+    const { matched = false, note } = verdict.trials.find((trial) => trial.rule === rule) ?? {
+      note: 'it names other tools',
+    };
+    return {
+      rule: index + 1,
+      label: rule.label,
+      action: rule.action,
+      matched,
+      note,
+      namesTool: rule.names(tool),
+    };
+  });
+  const effects = await verdict.effects();
+  const report = {
+    verdict: verdict.action,
+    by: labelsOf(verdict),
+    reason: reasonsOf(verdict),
+    strategy: strategy && config.strategies.nameOf(strategy),
+    effects: effects.map((effect) => ({
+      ...publicForm(effect),
+      rule: ruleOn(effect, verdict.trials)?.label,
+    })),
+    rules,
+  };
+  if (!seen && effects.some(({ isUndescribed }) => isUndescribed))
+    remark("This tool has not been seen yet, so its schema's defaults and its annotations are not known.");
+  if (options.json) return printJson(report);
+
+  print(
+    `${paintStatus(report.verdict)}${report.strategy ? ` (via ${report.strategy})` : ''}, by ${visibleLine(report.by)}`,
+  );
+  if (report.reason) print(visibleLine(report.reason));
+  printTable(
+    effects.map((effect) => {
+      const rule = ruleOn(effect, verdict.trials);
+      const words = effectInWords(effect) + (effect.doubt ? `: ${effect.doubt}` : '');
+      return [effect.kind, words, rule ? `${rule.action}: ${rule.label}` : 'no rule covers it'];
+    }),
+    '  ',
+  );
+  // A preset's rules are named beside the effects that they are about.
+  const own = rules.slice(0, config.written.rules?.length ?? 0);
+  const relevant = own.filter(({ namesTool }) => namesTool);
+  printTable(
+    relevant.map((rule) => [rule.matched ? 'matches' : 'no match', rule.label, rule.note ?? '']),
+    '  ',
+  );
+  if (own.length > relevant.length)
+    print(`  ${plural(own.length - relevant.length, 'rule')} for other tools`);
+}

@@ -1,0 +1,68 @@
+import { Command, CommanderError, Option } from 'commander';
+import { PROGRAM, VERSION } from '../../base/about.js';
+import { UsageError } from '../../base/errors.js';
+import { didYouMean } from '../../base/text/nearest.js';
+import { addCommand, CONFIG_OPTION, type CommandSpec, exampleHelp } from './command.js';
+
+export const RUN: CommandSpec = {
+  usage: 'run [command...]',
+  summary: 'Serve MCP on stdio or HTTP (the default)',
+  example: 'run --name fs -- npx -y @modelcontextprotocol/server-filesystem ~/work',
+  action: async (command, options) => (await import('./run.js')).run(command, options),
+  options: [
+    ['--http <[host:]port>', 'serve Streamable HTTP at /mcp, and not stdio'],
+    ['--strategy <name>', "who is asked, in place of the config's strategy"],
+    ['--hold <seconds>', 'how long a call waits before it answers "pending"'],
+    ['--caller <name>', "the caller's name, in place of the client's own"],
+    ['--name <name>', 'front one server alone: the command after --, or --url'],
+    ['--origin <folder>', 'the project whose entry this is, which keeps its pins apart'],
+    ['--url <url>', "that server's address"],
+    new Option('--type <type>', "that server's transport, if it should not be detected").choices([
+      'http',
+      'sse',
+    ]),
+    new Option('--header <name=envvar>', 'send it a header whose value is in this variable').argParser(
+      (value, earlier: string[] = []) => [...earlier, value],
+    ),
+  ],
+};
+
+export const HOOK: CommandSpec = {
+  usage: 'hook <client>',
+  summary: "Judge a client's own tools; the client runs this, with JSON on stdin",
+  example: 'hook claude-code',
+  action: async (client, options) => (await import('./hook.js')).hook(client, options),
+  options: [
+    ['--time-limit <seconds>', "the timeout of the hook's entry, if it is not the client's usual one"],
+  ],
+};
+
+export async function runProgram(words: string[]): Promise<void> {
+  const program = new Command(PROGRAM)
+    .description('Allows, denies or asks a person before each tool call of an agent.')
+    .version(VERSION)
+    .option(...CONFIG_OPTION)
+    .addHelpText('after', exampleHelp('wrap claude-desktop'))
+    .exitOverride()
+    .showHelpAfterError('Add --help to see the usage.');
+  addCommand(program.commandsGroup('Serving:'), RUN, true).hook('preAction', ({ args: [word] }) => {
+    if (word === undefined || words.includes('--')) return;
+    const names = program.commands.map((command) => command.name());
+    throw new UsageError(
+      `There is no command "${word}".`,
+      didYouMean(word, names) ?? "Put -- before a server's command, or see --help.",
+    );
+  });
+  addCommand(program, HOOK);
+  // Clients wait for these two to start, so they do not load the other commands.
+  if (!['run', 'hook'].includes(words[0] ?? 'run')) {
+    const { COMMANDS } = await import('./commands/index.js');
+    for (const [heading, specs] of Object.entries(COMMANDS))
+      for (const spec of specs) addCommand(program.commandsGroup(heading), spec);
+  }
+  await program.parseAsync(words, { from: 'user' }).catch((error) => {
+    if (!(error instanceof CommanderError)) throw error;
+    // Commander has printed its own message.
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  });
+}

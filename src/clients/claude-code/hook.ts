@@ -1,0 +1,78 @@
+import path from 'node:path';
+import { asObject, asString } from '../../base/json/values.js';
+import { ownFolder } from '../../effects/servers/claude-folders.js';
+import {
+  BLOCKS_ON_FAILURE,
+  COMMON_EVENTS,
+  commonItem,
+  mcpByPrefix,
+  readCommon,
+  underscored,
+  writeCommon,
+} from '../common-format.js';
+import type { HookClient } from '../hook-client.js';
+import { sandboxFor } from './sandbox.js';
+
+/** Their permission prompt is the question that they put to the user. */
+const DIALOGS = ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'];
+
+/** Their `prompt` comes back later as if it were the user's. */
+const SCHEDULERS = ['CronCreate', 'ScheduleWakeup'];
+/** The values of `source` for a prompt that the user gave, at the terminal or through a program. */
+const FROM_USER = ['user', 'sdk'];
+
+const ASKING_MODES = ['default', 'acceptEdits', 'plan', 'auto', 'bypassPermissions'];
+
+/** Headless, it takes an ask for a refusal. */
+const isAtTerminal = () =>
+  process.env.CLAUDE_CODE_SESSION_ATTENDED === '1' && process.env.CLAUDE_CODE_ENTRYPOINT === 'cli';
+
+export const CLAUDE_CODE: HookClient = {
+  name: 'claude-code',
+  events: { ...COMMON_EVENTS, PostToolUseFailure: 'after' },
+  limitSeconds: 600,
+  settings: {
+    places: ['.claude', '.claude/settings.json', '.claude/settings.local.json', 'managed-settings.json'],
+    file: () => path.join(ownFolder(), 'settings.json'),
+    // On Windows it runs hooks in Git Bash.
+    item: (command, moment) => commonItem(command.posix, command, moment),
+    failClosed: BLOCKS_ON_FAILURE,
+    isOff: (root) => root.disableAllHooks === true,
+    unseen: 'files that you name with @, commands that you start with !, and sessions started with --bare',
+  },
+  sent: (input) => 'prompt_id' in input,
+  read(input) {
+    const { name: server, source } = asObject(input.mcp_server);
+    const event = readCommon(input, (name) => {
+      const hint = mcpByPrefix('mcp__', name);
+      return hint && { ...hint, server: asString(server), scope: asString(source) };
+    });
+    if (event.moment === 'prompt' && !FROM_USER.includes(String(input.source ?? 'user')))
+      return { ...event, text: '' };
+    if (event.moment !== 'before') return event;
+    return {
+      ...event,
+      canAsk: isAtTerminal() && ASKING_MODES.includes(String(input.permission_mode)),
+      laterPrompt: SCHEDULERS.includes(event.tool.name) ? asString(event.tool.args.prompt) : undefined,
+    };
+  },
+  // The user's deny and ask rules beat an allow, so they need no care here.
+  async checksOn(tool, { permission_mode: mode }, site) {
+    const isOpenSkill =
+      tool.name === 'Skill' &&
+      !(await import('../../effects/servers/claude-skills.js')).isPlainSkill(tool.args, site);
+    return {
+      mustRun: mode === 'plan' || DIALOGS.includes(tool.name) || isOpenSkill,
+      hasReviewer: mode === 'auto',
+      sandbox: sandboxFor(tool, site),
+    };
+  },
+  write: writeCommon,
+  shell() {
+    const { CLAUDE_CODE_SHELL, SHELL = '' } = process.env;
+    if (process.platform === 'win32') return 'bash';
+    return (['bash', 'zsh'] as const).find((name) => name === path.basename(CLAUDE_CODE_SHELL ?? SHELL));
+  },
+  takesEdit: () => true,
+  mcp: { separator: '__', spell: underscored },
+};

@@ -1,0 +1,120 @@
+import type { Result } from '../approval/gate.js';
+import type { JsonObject } from '../base/json/values.js';
+import type { Shell, Site } from '../call/site.js';
+
+/** `permission` is a second look at a call that `before` has judged, just as the client would ask its user. */
+export type Moment = 'prompt' | 'before' | 'permission' | 'after';
+
+/** What a client says of the server behind an MCP tool. */
+export interface McpHint {
+  /** The server's and the tool's names, joined in the client's way. */
+  joined: string;
+  server?: string;
+  tool?: string;
+  /** The server's entry, where the client sends it. */
+  entry?: JsonObject;
+  /** Which of the client's lists it is from. */
+  scope?: string;
+}
+
+export interface ToolEvent {
+  name: string;
+  args: JsonObject;
+  /** The client's own id for this use. */
+  useId?: string;
+  mcp?: McpHint;
+}
+
+/** The client's own checks on one call, as far as an "allow" would switch them off. */
+export interface OwnChecks {
+  /** They must run, whoever has allowed the call. */
+  mustRun?: boolean;
+  /** A model of the client's judges the calls that nobody vouches for. */
+  hasReviewer?: boolean;
+  /** An allow may let the call out of a sandbox. With a warning, that is what whoever is asked is told. */
+  sandbox?: { warning?: string };
+}
+
+export type HookEvent = {
+  conversation: string;
+  /** For a subagent that has a conversation of its own: that of the agent that started it. */
+  parent?: string;
+  cwd: string;
+  /** The folder that was opened, where the client names one apart from `cwd`. */
+  workspace?: string;
+} /** `text` is what the user typed, and is empty for a prompt that a model or the client wrote. */ & (
+  | { moment: 'prompt'; text: string }
+  | {
+      moment: 'before';
+      tool: ToolEvent;
+      /** The call has the client submit these words as a prompt later. */
+      laterPrompt?: string;
+      /** A person is there, and the client is known to ask them when it is told to. */
+      canAsk?: boolean;
+      /** Whether a person is at a screen that shows nothing of the call while its hook waits. */
+      isUnseen?(): boolean;
+      /** An earlier event may have been about this very call. */
+      mayRepeat?: boolean;
+    }
+  | { moment: 'permission'; tool: ToolEvent }
+  | { moment: 'after'; tool: ToolEvent; result: Omit<Result, 'ms'> & { ms?: number } }
+);
+
+export type Reply =
+  /** `note` is for the model. */
+  | { say: 'nothing'; note?: string; edited?: JsonObject }
+  | { say: 'allow'; reason: string; edited?: JsonObject }
+  /** `notice` is for the user alone. */
+  | { say: 'deny' | 'ask'; reason: string; notice?: string };
+
+export interface HookCommand {
+  posix: string;
+  powershell: string;
+  /** The one of those two for this system's shell. */
+  native: string;
+  seconds: number;
+}
+
+export interface HookSettings {
+  /** The user's own file, which `wrap --hooks` changes. */
+  file(): string;
+  /** Globs for wherever it keeps hooks, or the switches that turn them off. */
+  places: string[];
+  /** What the file needs beside `hooks`. */
+  base?: JsonObject;
+  /** The item for the list of one event. */
+  item(command: HookCommand, moment: Moment): JsonObject;
+  /** What each of its hooks needs for the client to block when the hook is late or crashes. Some clients have no such switch. */
+  failClosed?: JsonObject;
+  /** Whether the file turns all hooks off. */
+  isOff?(root: JsonObject): boolean;
+  /** What the person still has to do. */
+  afterwards?: string;
+  /** What fires no hook. */
+  unseen: string;
+}
+
+/** How one client talks to its hooks. */
+export interface HookClient {
+  name: string;
+  events: Record<string, Moment>;
+  /** It lets a call go on if a hook takes longer, unless the hook's entry says otherwise. */
+  limitSeconds: number;
+  /** A client that only runs other clients' hooks has none. */
+  settings?: HookSettings;
+  /** Whether the input bears a mark that only this client gives it. */
+  sent(input: JsonObject): boolean;
+  /** There is no event where another one tells of the same call. */
+  read(input: JsonObject, isOwnHook: boolean): HookEvent | undefined;
+  write(reply: Reply, input: JsonObject): JsonObject | undefined;
+  checksOn?(tool: ToolEvent, input: JsonObject, site: Site): OwnChecks | Promise<OwnChecks>;
+  /** The arguments as its own tool will take them, if it mends them first. */
+  mended?(tool: ToolEvent, site: Site): JsonObject | undefined;
+  shell?(): Shell | undefined;
+  /** Whether it would run a tool with exactly the edited arguments. */
+  takesEdit(tool: ToolEvent, edited: JsonObject): boolean;
+  /** What a call is about, in words that are the same in its `before` and `permission` events. */
+  subjectsOf?(tool: ToolEvent): unknown[];
+  /** How it joins the names of a server and of its tool. */
+  mcp: { separator: string; spell(server: string): string; builtIn?: string[] };
+}

@@ -1,0 +1,49 @@
+import { messageOf } from '../../base/errors.js';
+import type { Log } from '../../base/log.js';
+import { shorten, visibleLine } from '../../base/text/visible.js';
+import { clock } from '../../base/time.js';
+import { labelOf } from '../../call/tool.js';
+import type { Store } from '../../store/store.js';
+import type { InboxSettings } from '../address.js';
+import { openInboxIfUnwatched } from '../address.js';
+import type { LiveRequest } from '../requests/request.js';
+
+/** Requests closer together than this are one burst. */
+const QUIET_MS = 15_000;
+const MARK = 'attention';
+
+/** Notes this moment for all processes, and gives the one that was noted before. */
+function mark(store: Store, time: number): Promise<number> {
+  return store.write(async (db) => {
+    const row = await db.deleteFrom('marks').where('name', '=', MARK).returning('time').executeTakeFirst();
+    await db.insertInto('marks').values({ name: MARK, time, text: '' }).execute();
+    return row?.time ?? 0;
+  });
+}
+
+interface Desktop {
+  /** Read at each use, since a reload replaces it. */
+  readonly config: { inbox: InboxSettings };
+  readonly store: Store;
+  readonly log: Log;
+}
+
+/** Shows a notification and opens the page: once for a burst, however many processes it came through. */
+export function desktopNotifier(desktop: Desktop): (request: LiveRequest) => Promise<void> {
+  const { store, log } = desktop;
+  let lastMarked = 0;
+  return async ({ caller, payload }) => {
+    const time = clock.now();
+    if (!desktop.config.inbox.notify || time - lastMarked < 1000) return;
+    lastMarked = time;
+    try {
+      if (Math.abs(time - (await mark(store, time))) < QUIET_MS) return;
+      const text = shorten(visibleLine(`${caller} wants to call ${labelOf(payload.tool)}`), 200);
+      const { notifyDesktop } = await import('../../base/system/notify.js');
+      notifyDesktop(text, (error) => log.debug(`No desktop notification: ${error.message}`));
+      await openInboxIfUnwatched(desktop.config.inbox, store);
+    } catch (error) {
+      log.warn(`A request is waiting, but the inbox could not be opened: ${messageOf(error)}`);
+    }
+  };
+}

@@ -1,0 +1,69 @@
+import { stringify } from '../../../base/json/values.js';
+import { shorten } from '../../../base/text/visible.js';
+import type { Database } from '../../tables.js';
+import { presentOf } from './present.js';
+import { grantTextOf, type Shown, searchTextOf, shownOf } from './shown.js';
+import { type CallState, STATES } from './states.js';
+import { argumentsIn, grantIdOf, type Story } from './story.js';
+
+const MAX_JSON_LENGTH = 200_000;
+
+/** One call in History. Arguments travel as text, since the page's JSON.parse would round large numbers. */
+export interface CallRow extends Shown {
+  /** Its request's id, or else the call's. */
+  id: string;
+  /** Set once it was let run. */
+  callId?: string;
+  noUndo?: string;
+  /** Its first row in the record. */
+  seq: number;
+  time: string;
+  state: CallState;
+  status: string;
+  by?: string;
+  reason?: string;
+  failure?: string;
+  durationMs?: number;
+  /** The grant that decided it, or with `madeHere` the one that was made from it. */
+  grant?: { id: string; madeHere: boolean; grantedBy?: string; scope?: string };
+  argumentsText: string;
+  editedText?: string;
+}
+
+const jsonOf = (value: unknown) => shorten(stringify(value, 2), MAX_JSON_LENGTH);
+
+export async function rowsOf(db: Database, stories: Story[]): Promise<CallRow[]> {
+  const standingOf = await presentOf(db, stories);
+  const grantIds = stories.flatMap((story) => grantIdOf(story) ?? []);
+  const grants =
+    grantIds.length > 0
+      ? await db.selectFrom('history_grants').selectAll().where('id', 'in', grantIds).execute()
+      : [];
+  return stories.map((story) => {
+    const { requestId, first, answer, decision, end } = story;
+    const standing = standingOf(story);
+    const { sent, edited } = argumentsIn(story);
+    const grantId = standing.state === 'waiting' ? undefined : grantIdOf(story);
+    const { granted_by: grantedBy, scope } = grants.find(({ id }) => id === grantId) ?? {};
+    return {
+      ...shownOf(story, standing),
+      id: requestId ?? first.id,
+      callId: decision?.status === 'approved' ? decision.id : undefined,
+      noUndo: decision?.noUndo,
+      seq: first.seq,
+      time: first.time,
+      ...standing,
+      status: STATES[standing.state].status,
+      durationMs: end?.durationMs,
+      grant: grantId ? { id: grantId, madeHere: answer?.grant !== undefined, grantedBy, scope } : undefined,
+      argumentsText: jsonOf(sent),
+      editedText: edited && jsonOf(edited),
+    };
+  });
+}
+
+export function showsAll(row: CallRow, words: string[]): boolean {
+  if (words.length === 0) return true;
+  const text = [searchTextOf(row), STATES[row.state].words, row.grant && grantTextOf(row.grant)].join('\n');
+  return words.every((word) => text.includes(word));
+}
