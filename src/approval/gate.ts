@@ -55,9 +55,8 @@ export class Gate {
 
   async pass(call: Call, door: Door): Promise<Permit | Judged<Refusal> | Deferred> {
     const { parts } = this;
-    const decision = { ...(await parts.rules.strategy.approve(new Case(call, parts, door))) };
+    const decision = await parts.rules.strategy.approve(new Case(call, parts, door));
     door.progress?.stop();
-    decision.requestId ??= call.resumes;
     if (decision.status === 'deferred') return decision;
     const outcome = mayRun(decision)
       ? await this.#prepare({

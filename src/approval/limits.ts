@@ -38,13 +38,17 @@ const spanOf = (call: Call, limited: Rule[]): Span => ({
   since: Math.min(...limited.map(startOf)),
 });
 
-/** A rule's own tallies, and those for its tools whose rule is no longer in the config, as that may be itself before an edit. */
+/**
+ * A rule's own tallies, and those that it may have made before an edit: with another limit, or as a rule for the same
+ * tool that is gone from the config.
+ */
 function talliesOf(rule: Rule, all: Tally[], call: Call, { policy, home = '' }: InForce): Tally[] {
-  const inForce = policy.rules.filter((other) => other.rule.limit).map((other) => counterOf(call, other));
-  const isInherited = ({ counter, server, tool, ...tally }: Tally) =>
-    !inForce.includes(counter) &&
+  const limited = policy.rules.filter((other) => other.rule.limit);
+  const [counters, scopes] = [limited.map((one) => counterOf(call, one)), limited.map((one) => one.idWith())];
+  const isInherited = ({ counter, scope, server, tool, ...tally }: Tally) =>
+    !counters.includes(counter) &&
     [home, ''].includes(tally.home) &&
-    rule.names({ server, name: tool, inputSchema: {} });
+    (scopes.includes(scope) ? scope === rule.idWith() : rule.names({ server, name: tool, inputSchema: {} }));
   const own = counterOf(call, rule);
   return all.filter((tally) => tally.time > startOf(rule) && (tally.counter === own || isInherited(tally)));
 }
@@ -105,17 +109,19 @@ export class Limits {
     const { id, caller = '', tool } = call;
     const time = clock.now();
     const added = limited.map((rule): Tally => {
-      const { sum = '', seconds = 0 } = rule.rule.limit ?? {};
+      const { calls, sum = '', seconds = 0 } = rule.rule.limit ?? {};
       return {
-        ...{
-          counter: counterOf(call, rule),
-          caller,
-          home: rules.home ?? '',
-          server: tool.server,
-          tool: tool.name,
-          call_id: id,
-        },
-        ...{ counts: Number(!isOverruled), sum, amount: String((sum && amountIn(call, sum)) || 0), time },
+        counter: counterOf(call, rule),
+        scope: rule.idWith(),
+        caller,
+        home: rules.home ?? '',
+        server: tool.server,
+        tool: tool.name,
+        call_id: id,
+        counts: Number(calls !== undefined && !isOverruled),
+        sum,
+        amount: String((sum && amountIn(call, sum)) || 0),
+        time,
         expires_at: time + Math.ceil(Math.max(seconds, KEPT_AT_LEAST_SECONDS) * 1000),
       };
     });

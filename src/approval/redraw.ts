@@ -96,8 +96,8 @@ async function bringUpToDate(onlooker: Onlooker, seen: LiveRequest, settles: boo
     if (!isLive(request) || request.revision !== seen.revision) return;
     if (settles && denies(judgement, rules)) {
       await settle(db, request, false, { ...answer, reason: reasonsOf(judgement) });
-      // Held calls hear this. A later one is judged by the rules of its own time.
-      await move(db, request, 'retire');
+      // Held calls hear this. A later one is judged by the rules of its own time, unless that would drop an edit.
+      if (!request.payload.edited) await move(db, request, 'retire');
     } else if (settles && request.status === 'open' && judgement.action === 'allow' && !isForPerson)
       await settle(db, request, true, answer);
     else await redraw(db, request, question);

@@ -95,19 +95,15 @@ export class PolicyRule<Via> {
 
   /** A digest of what it matches, so that grants and counts outlast a reordering of the rules. */
   get id(): string {
-    const { when, annotations, callers, limit, does, after, project } = this.rule;
-    this.#id ??= digest([
-      this.action,
-      this.patterns,
-      when,
-      annotations,
-      callers,
-      limit,
-      ...asList(does),
-      ...asList(after),
-      ...asList(project),
-    ]).slice(0, 16);
+    this.#id ??= this.idWith(this.rule.limit);
     return this.#id;
+  }
+
+  /** Its id if it had that limit, or none. */
+  idWith(limit?: object): string {
+    const { when, annotations, callers, does, after, project } = this.rule;
+    const later = [does, after, project].flatMap((part) => asList(part));
+    return digest([this.action, this.patterns, when, annotations, callers, limit, ...later]).slice(0, 16);
   }
 
   async prepare(): Promise<void> {

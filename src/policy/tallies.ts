@@ -4,6 +4,8 @@ import { clock } from '../base/time.js';
 export interface Tally {
   /** The caller and the rule as it was then written. */
   counter: string;
+  /** That rule without its limit. */
+  scope: string;
   caller: string;
   /** Where that rule was written. */
   home: string;

@@ -8,11 +8,11 @@ import type { Database } from './tables.js';
 /** Old counts and totals keep their counters and their ends. The record says whose a total is, so that it outlives an edit too. */
 async function convertTallies(db: Database): Promise<void> {
   const now = sql.lit(clock.now());
-  await sql`insert into tallies select counter, '', '', '', '', 'old-' || row_number() over (), 1, '', '0', ${now}, expires_at from usage`.execute(
+  await sql`insert into tallies select counter, '', '', '', '', '', 'old-' || row_number() over (), 1, '', '0', ${now}, expires_at from usage`.execute(
     db,
   );
   await sql`insert into tallies
-    select counter, coalesce(calls.caller, ''), '', coalesce(calls.server, ''), coalesce(calls.tool, ''), spending.call_id, 0, '', amount, ${now}, expires_at
+    select counter, '', coalesce(calls.caller, ''), '', coalesce(calls.server, ''), coalesce(calls.tool, ''), spending.call_id, 0, '', amount, ${now}, expires_at
     from spending left join (select distinct call_id, caller, server, tool from audit where call_id in (select call_id from spending)) calls
     on calls.call_id = spending.call_id`.execute(db);
 }

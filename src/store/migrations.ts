@@ -107,7 +107,7 @@ const MIGRATIONS: Step[][] = [
     `alter table requests add column judge text not null default ''`,
     'alter table requests add column is_limited integer not null default 1',
     'update requests set judged_at = created_at',
-    `create table tallies (counter text not null, caller text not null, home text not null, server text not null, tool text not null,
+    `create table tallies (counter text not null, scope text not null, caller text not null, home text not null, server text not null, tool text not null,
       call_id text not null, counts integer not null, sum text not null, amount text not null, time bigint not null, expires_at bigint not null)`,
     'create index tallies_by_caller on tallies (caller, time)',
     'create index tallies_by_counter on tallies (counter, time)',

@@ -109,7 +109,9 @@ async function viewOf(
     before: await callsBefore(store, request),
     quorum: ask.panels.length > 0 ? quorum : undefined,
     objection: objection(request, answerer),
-    asOf: canJudge(context, request) ? undefined : new Date(request.judged_at).toISOString(),
+    asOf: canJudge(context, request)
+      ? undefined
+      : new Date(request.judged_at || request.created_at).toISOString(),
   };
 }
 

@@ -105,7 +105,8 @@ describe.each(MATRIX)(
       ).toBe('done');
       const progress = client.notifications('notifications/progress');
       expect(progress.map(({ progressToken }) => progressToken)).toEqual(progress.map(() => 'mine'));
-      expect(progress.slice(-4).map((step) => step.progress)).toEqual([0, 1, 2, 3]);
+      // A modern client brings its answer in a new request, whose count starts afresh.
+      expect(progress.map((step) => step.progress)).toEqual(era === 'modern' ? [0, 0, 1, 2] : [0, 1, 2, 3]);
 
       await client.listen(['test://up/one']);
       await client.call('touch', { uri: 'test://up/one' });

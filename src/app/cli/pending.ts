@@ -32,7 +32,7 @@ export async function pending(options: CommonOptions & { all?: boolean }): Promi
         warnings: payload.card.warnings,
       },
       createdAt: new Date(created_at).toISOString(),
-      judgedAt: new Date(judged_at).toISOString(),
+      judgedAt: new Date(judged_at || created_at).toISOString(),
       expiresAt: new Date(expires_at).toISOString(),
     }));
   if (options.json) return printJson(listed);

@@ -51,6 +51,8 @@ export async function move(
       status: to,
       payload: payload && stringify(payload),
       answer: to === 'open' ? null : answer && stringify(answer),
+      // It may hold an edit that its card has not been judged for.
+      ...(to === 'open' && { judged_at: 0 }),
       ...(revises && { revision: revision + 1 }),
       ...(closes && { live_key: null, payload: null }),
     })

@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors.js';
+import { sameJson } from '../../base/json/digest.js';
 import { type JsonObject, stringify } from '../../base/json/values.js';
 import type { Log } from '../../base/log.js';
 import type { Call } from '../../call/call.js';
@@ -44,7 +45,10 @@ export class AuditRecorder {
     const { judgement, asked: verdict = judgement, by, requestId, opinion } = decision;
     const { site } = call;
     const [approval, refusal] = decision.status === 'approved' ? [decision] : [undefined, decision];
-    const [edited, reason] = [approval?.arguments, refusal?.reason];
+    const reason = refusal?.reason;
+    const waiting = decision.status === 'pending' ? judgement?.arguments : undefined;
+    const edited =
+      approval?.arguments ?? (waiting && !sameJson(waiting, call.arguments) ? waiting : undefined);
     const kept = await this.#keptOf(call, edited, approval && judgement?.effects);
     const rules = verdict && labelsOf(verdict);
     const detail = {

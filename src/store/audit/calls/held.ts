@@ -6,7 +6,7 @@ import { CUT_MARK } from '../detail.js';
 import { toEntry } from '../history.js';
 import type { Story } from './story.js';
 
-type Held = { original: unknown };
+type Held = { original: unknown; edited?: unknown };
 
 const MAX_HELD = 100;
 /** History is read every second, and a request may be of any size. */
@@ -32,7 +32,8 @@ export async function heldStories(db: Database, seq: number): Promise<Story[]> {
     .execute();
   return rows.map(({ payload, created_at, ...names }) => {
     const held = payload ? parseStored<Held & { kept?: Held }>(payload) : undefined;
-    const detail = { arguments: held ? (held.kept ?? held).original : TOO_LARGE };
+    const { original = TOO_LARGE, edited } = held?.kept ?? held ?? {};
+    const detail = { arguments: original, edited };
     const row = toRow({ ...names, kind: 'decision', status: 'pending', detail });
     return { requestId: names.id, first: toEntry({ ...row, time: created_at, seq, hash: '' }) };
   });

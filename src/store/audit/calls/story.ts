@@ -79,7 +79,7 @@ export function standingOf({ first, answer, decision, end }: Story): Standing {
 }
 
 export function argumentsIn({ first, answer, decision }: Story): { sent: JsonObject; edited?: JsonObject } {
-  const { edited } = (decision?.status === 'approved' ? decision : answer) ?? {};
+  const { edited } = (decision?.status === 'approved' ? decision : answer) ?? first;
   return { sent: first.arguments ?? {}, edited };
 }
 
