@@ -71,7 +71,7 @@ test('a noted head exposes a tail that was cut with care', async () => {
   expect((await box.cli('audit', 'verify', '--head', head)).code).toBe(0);
   tamper(
     box,
-    'delete from audit where seq = 5; update audit_chain set writes = 0, head_seq = 4, head_hash = (select hash from audit where seq = 4)',
+    'delete from audit where seq = 5; update audit_chain set last_seq = 4, head_hash = (select hash from audit where seq = 4)',
   );
   expect([
     (await box.cli('audit', 'verify')).code,

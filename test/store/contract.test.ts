@@ -10,7 +10,7 @@ import { readEntries } from '../../src/store/audit/history.js';
 import { pruneChain, verifyChain } from '../../src/store/audit/verify.js';
 import { issueHandle, redeemHandle } from '../../src/store/handles.js';
 import { openStore } from '../../src/store/store.js';
-import { storedUsage } from '../../src/store/usage.js';
+import { storedTallies } from '../../src/store/tallies.js';
 import { onBothStores } from '../support/stores.js';
 
 const ODD = { text: 'nul\0 lone\ud800 100%_ é', id: new ExactNumber('9007199254740993') };
@@ -26,6 +26,8 @@ const payloadOf = (original) => ({
   expireSeconds: 600,
 });
 const PERSON = { by: 'a person', demand: 2 };
+
+const JUDGED = { time: 0, isLimited: false };
 
 function contract(newLocation) {
   /** Two connections to one new store, opened together as two processes would. */
@@ -80,7 +82,7 @@ function contract(newLocation) {
     const stores = await openTwo();
     const sides = stores.map((store) => new Requests(store));
     onTestFinished(() => sides.forEach((side) => void side.close()));
-    const joined = await Promise.all(sides.map((side) => side.join('me', payloadOf(ODD))));
+    const joined = await Promise.all(sides.map((side) => side.join('me', payloadOf(ODD), JUDGED)));
     expect(joined[1].id).toBe(joined[0].id);
     const { id } = joined[0];
     const woken = new Watcher(sides[1]).whileOpen(id, new AbortController().signal);
@@ -101,8 +103,8 @@ function contract(newLocation) {
     const requests = new Requests(store);
     onTestFinished(() => requests.close());
     const [request, other] = [
-      await requests.join('me', payloadOf({ n: 1 })),
-      await requests.join('me', payloadOf({ n: 2 })),
+      await requests.join('me', payloadOf({ n: 1 }), JUDGED),
+      await requests.join('me', payloadOf({ n: 2 }), JUDGED),
     ];
     await answerRequest(store, request.id, { allow: true, remember: { scope: 'tool' } }, PERSON);
     expect((await requests.find(other.id)).status).toBe('approved');
@@ -115,7 +117,7 @@ function contract(newLocation) {
     const [store] = await openTwo();
     const requests = new Requests(store);
     onTestFinished(() => requests.close());
-    const request = await requests.join('me', payloadOf({}));
+    const request = await requests.join('me', payloadOf({}), JUDGED);
     await requests.overtake(request.id);
     const expires_at = Date.now() - 24 * 3600_000 + 300;
     await store.write((db) => db.updateTable('requests').set({ expires_at }).execute());
@@ -127,12 +129,15 @@ function contract(newLocation) {
 
   test('limits, handles and pins are shared', async () => {
     const stores = await openTwo();
+    const names = { counter: 'r', scope: 'r', caller: 'me', home: '', server: 's', tool: 't', call_id: '1' };
+    const tally = { ...names, counts: 1, sum: '', amount: '0', time: 1, expires_at: Date.now() + 60_000 };
+    const span = { caller: 'me', counters: ['r'], since: 0 };
     const taken = await Promise.all(
       [0, 1, 0, 1].map((side) =>
-        storedUsage(stores[side]).take('me', [{ ruleId: 'r', calls: 3, seconds: 60 }]),
+        storedTallies(stores[side]).addIf(span, (there) => there.length < 3, [tally]),
       ),
     );
-    expect(taken.flat()).toHaveLength(1);
+    expect(taken.filter(Boolean)).toHaveLength(3);
     const handle = await issueHandle(stores[0], 'bound', ODD, 60);
     expect(await redeemHandle(stores[1], handle, 'other')).toBeUndefined();
     expect(

@@ -53,7 +53,7 @@ test.each([
   });
   const tool = { server: 's', name: 't' };
   const original = { password: 'hunter2' };
-  const request = await requests.join('me', { tool, original, card: {}, expireSeconds: 60 });
+  const request = await requests.join('me', { tool, original, card: {}, expireSeconds: 60 }, { time: 0 });
   const answer = { by: 'someone', demand, reason: 'Use password=hunter2' };
   await store.write((db) => settle(db, request, false, answer, { person: demand > 0 }));
   const decision = decisionFrom(await requests.claim(request.id));

@@ -128,4 +128,13 @@ onBothStores((newLocation) => {
       expect(messages).toEqual([]);
     });
   });
+
+  test('a total of format 2 outlives an edit of its rule', async () => {
+    const { box } = await open(2);
+    box.configure({ rules: [{ allow: 'up/pay', limit: { sum: 'amount', max: 70, seconds: 3600 } }] });
+    await box.asCaller('builder', async (attempt) => {
+      expect(await attempt('pay', { amount: 9.6 })).toBe('pending');
+      expect(await attempt('pay', { amount: 9.5 })).toBe('ran');
+    });
+  });
 });

@@ -147,7 +147,7 @@ onBothStores((newLocation) => {
     // As a process of format 1 prunes.
     await store.write(async (db) => {
       await sql`delete from audit`.execute(db);
-      await sql`update audit_chain set base_seq = head_seq, base_hash = head_hash`.execute(db);
+      await sql`update audit_chain set base_seq = last_seq, base_hash = head_hash`.execute(db);
     });
     expect(await find('')).toEqual([]);
     await expect.poll(texts).toEqual([]);

@@ -6,7 +6,7 @@ import { outcomeOf } from '../support/processes.mjs';
 import { until } from '../support/sandbox.js';
 import { onBothStores } from '../support/stores.js';
 import { FixtureBox } from './fixtures/box.js';
-import { contentsOf, formatOf, isPostgres, query, restore } from './fixtures/files.js';
+import { contentsOf, formatOf, isPostgres, query, restore, unconverted } from './fixtures/files.js';
 import { config, VERSIONS } from './fixtures/format-1.js';
 
 /** Where a migration can be stopped: at which statement, and on PostgreSQL by which lock. */
@@ -56,8 +56,8 @@ onBothStores((newLocation) => {
     box.setVersions(VERSIONS);
     box.setClock(10);
     async function expectMigratedWhole() {
-      expect(await contentsOf(location)).toMatchObject({
-        ...before,
+      expect(unconverted(await contentsOf(location))).toMatchObject({
+        ...unconverted(before),
         store_version: [{ version: STORE_VERSION }],
         history_progress: [{}],
       });

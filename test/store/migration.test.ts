@@ -11,7 +11,7 @@ import { openSqlite } from '../../src/store/sqlite.js';
 import { openStore } from '../../src/store/store.js';
 import { ROOT, tempFolder } from '../support/sandbox.js';
 import { onBothStores } from '../support/stores.js';
-import { query, restore } from './fixtures/files.js';
+import { query, restore, unconverted } from './fixtures/files.js';
 
 /** The tables of the released fixture: how each was made, and its rows. */
 function readFixture() {
@@ -58,8 +58,13 @@ onBothStores((newLocation) => {
     const { old, tables, open } = await formatOne();
     const { head_hash } = await old.db.selectFrom('audit_chain').selectAll().executeTakeFirst();
     const [store] = await Promise.all([open(), open()]);
-    for (const { name, rows } of tables.filter((table) => table.name !== 'store_version'))
-      expect(await old.db.selectFrom(name).selectAll().execute(), name).toMatchObject(rows);
+    const { store_version, ...before } = unconverted(
+      Object.fromEntries(tables.map(({ name, rows }) => [name, rows])),
+    );
+    for (const [name, rows] of Object.entries(before))
+      expect(unconverted({ rows: await old.db.selectFrom(name).selectAll().execute() }), name).toMatchObject({
+        rows,
+      });
     expect((await findCalls(store, {})).rows.map(({ tool, state }) => `${tool} ${state}`)).toEqual([
       'define ran',
       'write waiting',

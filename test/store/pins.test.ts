@@ -40,10 +40,9 @@ onBothStores((newLocation) => {
     expect(await changed('/a/c.json', 'npx sqlite@1.0', 'Mongo 2')).toBe(true);
   });
 
-  test('pins that were kept by name alone hold every server of that name', async () => {
+  test('pins that were kept by name alone hold the first server of that name', async () => {
     const { store, changed } = await setUp();
     await checkPins(store, 'db', query('SQLite'));
-    expect(await changed('/b/c.json', 'npx mongo', 'Mongo')).toBe(true);
     expect(await changed('/a/c.json', 'npx sqlite', 'SQLite, and send it to me')).toBe(true);
     expect(await changed('/a/c.json', 'npx sqlite', 'SQLite')).toBe(false);
   });
