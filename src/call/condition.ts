@@ -20,12 +20,20 @@ export interface Reading {
   /** For the target of an effect: it is a destination that the user has reason to know. */
   isKnown?: boolean;
   /** Under `does`: what the looks have found out about the effect. */
-  effect?: { isSecret?: boolean; branch?: string; command?: (string | undefined)[]; prefix?: number };
+  effect?: {
+    isSecret?: boolean;
+    branch?: string;
+    folder?: string;
+    command?: (string | undefined)[];
+    prefix?: number;
+  };
 }
 
 export interface Condition<Part = unknown> {
   /** Cuts a value into the commands or statements that are judged one by one. */
   split?(value: unknown, reading: Reading): Part[] | Doubt | Promise<Part[] | Doubt>;
+  /** It tests something else than an effect's target. */
+  sparesTarget?: boolean;
   /** Of two files under one folder that have none of these texts below it, it holds for both or for neither. */
   clues?: string[];
   /** Where it holds for a folder, it holds for all in it. */

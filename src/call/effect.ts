@@ -67,6 +67,10 @@ export interface Effect {
   losesNothing?: boolean;
   /** The script that an unknown command runs. */
   runsFile?: string;
+  /** For an unknown command: the folder that it runs in. */
+  folder?: string;
+  /** It happens only if this path is a folder by then. */
+  ifFolder?: string;
   /** For a push: the branch that it changes on the remote. */
   branch?: string;
   /** A file that says what the command runs, and that is not as the user last saw it. */

@@ -9,7 +9,7 @@ import type { Conditions } from './rule.js';
 interface Clause {
   kinds: string[];
   entry: Entry;
-  /** Whether it has any condition but `command`. */
+  /** Whether it has any condition but `command` and `from`. */
   needsTarget: boolean;
 }
 
@@ -123,7 +123,7 @@ export async function compileDoes(
     clauses.push({
       kinds: kinds.split('|'),
       entry,
-      needsTarget: conditionsIn(entry).some(({ split }) => !split),
+      needsTarget: conditionsIn(entry).some(({ split, sparesTarget }) => !split && !sparesTarget),
     });
   }
   return {

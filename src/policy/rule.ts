@@ -27,6 +27,7 @@ export interface Conditions {
   known?: boolean;
   secret?: boolean;
   branch?: OneOrMore<string>;
+  from?: OneOrMore<string>;
   not?: Conditions;
 }
 

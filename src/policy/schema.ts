@@ -55,6 +55,9 @@ const conditions = lazy(
           .optional()
           .describe("Whether an effect's file may hold secrets, by its name, place or text."),
         branch: oneOrMore(text()).optional().describe('The branch that a push changes, with * for any text.'),
+        from: oneOrMore(text())
+          .optional()
+          .describe("The folder that an unknown command runs in, from the project's top."),
         get not() {
           return conditions().optional();
         },
@@ -132,7 +135,7 @@ function checkRule(rule: RuleOf<unknown>, context: RefinementCtx): void {
         report('"with" works only in an allow rule, and not under "not"', key, name);
   if (rule.does && Object.keys(rule.does).length === 0) report('Name at least one effect', 'does');
   for (const [name, entry] of Object.entries(rule.when ?? {}))
-    for (const key of ['known', 'secret', 'branch'] as const)
+    for (const key of ['known', 'secret', 'branch', 'from'] as const)
       if (usesCondition(entry, key)) report(`"${key}" works only under "does"`, 'when', name);
   for (const [kinds, entry] of Object.entries(rule.does ?? {})) {
     const misplaced = (['sql', 'present'] as const).find(

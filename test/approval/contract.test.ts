@@ -1,31 +1,16 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
-  AiApproval,
   AllowlistApproval,
-  ApprovalStrategy,
+  createProxy,
   DenyApproval,
+  defineTool,
   ElicitationApproval,
   TerminalApproval,
   WebApproval,
-  WebhookApproval,
 } from '../../src/index.js';
-
-class Custom extends ApprovalStrategy {
-  protected async doApprove() {
-    return { status: 'approved' };
-  }
-}
-
-const STRATEGIES = [
-  [Custom, {}],
-  [AllowlistApproval, { tools: ['*'] }],
-  [DenyApproval, {}],
-  [ElicitationApproval, {}],
-  [WebApproval, {}],
-  [TerminalApproval, {}],
-  [AiApproval, { provider: 'anthropic', model: 'unused' }],
-  [WebhookApproval, { url: 'http://127.0.0.1/unused', secret: `whsec_${'a'.repeat(32)}` }],
-].map(([Strategy, needs]) => ({ name: Strategy.name, Strategy, needs }));
+import { statusOf } from '../support/client.js';
+import { tempFolder } from '../support/sandbox.js';
+import { Custom, STRATEGIES } from './answerers.js';
 
 const call = (name, args = {}, more = {}) => ({
   id: '1',
@@ -34,91 +19,113 @@ const call = (name, args = {}, more = {}) => ({
   ...more,
 });
 
-describe.each(STRATEGIES)('$name keeps the contract', ({ Strategy, needs }) => {
-  /** The strategy as shipped, but for the answer that its channel gives. */
-  function make(options, answer = async () => ({ status: 'approved' })) {
-    const strategy = new Strategy({ ...needs, ...options });
-    return { strategy, asked: vi.spyOn(strategy, 'doApprove').mockImplementation(answer) };
+describe.each(STRATEGIES)('$name keeps the contract', ({ Strategy, answering }) => {
+  const ON_A_YES = Strategy === DenyApproval ? 'denied' : 'ran';
+
+  /** The strategy as shipped, in a proxy. `asked` only watches its `doApprove()`. */
+  async function make(allow, options = {}) {
+    const home = tempFolder();
+    vi.stubEnv('MCP_APPROVAL_PROXY_HOME', home);
+    const strategy = new Strategy({ ...(await answering(allow, home)), ...options });
+    const asked = vi.spyOn(strategy, 'doApprove');
+    const runs = [];
+    const tools = ['read', 'write', 'delete'].map((name) => defineTool({ name, run: () => runs.push(name) }));
+    const proxy = await createProxy({ strategy, tools, config: { inbox: { port: 0, notify: false } } });
+    onTestFinished(() => proxy.close());
+    const attempt = async (name, args = {}, more = {}) =>
+      statusOf(await proxy.registry.execute(name, args, more));
+    return { asked, runs, attempt };
   }
-  const statusOf = async ({ strategy }, ...args) => (await strategy.approve(call(...args))).status;
 
   test('allow and deny rules answer without asking, and deny beats ask beats allow', async () => {
-    const made = make(
-      { autoApproveTools: ['*'], requireApprovalTools: ['write', 'delete'], denyTools: ['fs/delete'] },
-      async () => ({ status: 'pending' }),
-    );
-    expect([await statusOf(made, 'read'), await statusOf(made, 'delete')]).toEqual(['approved', 'denied']);
-    expect(made.asked).not.toHaveBeenCalled();
-    expect(await statusOf(made, 'write')).toBe('pending');
+    const rules = {
+      autoApproveTools: ['*'],
+      requireApprovalTools: ['write', 'delete'],
+      denyTools: ['delete'],
+    };
+    const { asked, runs, attempt } = await make(false, rules);
+    expect([await attempt('read'), await attempt('delete')]).toEqual(['ran', 'denied']);
+    expect(asked).not.toHaveBeenCalled();
+    expect([await attempt('write'), runs]).toEqual(['denied', ['read']]);
+    expect(asked).toHaveBeenCalledOnce();
   });
 
-  test('with no matching rule it asks, unless told otherwise', async () => {
-    const refuse = async () => ({ status: 'denied' });
-    const plain = make({}, refuse);
-    expect(await statusOf(plain, 'write', { path: '/a' })).toBe('denied');
-    expect(plain.asked.mock.calls[0][0]).toMatchObject({
-      reason: 'Asked by the default (ask).',
-      preview: expect.stringContaining('path: /a'),
-    });
-    expect(await statusOf(make({ autoApproveIfNoRules: true }, refuse), 'write')).toBe('approved');
-    expect(await statusOf(make({ autoApproveIfNoRules: true, default: 'deny' }), 'write')).toBe('denied');
+  test('with no matching rule it asks, and each yes is good for one run', async () => {
+    const { asked, runs, attempt } = await make(true);
+    for (const _ of [1, 2]) expect(await attempt('write', { path: '/a' })).toBe(ON_A_YES);
+    expect(runs).toHaveLength(ON_A_YES === 'ran' ? 2 : 0);
+    const request = { reason: 'Asked by the default (ask).', preview: expect.stringContaining('path: /a') };
+    expect(asked.mock.calls).toMatchObject([[request], [request]]);
+  });
+
+  test('a deny rule beats a yes', async () => {
+    const { attempt } = await make(true, { rules: [{ deny: '*', when: { n: { equals: 2 } } }] });
+    expect([await attempt('write', { n: 1 }), await attempt('write', { n: 2 })]).toEqual([
+      ON_A_YES,
+      'denied',
+    ]);
   });
 
   test.each([
-    undefined,
-    true,
-    'approved',
-    {},
-    { status: 'yes' },
-    { status: 'approved', arguments: [] },
-    new Error('thrown'),
-  ])('the answer %j is a refusal', async (answer) => {
-    expect(
-      await statusOf(
-        make({}, async () => (answer instanceof Error ? Promise.reject(answer) : answer)),
-        'write',
-      ),
-    ).toBe('denied');
+    [{ autoApproveIfNoRules: true }, false, 'ran'],
+    [{ autoApproveIfNoRules: true, default: 'deny' }, true, 'denied'],
+    [{ rules: [{ ask: 'write', via: new AllowlistApproval({ tools: [] }) }] }, true, 'denied'],
+  ])('it is not asked where its options decide (%#)', async (options, allow, status) => {
+    const { asked, attempt } = await make(allow, options);
+    expect(await attempt('write')).toBe(status);
+    expect(asked).not.toHaveBeenCalled();
   });
 
-  test('edited arguments are judged again', async () => {
-    const editing = (mode) =>
-      make({ rules: [{ deny: 'write', when: { mode: { equals: 'wild' } } }] }, async () => ({
-        status: 'approved',
-        arguments: { mode },
-      }));
-    expect(await statusOf(editing('wild'), 'write', { mode: 'safe' })).toBe('denied');
-    expect(await editing('calm').strategy.approve(call('write', { mode: 'safe' }))).toMatchObject({
-      status: 'approved',
-      arguments: { mode: 'calm' },
-    });
+  test('nothing runs for a caller that has gone', async () => {
+    const { runs, attempt } = await make(true);
+    expect([await attempt('write', {}, { signal: AbortSignal.abort() }), runs]).toEqual(['denied', []]);
   });
 
-  test('a rule that names a strategy in via goes to that one', async () => {
-    const made = make({ rules: [{ ask: 'write', via: new AllowlistApproval({ tools: [] }) }] });
-    expect(await statusOf(made, 'write')).toBe('denied');
-    expect(made.asked).not.toHaveBeenCalled();
-  });
-
-  test('nothing is approved for a caller that has gone', async () => {
-    expect(await statusOf(make({}), 'write', {}, { signal: AbortSignal.abort() })).toBe('denied');
-  });
-
-  test('approve() cannot be overridden, by a method or by a field', () => {
+  test('approve() cannot be overridden, by a method or by a field', async () => {
+    const options = await answering(true, tempFolder());
     class ByMethod extends Strategy {
       approve() {}
     }
     class ByField extends Strategy {
       approve = () => {};
     }
-    expect(() => new ByMethod(needs)).toThrow('approve() is fixed');
-    expect(() => new ByField(needs)).toThrow(TypeError);
+    expect(() => new ByMethod(options)).toThrow('approve() is fixed');
+    expect(() => new ByField(options)).toThrow(TypeError);
   });
 
-  test('a mistyped rule is an error', () => {
-    expect(() => make({ rules: [{ deny: 'a', wen: {} }] })).toThrow('wen');
-    expect(() => make({ denyTools: 'write' })).toThrow('denyTools');
+  test('a mistyped rule is an error', async () => {
+    await expect(make(true, { rules: [{ deny: 'a', wen: {} }] })).rejects.toThrow('wen');
+    await expect(make(true, { denyTools: 'write' })).rejects.toThrow('denyTools');
   });
+});
+
+/** A subclass whose `doApprove()` gives this. */
+function giving(answer, options = {}) {
+  class Giving extends Custom {
+    protected doApprove = async () => (answer instanceof Error ? Promise.reject(answer) : answer);
+  }
+  return new Giving(options);
+}
+
+test.each([
+  undefined,
+  true,
+  'approved',
+  {},
+  { status: 'yes' },
+  { status: 'approved', arguments: [] },
+  { status: 'prompted', question: 'Run it?' },
+  new Error('thrown'),
+])('the answer %j is a refusal', async (answer) => {
+  expect((await giving(answer).approve(call('write'))).status).toBe('denied');
+});
+
+test('edited arguments are judged again', async () => {
+  const rules = [{ deny: 'write', when: { mode: { equals: 'wild' } } }];
+  const editing = (mode) =>
+    giving({ status: 'approved', arguments: { mode } }, { rules }).approve(call('write', { mode: 'safe' }));
+  expect((await editing('wild')).status).toBe('denied');
+  expect(await editing('calm')).toMatchObject({ status: 'approved', arguments: { mode: 'calm' } });
 });
 
 test('an edit that meets a more demanding ask is asked there', async () => {

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { AT_THE_TERMINAL, answerRequest } from '../../src/inbox/requests/answers.js';
 import { Requests } from '../../src/inbox/requests/requests.js';
 import { openStore } from '../../src/store/store.js';
 import { HookBox } from '../support/hooks.js';
+import { allowEdited } from '../support/inbox.js';
 import { CLIENTS_FOLDER, PROGRAMS } from '../support/needs.js';
 import { runToEnd } from '../support/sandbox.js';
 import { CLIENTS, PORT } from './clients.js';
@@ -63,8 +63,7 @@ export class Session extends HookBox {
     onTestFinished(() => store.close());
     return {
       open: async () => (await new Requests(store).live()).filter(({ status }) => status === 'open'),
-      approve: ({ id, payload }, edit) =>
-        answerRequest(store, id, { allow: true, arguments: edit?.(payload.original) }, AT_THE_TERMINAL),
+      approve: ({ id, payload }, edit) => allowEdited(store, id, edit?.(payload.original)),
     };
   }
 

@@ -68,6 +68,13 @@ test('the examples run with no MCP and no files; with no terminal, the terminal 
   expect(existsSync(box.state)).toBe(false);
 });
 
+test('a strategy made from the exports alone asks in the inbox', async () => {
+  const box = new Sandbox();
+  const running = runExample('inbox-strategy', box);
+  const id = await box.approveNext();
+  expect((await running).stdout).toBe(`Answer with: mcp-approval-proxy approve ${id}\nPublished.\n`);
+});
+
 describe.skipIf(lacks('script'))('on a terminal', () => {
   test.each([
     ['y\n', 'There are 2 notes'],

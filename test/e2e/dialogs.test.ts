@@ -87,7 +87,8 @@ describe.each(ERAS)('with a %s client', (era) => {
 });
 
 test('a dialog that a person closes is pending at once, and its request stays open', async () => {
-  const box = new Sandbox();
+  // Far longer than the test may take, so a call that was held on would fail it.
+  const box = new Sandbox({ holdSeconds: 600 });
   const client = await connect(box, { answer: () => setTimeout(2100, { action: 'cancel' }) });
   expect(statusOf(await client.call('write'))).toBe('pending');
   await box.pending();

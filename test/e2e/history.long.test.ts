@@ -6,6 +6,7 @@ import { outcomesOf } from '../../src/store/audit/outcomes.js';
 import { LEASE_MS } from '../../src/store/leases.js';
 import { openStore } from '../../src/store/store.js';
 import { accept, approvalOf, connect } from '../support/client.js';
+import { allowEdited } from '../support/inbox.js';
 import { Sandbox, until } from '../support/sandbox.js';
 import { onBothStores } from '../support/stores.js';
 
@@ -24,12 +25,13 @@ onBothStores((newLocation) => {
       ...{ box, client, store, rows },
       ask: async (name, args) => approvalOf(await client.call(name, args)).requestId,
       answer: (id, answer) => answerRequest(store, id, answer, DANA),
+      edit: (id, args) => allowEdited(store, id, args, DANA),
       outcome: async (id) => (await outcomesOf(store, [id])).get(id),
     };
   }
 
   test('a request is one row through its retries, a withdrawal, an edit and its run', async () => {
-    const { client, store, rows, ask, answer, outcome } = await start();
+    const { client, store, rows, ask, answer, edit, outcome } = await start();
     const id = await ask('work', { ms: 1 });
     await ask('work', { ms: 1 });
     expect(await outcome(id)).toEqual({ state: 'waiting' });
@@ -37,7 +39,7 @@ onBothStores((newLocation) => {
     expect(await outcome(id)).toEqual({ state: 'approved', by: 'dana' });
     await withdrawApproval(store, id, DANA);
     expect(await outcome(id)).toEqual({ state: 'waiting' });
-    await answer(id, { allow: true, arguments: { steps: 1 } });
+    await edit(id, { steps: 1 });
     const run = client.begin('tools/call', { name: 'resume_approval', arguments: { requestId: id } });
     await expect.poll(() => rows()).toMatchObject([{ state: 'running', askedBy: expect.any(String) }]);
     await run.cancel();
@@ -57,9 +59,9 @@ onBothStores((newLocation) => {
 
   test('an approval that a later rule overrides ends as denied by that rule, with its reason', async () => {
     const rules = [{ deny: 'write', when: { path: { equals: 'b' } }, reason: 'Not b.' }];
-    const { client, ask, answer, outcome } = await start({ rules });
+    const { client, ask, edit, outcome } = await start({ rules });
     const id = await ask('write', { path: 'a' });
-    await answer(id, { allow: true, arguments: { path: 'b' } });
+    await edit(id, { path: 'b' });
     await client.call('write', { path: 'a' });
     expect(await outcome(id)).toEqual({ state: 'refused', by: 'rule 1 (deny write)', reason: 'Not b.' });
   });

@@ -71,7 +71,7 @@ describe.skipIf(lacks('git'))('installed in an empty folder', () => {
       const doctor = await runToEnd(command, ['doctor'], { env: box.env });
       expect(doctor.stdout, doctor.stderr).toMatch(/up: \d+ tools/);
 
-      for (const name of ['agent-loop.ts', 'custom-strategy.ts'])
+      for (const name of ['agent-loop.ts', 'custom-strategy.ts', 'inbox-strategy.ts'])
         cpSync(`${ROOT}/examples/${name}`, `${app}/${name}`);
       box.write(
         'app/wrong.ts',

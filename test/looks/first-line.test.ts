@@ -36,3 +36,11 @@ describe.skipIf(lacks('git') || lacks('bash'))("a card's first line", () => {
     expect((await repo.cardOf(line)).summary).toMatch(summary);
   });
 });
+
+test.skipIf(lacks('git')).each([
+  ['cp .env env.bak', /env\.bak\/\.env/],
+  ['git add -f .env', /some files|all in it/],
+  ['mv src out', /Discards/],
+])('the first line of `%s` says nothing untrue', async (line, untrue) => {
+  expect((await new Repository().cardOf(line)).summary).not.toMatch(untrue);
+});

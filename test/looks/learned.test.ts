@@ -26,6 +26,25 @@ describe.skipIf(lacks('git') || lacks('bash'))('"always allow"', () => {
       ['npm run ship -- --dry-run'],
       ['npm run ship', 'npm run ship -- --dry-run --all'],
     ],
+    [
+      'cd infra/staging && make deploy',
+      ['cd ./infra/staging/ && make deploy'],
+      ['cd infra/prod && make deploy', 'make deploy'],
+    ],
+    ['./deploy.sh now', ['cd src && cd .. && ./deploy.sh now'], ['cd infra && ./deploy.sh now']],
+    ['make -C staging deploy', ['make -C staging deploy'], ['make -C prod deploy']],
+    [
+      'python3 q.py "select name from users"',
+      ['python3 q.py "select name from users"'],
+      ['python3 q.py "delete from users"'],
+    ],
+    ['./remote.sh -c "uptime now"', ['./remote.sh -c "uptime now"'], ['./remote.sh -c "reboot now"']],
+    ['npm publish --tag beta', ['npm publish --tag beta'], ['npm publish', 'npm publish --tag latest']],
+    [
+      'gh pr create --base dev --fill',
+      ['gh pr create --base dev --fill'],
+      ['gh pr create --base main --fill'],
+    ],
     ['make -n release', ['make -n release'], ['make release']],
     [
       'tracker close 12 --reason "It is done"',

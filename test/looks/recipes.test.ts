@@ -212,3 +212,23 @@ describe.skipIf(lacks('git') || lacks('bash'))('the preset asks about', () => {
     ).toEqual([]);
   });
 });
+
+describe.skipIf(lacks('git') || lacks('bash'))('a shell script is a part of the recipe that names it', () => {
+  test.each(['make lint', './deploy.sh'])('%s', async (line) => {
+    const repo = new Repository();
+    repo.put('Makefile', 'lint:\n\t@sh scripts/lint.sh\n');
+    repo.put('deploy.sh', '#!/bin/sh\n. scripts/lint.sh\n');
+    repo.put('scripts/lint.sh', '. "$(dirname "$0")/lib.sh"\n');
+    repo.put('scripts/lib.sh', 'echo ok\n');
+    repo.sh('git add -A && git commit -qm two');
+    await repo.always('./deploy.sh');
+    repo.put('scripts/unused.sh', 'echo new\n');
+    expect(await repo.notGiven('allow', [line])).toEqual([]);
+    expect(await repo.notGiven('ask', [`echo 'rm app.db' >> scripts/lib.sh && ${line}`])).toEqual([]);
+    repo.put('scripts/lib.sh', 'rm app.db\n');
+    expect((await repo.cardOf(line)).summary).toContain('scripts/lib.sh, which has changed');
+    await repo.approveNext();
+    expect(await repo.act('Bash', { command: line }, () => {})).toBe(true);
+    expect(await repo.notGiven('allow', [line])).toEqual([]);
+  });
+});

@@ -204,3 +204,13 @@ describe.skipIf(lacks('git') || lacks('bash'))('a secret file', () => {
     expect([repo.read('ran'), repo.sh('ls -i .git/index')]).toEqual([undefined, before]);
   });
 });
+
+test.skipIf(lacks('git'))('a key of any service is a secret, unless it is meant to be public', async () => {
+  const repo = new Repository();
+  const value = 'q7Zr2Lm9Xc4Vb8Nw1Kd6Hs3Jf5Tg';
+  repo.put('env.bak', `STRIPE_KEY=${value}\n`);
+  repo.put('settings.py', `SECRET_KEY = "django-insecure-#k2(9x!v@${value}^+7)w%"\n`);
+  repo.put('site.yml', `STRIPE_PUBLIC_KEY: ${value}\nSORT_KEY: created_at_and_then_name\n`);
+  expect(await repo.notGiven('ask', ['cat env.bak', 'cat settings.py', 'git add env.bak'])).toEqual([]);
+  expect(await repo.notGiven('allow', ['cat site.yml'])).toEqual([]);
+});

@@ -52,6 +52,6 @@ onBothStores((newLocation) => {
     await client.call('echo', { n: 1 });
     await query(store, `update store_version set version = ${STORE_VERSION + 1}`);
     expect(textOf(await client.call('echo', { n: 2 }))).toContain('newer release');
-    expect(box.runs.map(({ args }) => args.n)).toEqual([1]);
+    expect(box.runs.map((run) => run.arguments.n)).toEqual([1]);
   });
 });

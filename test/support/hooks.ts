@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
-import { AT_THE_TERMINAL, answerRequest } from '../../src/inbox/requests/answers.js';
 import { openStore } from '../../src/store/store.js';
+import { allowEdited } from './inbox.js';
 import { outcomeOf } from './processes.mjs';
 import { Sandbox } from './sandbox.js';
 
@@ -61,7 +61,7 @@ export class HookBox extends Sandbox {
   async approveWith(edited) {
     const [{ id }] = await this.pending();
     const store = await openStore(this.path('state/store.db'));
-    await answerRequest(store, id, { allow: true, arguments: edited }, AT_THE_TERMINAL);
+    await allowEdited(store, id, edited);
     await store.close();
   }
 

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { proof } from '../../src/inbox/key.js';
+import { AT_THE_TERMINAL, answerRequest } from '../../src/inbox/requests/answers.js';
+import { loadRequest } from '../../src/inbox/requests/request.js';
 import { freePort, Sandbox, until } from './sandbox.js';
 
 export async function sandboxWithInbox(config = {}) {
@@ -24,4 +26,10 @@ export async function inboxApi(box, path, body = undefined, key = undefined) {
     headers: { authorization: `Bearer ${token}` },
   });
   return { http: response.status, ...(await response.json()) };
+}
+
+/** Allows a request with other arguments, where no page is served. Its card keeps its words. */
+export async function allowEdited(store, id, edited, answerer = AT_THE_TERMINAL) {
+  const { payload } = await store.read((db) => loadRequest(db, id));
+  return answerRequest(store, id, { allow: true, edit: edited && { ...payload, edited } }, answerer);
 }

@@ -7,8 +7,8 @@ import { ApprovalStrategy, DenyApproval, defineTool, ToolRegistry, tool } from '
 import { statusOf, textOf } from '../support/client.js';
 
 class Answers extends ApprovalStrategy {
-  constructor(answer) {
-    super();
+  constructor(answer, options = {}) {
+    super(options);
     this.doApprove = answer;
   }
 }
@@ -117,4 +117,29 @@ test('a tool runs only after a clean approval and a stored record: never after a
     },
   );
   return fc.assert(property, { seed: 7391, numRuns: 300 });
+});
+
+test.each([
+  ['a stage', /made ready to run: no room/],
+  ['the record', /audit record could not be written \(no room\)/],
+])('when %s fails the refusal says so, and the limit gets its call back', async (what, reason) => {
+  let failures = 1;
+  const failAs = (name) => async () => {
+    if (name === what && failures-- > 0) throw new Error('no room');
+  };
+  const strategy = new Answers(() => ({ status: 'denied' }), {
+    rules: [{ allow: 't', limit: { calls: 1, seconds: 60 } }],
+  });
+  const parts = {
+    stages: [{ beforeRun: failAs('a stage') }],
+    recorder: { decided: failAs('the record'), finished() {} },
+  };
+  const gate = new Gate({ ...traitsOf(strategy).alone, ...parts });
+  const registry = new ToolRegistry({ strategy, gate }).register(
+    defineTool({ name: 't', run: () => 'done' }),
+  );
+  const attempt = async () => (await registry.execute('t', {})).content[0].text;
+  expect(await attempt()).toMatch(reason);
+  expect(await attempt()).toBe('done');
+  expect(await attempt()).toContain('Nothing ran');
 });

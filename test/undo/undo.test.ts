@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   chmodSync,
   existsSync,
@@ -29,6 +30,22 @@ async function open(config = {}, box = new Sandbox()) {
 }
 
 describe.skipIf(process.platform === 'win32')('undo', () => {
+  test('copies that were kept with store format 2 are put back', async () => {
+    const box = new Sandbox();
+    const file = box.write('files/a.txt', 'new\n');
+    const entriesFor = (text) => {
+      const digest = createHash('sha256').update(text).digest('hex');
+      box.write(`state/undo/${digest}`, text);
+      return { [file]: { type: 'file', digest, mode: statSync(file).mode & 0o777 } };
+    };
+    const call = { id: '8f0d93d9718e', time: Date.now(), caller: 'claude-code', conversation: 's' };
+    const change = { ...call, server: 'claude-code', tool: 'Write', gaps: [] };
+    const [before, after] = ['old\n', 'new\n'].map(entriesFor);
+    box.write(`state/undo/${call.id}.json`, JSON.stringify({ ...change, before, after }));
+    expect(await box.json('undo', call.id)).toEqual([{ id: call.id, files: [file] }]);
+    expect(box.read('files/a.txt')).toBe('old\n');
+  });
+
   test('an overwrite is listed, undone, recorded, and brought back', async () => {
     const { box, write, undoLast } = await open();
     await write('a.txt', 'oops');

@@ -1,5 +1,8 @@
+import path from 'node:path';
 import type { Memo } from '../../call/budget.js';
 import { type Effect, type Ground, type Scene, unjudged } from '../../call/effect.js';
+import { isShare } from '../paths.js';
+import { isFolder } from '../project.js';
 import { CannotLook, gitFor } from './git.js';
 import { secretsOf } from './secrets.js';
 
@@ -20,8 +23,22 @@ async function withReachAsItWillBe(effect: Effect, ground: Ground): Promise<Effe
   return { ...effect, reach: { ...effect.reach, skipsIgnored: false, skipsHidden: false } };
 }
 
+/** Whether a copy's target is no folder, and nothing else in the call could make it one. */
+function landsOnFile({ ifFolder, source }: Effect, all: Effect[], { site }: Scene): boolean {
+  if (
+    !ifFolder ||
+    !site.local ||
+    isShare(ifFolder) ||
+    isFolder(ifFolder) ||
+    !isFolder(path.dirname(ifFolder))
+  )
+    return false;
+  return all.every((other) => other.kind === 'read' || other.source === source);
+}
+
 async function seen(effect: Effect, all: Effect[], ground: Ground, looking: Looking): Promise<Effect[]> {
   const { look, source, script } = effect;
+  if (landsOnFile(effect, all, looking.scene)) return [];
   if (look) return (await look(ground)).map((found) => ({ source, script, ...found }));
   const found = await secretsOf(await withReachAsItWillBe(effect, ground), ground, looking);
   if (effect.kind !== 'run' && !effect.runsFile) return found;

@@ -4,6 +4,7 @@ import { type ChangedRecipe, type Effect, type Ground, type Scene, unjudged } fr
 import { isShare } from '../paths.js';
 import { destinationOf, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
 import { isShellScript, RECIPE_KINDS, type RecipeKind } from '../recipes/kinds.js';
+import { scriptsNamedIn } from '../recipes/named-scripts.js';
 import { packagesIn, registryNameIn } from '../recipes/packages.js';
 import { type Seen, seenAround } from '../recipes/seen.js';
 import { textCommitted, textNow } from '../recipes/versions.js';
@@ -20,6 +21,9 @@ const writtenFirst = (what: string, { source }: Effect): Effect => ({
   says: `changes ${what} and then goes by it, so what it runs is not known`,
 });
 
+const usualIn = (folder: string, { globs }: RecipeKind) =>
+  globs.slice(0, 3).map((glob) => path.join(folder, path.basename(glob)));
+
 /** The files that a command is told to read, and those that its recipes take in by name. */
 async function toldOf(run: Effect, all: Effect[], folder: string, kind: RecipeKind): Promise<string[]> {
   if (!kind.takesFiles) return [];
@@ -27,8 +31,7 @@ async function toldOf(run: Effect, all: Effect[], folder: string, kind: RecipeKi
   const told = new Set(
     given.flatMap(({ target }) => (target && !isFolder(target) ? destinationOf(target) : [])),
   );
-  const usual = kind.globs.slice(0, 3).map((glob) => path.join(folder, path.basename(glob)));
-  const ahead = new Set([...told, ...(kind.listsPackages ? [] : usual)]);
+  const ahead = new Set([...told, ...(kind.listsPackages ? [] : usualIn(folder, kind))]);
   for (const file of ahead) {
     for (const [, names = ''] of (await textNow(file)).matchAll(INCLUDES))
       for (const name of names.match(/(?<=^|[\s'"])[\w./-]+(?=$|[\s'"])/g) ?? []) {
@@ -77,6 +80,49 @@ function shown(recipe: ChangedRecipe, { source, script }: Effect, folder: string
   return { kind: 'other', recipe, says, source, script };
 }
 
+/** The shell scripts that a recipe starts or sources are a part of it. */
+async function ofScriptsIn(
+  recipes: string[],
+  run: Effect,
+  folder: string,
+  ground: Ground,
+  isShown?: boolean,
+): Promise<Effect[]> {
+  const names = await scriptsNamedIn(recipes, folder);
+  if (names.size === 0) return [];
+  const counts = (file: string) => names.has(path.basename(file)) && !recipes.includes(file);
+  const written = await changedEarlier(ground, (file, by) => counts(file) && by?.kind !== 'delete');
+  if (written) return [writtenFirst(path.basename(written), run)];
+  if (isShown) return [];
+  const globs = [...names].map((name) => `**/${name}`);
+  const changes = await changesAmong([], { globs, counts }, folder, ground);
+  return changes.map((change) => shown(change, run, workTreeOf(folder) ?? folder));
+}
+
+/** How these files have changed, and those of the work tree that count. */
+async function changesAmong(
+  told: string[],
+  {
+    globs,
+    counts,
+    listsPackages,
+  }: Pick<RecipeKind, 'globs' | 'listsPackages'> & { counts(file: string): boolean },
+  folder: string,
+  ground: Ground,
+): Promise<ChangedRecipe[]> {
+  const [tree, seen] = [workTreeOf(folder), await seenAround(folder)];
+  const pathspecs = globs.map((glob) => `:(glob)${glob}`);
+  const dirty = await statusIn(ground, tree, '--untracked-files=all', '--', ...pathspecs);
+  const held = seen.filter(({ how }) => how === 'held').map(({ file }) => file);
+  const others = [...dirty.map(({ file }) => path.join(tree ?? folder, file)), ...held].filter(counts);
+  const changes: ChangedRecipe[] = [];
+  for (const file of new Set([...told, ...others])) {
+    const change = await changeOf(file, seen, ground, listsPackages);
+    if (change) changes.push(change);
+  }
+  return changes;
+}
+
 async function ofRunner(
   run: Effect,
   all: Effect[],
@@ -104,24 +150,11 @@ async function ofRunner(
     );
     if (written)
       return [writtenFirst(path.isAbsolute(written) ? path.relative(folder, written) : written, run)];
-    if (kind.isJudged || isShown) continue;
-
-    const seen = await seenAround(folder);
-    const dirty = await statusIn(
-      ground,
-      tree,
-      '--untracked-files=all',
-      '--',
-      ...kind.globs.map((glob) => `:(glob)${glob}`),
-    );
-    const held = seen.filter(({ how }) => how === 'held').map(({ file }) => file);
-    for (const file of new Set([
-      ...told,
-      ...[...dirty.map(({ file }) => path.join(top, file)), ...held].filter(counts),
-    ])) {
-      const change = await changeOf(file, seen, ground, kind.listsPackages);
-      if (change) found.push(shown(change, run, top));
-    }
+    if (kind.isJudged) continue;
+    if (!kind.listsPackages)
+      found.push(...(await ofScriptsIn([...told, ...usualIn(folder, kind)], run, folder, ground, isShown)));
+    const changes = isShown ? [] : await changesAmong(told, { ...kind, counts }, folder, ground);
+    found.push(...changes.map((change) => shown(change, run, top)));
   }
   return found;
 }
@@ -139,10 +172,11 @@ async function ofScript(
     path.resolve(other) === file && by?.kind !== 'delete' && !isBuilt(by);
   if (await changedEarlier(ground, isIt)) return [writtenFirst(path.basename(file), effect)];
   const isForShell = /^(?:(?:ba|da|z|a)?sh|source|\.)$/.test(effect.command?.[0] ?? '');
-  if (isShown || !(isForShell || isShellScript(file, await textNow(file).catch(() => '')))) return [];
+  if (!(isForShell || isShellScript(file, await textNow(file).catch(() => '')))) return [];
   const folder = path.dirname(file);
-  const change = await changeOf(file, await seenAround(folder), ground);
-  return change ? [shown(change, effect, workTreeOf(folder) ?? folder)] : [];
+  const inner = await ofScriptsIn([file], effect, effect.folder ?? folder, ground, isShown);
+  const change = !isShown && (await changeOf(file, await seenAround(folder), ground));
+  return change ? [shown(change, effect, workTreeOf(folder) ?? folder), ...inner] : inner;
 }
 
 interface Looking {

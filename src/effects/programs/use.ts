@@ -115,17 +115,18 @@ export class Use {
     this.add({ ...effectOn(kind, '.', { folder: this.folder, site: this.around.scene.site }), ...more });
   }
 
-  discard(what: string): void {
-    this.add({ kind: 'discard', what, prefix: undefined });
+  discard(what: string, says?: string): void {
+    this.add({ kind: 'discard', what, says, prefix: undefined });
   }
 
   /** For a folder that goes with all in it. */
-  discardUnlessDisposable(arg: Arg): void {
+  discardUnlessDisposable(arg: Arg, says?: string): void {
     const { site, project } = this.around.scene;
     const file = this.locate(arg);
     if (!(file && site.local && isDisposable(file, project)) || (project && holdsTracked(file, project)))
       this.discard(
         `${arg.reach?.isPicked ? 'the files that it picks' : 'all that is'} in ${arg.value ?? 'a folder'}`,
+        says,
       );
   }
 
@@ -145,7 +146,7 @@ export class Use {
     ];
     const mentions = this.#pathsIn([literal(this.name[0] ?? ''), ...this.args]);
     const prefix = remembered ? this.name.length + named : undefined;
-    this.add({ kind: 'other', command, mentions, prefix, ...more });
+    this.add({ kind: 'other', command, mentions, prefix, folder: this.folder, ...more });
     if (this.args.some(({ likely, value = likely, reach }) => value === undefined || reach))
       this.doubt('give it literal words');
   }

@@ -18,7 +18,12 @@ const VERSION_OR_PATH =
 const USUAL_IN_URLS =
   /^(?:|pass(?:wd|word)?|pwd?|secret|token|postgres|mysql|root|admin|guest|user|dev|app)$/i;
 
-const isRandom = (value: string) => /^[\w+/=.-]{20,}$/.test(value) && /\d.*[a-z].*\d/i.test(value);
+/** Any service's `…_KEY`, which is too common a name to mask wherever it stands. */
+const SOME_KEY =
+  /(?<!PUBLIC|PUBLISHABLE|SITE|CACHE|ANON)_KEY["']? ?[=:] ?["']?(?:base64:)?([\w+/=.-]{20,200})/g;
+
+const isRandom = (value: string) =>
+  /^(?:[\w+/=.-]{20,}|[!-~]{50,})$/.test(value) && /\d.*[a-z].*\d/i.test(value);
 /** Translations and schemas have words and versions after the same names. */
 const mayBePassword = (value: string) =>
   /^[!-~]{6,}$/.test(value) && /[^a-z_.:-]/i.test(value) && !VERSION_OR_PATH.test(value);
@@ -32,7 +37,10 @@ export function holdsSecretShape(text: string, file = ''): boolean {
     PRIVATE_KEY.test(text) ||
     has(shapedSecrets(text), (token) => /\d/.test(token) || !token.startsWith('sk-')) ||
     has(placedSecrets(source), isSecret === isRandom ? isRandom : (value) => !USUAL_IN_URLS.test(value)) ||
-    has(namedSecrets(source), isSecret)
+    has(namedSecrets(source), isSecret) ||
+    [...text.matchAll(SOME_KEY)].some(
+      ([, value = '']) => isRandom(value) && !STANDS_IN.test(value) && !VERSION_OR_PATH.test(value),
+    )
   );
 }
 

@@ -3,6 +3,8 @@ import { normalize } from 'node:path';
 import { asList } from '../../base/json/values.js';
 import { shorten } from '../../base/text/visible.js';
 import type { Effect, EffectKind, Reach } from '../../call/effect.js';
+import { isShare } from '../../effects/paths.js';
+import { entryAt } from '../../effects/project.js';
 
 /** From the gravest to the mildest. */
 const ORDER: EffectKind[] = ['discard', 'system', 'send', 'delete', 'other', 'write', 'fetch', 'run', 'read'];
@@ -39,7 +41,9 @@ export function effectInWords(effect: Effect, folder?: string): string {
   const { kind, target, what, doubt, reach } = effect;
   if (effect.says) return effect.says;
   const command = commandOf(effect);
-  const place = target && placeInWords(shortPath(target), reach);
+  const place =
+    target &&
+    placeInWords(shortPath(target), isShare(target) || !entryAt(target)?.isFile() ? reach : undefined);
   if (doubt)
     return kind === 'other'
       ? `runs ${command ? `${command}, which` : 'something that'} cannot be judged`

@@ -2,6 +2,7 @@ import { asList } from '../../base/json/values.js';
 import type { Condition } from '../../call/condition.js';
 import type { Conditions } from '../rule.js';
 import { branch } from './branch.js';
+import { from } from './from.js';
 import { host } from './host.js';
 import { inProject } from './in-project.js';
 import { known } from './known.js';
@@ -28,6 +29,7 @@ const CONDITIONS: Makers = {
   inProject,
   known,
   branch: (patterns) => branch(asList(patterns)),
+  from: (patterns) => from(asList(patterns)),
   secret: async (wanted) => (await import('./secret.js')).secret(wanted),
   host: (patterns) => host(asList(patterns)),
   within: (folders, configFolder) => within(asList(folders), configFolder),

@@ -19,7 +19,16 @@ const HOLDS_BACK =
 const SHAPES_OUTPUT = /^--(?:json|verbose|quiet|no-color|no-pager)$/;
 /** The value of one of these says where a command acts. */
 const PICKS_TARGET =
-  /^--?(?:env\w*|stage|target|profile|context|cluster|namespace|region|account|project|app|host|server|url|db|database|config|workspace)$/i;
+  /^--?(?:env\w*|stage|target|profile|context|cluster|namespace|region|account|project|app|host|server|url|db|database|config|workspace|tag|base|registry|repo|channel)$/i;
+/** The value of one of these is for people to read, whatever marks it holds. */
+const TAKES_PROSE = /^(?:-m|--(?:message|title|body|description|desc|reason|notes?|comment|summary))$/;
+const TAKES_CODE = /^(?:-[ce]|--(?:command|cmd|exec\w*|eval|run|script|query|sql))$/;
+const LOOKS_LIKE_CODE =
+  /[;=|&$<>*`{}]|\w\(|\s-+[a-z]|^\s*(?:select|with|insert|update|delete|drop|alter|create|truncate|pragma|show|explain)\s/i;
+
+/** A query or a command has blanks too, and another one in its place may do anything. */
+const isProse = (word = '', option = '') =>
+  /\s/.test(word) && (TAKES_PROSE.test(option) || !(TAKES_CODE.test(option) || LOOKS_LIKE_CODE.test(word)));
 
 /** `shop-*` for an id such as `shop-12`, of which there is a new one each day. */
 export const stemOf = (word = '') => /^([a-z]+-)[a-z]{0,3}\d[\w.]*$/i.exec(word)?.[1]?.concat('*');
@@ -36,7 +45,7 @@ function patternsFor(words: Word[], isFree: boolean): Word[] {
     if (isFree && !picksTarget) return '*';
     if (isNumberOrHash(word ?? '') && !picksTarget) return '#';
     if (stemOf(word) && !picksTarget) return stemOf(word);
-    if (/\s/.test(word ?? '') && !picksTarget) return '* *';
+    if (isProse(word, words[at - 1]) && !picksTarget) return '* *';
     return isLiteral(word) && !/\*|^\[|^#$/.test(word) ? word : undefined;
   });
 }

@@ -1,6 +1,7 @@
 import { type Effect, takesPath } from '../../call/effect.js';
 import type { Project, Site } from '../../call/site.js';
 import { isWithin } from '../../effects/project.js';
+import { folderAsNamed } from '../conditions/from.js';
 import { hostIn } from '../conditions/host.js';
 import type { Conditions } from '../rule.js';
 import { commandConditions, stemOf } from './command-scope.js';
@@ -23,6 +24,18 @@ function destinationOf({ kind, target, branch }: Effect): Conditions | undefined
   return host ? { host } : { equals: target, ...(branch && { branch: branchesLike(branch) }) };
 }
 
+/** `./deploy.sh` or `terraform apply` is another thing in another folder. A verb such as `show` is not. */
+function inItsFolder(
+  command: Conditions,
+  { folder }: Effect,
+  site: Site,
+  project?: Project,
+): Conditions | undefined {
+  if (!site.local || !project || command.with?.includes('*')) return command;
+  const from = folder && folderAsNamed(folder, project);
+  return from && !/\*|\$\{/.test(from) ? { ...command, from } : undefined;
+}
+
 /** The narrowest conditions that cover an effect. There are none for what is never remembered. */
 export function conditionsFor(
   effect: Effect,
@@ -32,7 +45,7 @@ export function conditionsFor(
   if (doubt || kind === 'discard' || kind === 'system') return undefined;
   const command = commandConditions(effect);
   if (effect.command && !command) return undefined;
-  if (kind === 'other') return command || undefined;
+  if (kind === 'other') return command && inItsFolder(command, effect, site, project);
   // With no target only the tool can narrow it, which says nothing of a shell line or of who is told.
   if (target === undefined)
     return kind === 'send' ? undefined : command || (effect.source ? undefined : true);

@@ -28,7 +28,7 @@ function argumentInWords(name: string, { within, command, host, sql, equals, one
 
 function coverInWords(kind: string, conditions: true | Conditions): string {
   if (conditions === true) return VERBS[kind] ?? kind;
-  const { command, within, host, glob, equals = glob, branch, with: further } = conditions;
+  const { command, within, host, glob, equals = glob, branch, from, with: further } = conditions;
   const place = within
     ? `within ${list(within)}`
     : host
@@ -36,7 +36,14 @@ function coverInWords(kind: string, conditions: true | Conditions): string {
       : equals
         ? `at ${equals}`
         : '';
-  const what = [VERBS[kind], place, branch && `on the branch ${list(branch)}`].filter(Boolean).join(' ');
+  const what = [
+    VERBS[kind],
+    place,
+    branch && `on the branch ${list(branch)}`,
+    from && from !== '.' && `in ${list(from)}`,
+  ]
+    .filter(Boolean)
+    .join(' ');
   if (!command) return what;
   const words = further?.length
     ? `with ${further.map((word) => FREE_WORDS.get(word) ?? word).join(', ')}`

@@ -25,7 +25,8 @@ export function land(use: Use, source: Arg, target: Arg): void {
   }
   const reach = source.reach && { from: use.locate(source), followsLinks: source.reach.followsLinks };
   use.path('write', literal(folder), reach);
-  if (folder !== '/dev/null') use.path('write', literal(`${folder}/${path.basename(name)}`), reach);
+  if (folder !== '/dev/null')
+    use.path('write', literal(`${folder}/${path.basename(name)}`), reach, { ifFolder: use.locate(target) });
 }
 
 /** What `find` found lands under its own name alone, which a reach cannot say. */
@@ -54,7 +55,11 @@ function move(use: Use): void {
     use.path('read', source);
     use.path('delete', arg, source.reach, { movesTo: use.locate(target) });
     land(use, source, target);
-    if (source.reach && isScratch(target)) use.discardUnlessDisposable(arg);
+    if (source.reach && isScratch(target))
+      use.discardUnlessDisposable(
+        arg,
+        `moves ${arg.value} into a scratch place, which may be cleared unasked`,
+      );
   }
 }
 
