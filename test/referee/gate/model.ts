@@ -76,7 +76,7 @@ export class Model {
     return (Object.keys(found) as Ask[]).filter((ask) => found[ask]);
   }
 
-  call({ door, args: sent }: Call): void {
+  call({ door, args: sent }: Call) {
     if (this.denies(sent)) return this.refuse({ door, args: sent, state: 'refused' });
     const own = this.requestOf({ door, args: sent });
     if (own?.status === 'denied') return this.hear(own);
@@ -98,7 +98,7 @@ export class Model {
     else this.endHold(request);
   }
 
-  run(row: Row, args: Payment, byPerson: boolean): void {
+  run(row: Row, args: Payment, byPerson: boolean) {
     const { door } = row;
     if (args.to === 'ann') this.used[door].sum += args.amount;
     if (args.to === 'cy' && !byPerson) this.used[door].calls++;
@@ -109,50 +109,50 @@ export class Model {
     this.replies.push('ran');
   }
 
-  refuse(row: Row): void {
+  refuse(row: Row) {
     this.history.push(row);
     this.replies.push('denied');
   }
 
-  hear(request: Request): void {
+  hear(request: Request) {
     request.status = 'closed';
     this.replies.push('denied');
   }
 
-  endHold(request: Request): void {
+  endHold(request: Request) {
     Object.assign(request, { held: false, toldPending: true });
     this.replies.push('pending');
   }
 
-  resume(request: Request): void {
+  resume(request: Request) {
     if (request.status === 'closed' || request.status === 'denied') this.hear(request);
     else this.call(request);
   }
 
-  read(door: Door): void {
+  read(door: Door) {
     this.labelled.add(door);
     this.history.push({ door, state: door === 'hook' ? 'running' : 'ran' });
     this.replies.push('ran');
   }
 
-  approve(request: Request, by: Request['by']): void {
+  approve(request: Request, by: Request['by']) {
     Object.assign(request, { status: 'approved', state: 'approved', by, saw: this.tool.version });
   }
 
-  allow(request: Request, edit = shown(request)): void {
+  allow(request: Request, edit = shown(request)) {
     request.edit = same(edit, request.args) ? undefined : edit;
     this.approve(request, 'person');
   }
 
-  deny(request: Request): void {
+  deny(request: Request) {
     Object.assign(request, { status: 'denied', state: request.toldPending ? 'deniedLate' : 'denied' });
   }
 
-  withdraw(request: Request): void {
+  withdraw(request: Request) {
     Object.assign(request, { status: 'open', state: 'waiting', by: undefined });
   }
 
-  grant(request: Request, scope: 'call' | 'tool'): void {
+  grant(request: Request, scope: 'call' | 'tool') {
     const wanted = {
       door: request.door,
       asks: request.asks,
@@ -165,13 +165,13 @@ export class Model {
       if (covers(grant, other.door, shown(other), other.asks)) this.approve(other, grant);
   }
 
-  revoke(grant: Grant): void {
+  revoke(grant: Grant) {
     this.grants = this.grants.filter((one) => one !== grant);
     for (const request of this.having('approved')) if (request.by === grant) this.withdraw(request);
   }
 
   /** The running program has read a saved config. */
-  reload(): void {
+  reload() {
     for (const request of this.having('open', 'approved')) {
       if (this.denies(shown(request))) {
         // The next call is judged by the rules of its own time, unless that would drop an edit.
@@ -180,18 +180,18 @@ export class Model {
     }
   }
 
-  accept(): void {
+  accept() {
     this.tool.accepted = this.tool.version;
     for (const request of this.having('open')) if (request.door === 'mcp') this.approveIfAllowed(request);
   }
 
-  approveIfAllowed(request: Request): void {
+  approveIfAllowed(request: Request) {
     if (!this.denies(shown(request)) && this.asks(request.door, shown(request)).length === 0)
       this.approve(request, 'rules');
   }
 
   /** After each step a held call takes its answer, and the cards follow the facts. */
-  settle(): void {
+  settle() {
     for (const request of this.requests.filter(({ held, status }) => held && status !== 'open')) {
       this.resume(request);
       request.held = false;

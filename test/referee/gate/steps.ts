@@ -60,7 +60,11 @@ export function someStep(random: Random, model: Model, { hooks, saves }: Mix): S
     [6, () => ({ do: 'accept' })],
     [2, () => ({ do: 'restart', change: random.oneIn(4) ? undefined : change() })],
     [saves ? 5 : 0, () => ({ do: 'save', change: change() })],
-    [saves ? 8 : 0, () => ({ do: 'always', call: open() })],
+    [saves ? 1 : 0, () => ({ do: 'always', call: open() })],
+    [
+      saves ? 6 : 0,
+      () => ({ do: 'always', call: among(model.having('open').filter(({ asks }) => asks[0] === 'default')) }),
+    ],
   ];
   return random.pick(weighted.flatMap(([weight, make]) => Array(weight).fill(make)))();
 }
