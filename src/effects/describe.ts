@@ -49,6 +49,10 @@ export const describedArguments = (descriptions: KnownTool[]) =>
     ...[known.free, known.remarks, known.uses].flatMap(listed),
   ]);
 
+/** Those that say what a call does. */
+export const neededArguments = (descriptions: KnownTool[]) =>
+  descriptions.flatMap((known) => [...targetArguments(known), ...listed(known.uses)]);
+
 function ownDescriptionsOf(tool: ToolDefinition, own: Descriptions): ToolDescription[] {
   const given: ToolDescription[] = [];
   for (const [pattern, description] of Object.entries(own))
@@ -86,7 +90,13 @@ class CallReader implements ToolUse {
   };
 
   readonly path = (kind: EffectKind, value: unknown, reach?: Reach, more?: Partial<Effect>): void => {
-    const { site, memo } = this.call;
+    const { tool, site, memo } = this.call;
+    if (
+      typeof value === 'string' &&
+      /^(?:~|file:)/i.test(value) &&
+      knownTool(tool, site)?.server.mayNotExpand
+    )
+      this.path(kind, `./${value}`, reach, more);
     const isRelative =
       typeof value === 'string' && !/^(?:~|file:|[a-z][\w+.-]+:\/\/|$)/i.test(value) && !site.baseDir;
     const written = (isRelative && located(value, this.#base, site)) || value;

@@ -1,30 +1,30 @@
 import { appendEntry } from '../audit/chain.js';
-import { deciderOf, denied, THE_PROXY } from '../call/decision.js';
+import { denied } from '../call/decision.js';
 import type { Permit } from '../gate/gate.js';
 import { editNotice, refusalText } from '../gate/refusal.js';
 import { digest } from '../json/digest.js';
-import { stringify } from '../json/values.js';
+import { type JsonObject, stringify } from '../json/values.js';
 import type { Runtime } from '../runtime.js';
 import { maskSecrets } from '../text/secrets.js';
 import { shorten } from '../text/visible.js';
 import { labelOf } from '../tools/tool.js';
-import { callFor } from './call.js';
-import type { HookClient, HookEvent, Reply, ToolEvent } from './client.js';
+import { callFor, withWarning } from './call.js';
+import type { HookClient, HookEvent, OwnChecks, Reply, ToolEvent } from './client.js';
+import type { Deadline } from './deadline.js';
+import { joinParent, noteModelsPrompt } from './notes.js';
 import { noticeOf, REPEAT_NOW, surfaceIfUnseen } from './notice.js';
 import { type Conversation, noteProject } from './project.js';
 import { onPrompt } from './prompt.js';
 import { keepRunning, markUnanswered, permitOf, runningAbout, takeRunning } from './running.js';
+import { vouchesFor } from './vouch.js';
 
 type At<Moment> = Extract<HookEvent, { moment: Moment }>;
 
 const NOTHING: Reply = { say: 'nothing' };
 const JUDGED: Reply = { say: 'allow', reason: 'The approval proxy has allowed this call.' };
 
-const isByDefault = ({ origin }: Permit) =>
-  !origin?.by && origin?.verdict?.findings.every(({ id }) => id === 'default');
-
 /** The call has run, so the user agreed. `suggest` learns from that as from any answer. */
-async function recordYes({ store, recorder }: Runtime, { call, origin }: Permit): Promise<void> {
+async function recordYes({ store, recorder }: Runtime, { call, requestId }: Permit): Promise<void> {
   const { caller, tool, site } = call;
   const detail = {
     arguments: await recorder.argumentsOf(call),
@@ -32,7 +32,7 @@ async function recordYes({ store, recorder }: Runtime, { call, origin }: Permit)
     by: "the user at the client's prompt",
     person: true,
   };
-  const names = { id: origin?.requestId ?? call.id, caller, server: tool.server, tool: tool.name };
+  const names = { id: requestId ?? call.id, caller, server: tool.server, tool: tool.name };
   return store.write((db) => appendEntry(db, { kind: 'answer', ...names, status: 'approved', detail }));
 }
 
@@ -42,18 +42,20 @@ export class Door {
     private readonly runtime: Runtime,
     private readonly client: HookClient,
     /** What the call gets from its process. */
-    private readonly lifeline: { signal: AbortSignal; onWait(): Promise<void> },
+    private readonly lifeline: { signal: AbortSignal; deadline: Deadline; onWait(): Promise<void> },
   ) {}
 
-  async answer(event: HookEvent): Promise<Reply> {
-    const who = { caller: this.client.name, conversation: event.conversation };
-    if (event.moment === 'before') return this.#before(who, event);
+  async answer(event: HookEvent, input: JsonObject): Promise<Reply> {
+    const own = { caller: this.client.name, conversation: event.conversation };
+    const who = event.parent ? await joinParent(this.runtime.store, own, event.parent) : own;
+    if (event.moment === 'before') return this.#before(who, event, input);
     if (event.moment === 'after') return this.#after(who, event);
     if (event.moment === 'permission') {
       const calls = await runningAbout(this.runtime.store, who, this.#subjectsOf(event.tool));
       return calls.length > 0 && calls.every(({ isVouchedFor }) => isVouchedFor) ? JUDGED : NOTHING;
     }
-    await this.#closeUnanswered(who);
+    // What the user has not typed can come while the client's prompt is still open.
+    if (event.text) await this.#closeUnanswered(who);
     await onPrompt(this.runtime, { ...who, project: event.workspace ?? event.cwd }, event.text);
     return NOTHING;
   }
@@ -62,7 +64,7 @@ export class Door {
     return (this.client.subjectsOf?.(tool) ?? []).map(digest);
   }
 
-  async #before(who: Conversation, event: At<'before'>): Promise<Reply> {
+  async #before(who: Conversation, event: At<'before'>, input: JsonObject): Promise<Reply> {
     const { store, gate, config } = this.runtime;
     const { tool, cwd } = event;
     const [judged] = event.mayRepeat ? await runningAbout(store, who, this.#subjectsOf(tool)) : [];
@@ -72,52 +74,48 @@ export class Door {
       return judged.isVouchedFor ? JUDGED : NOTHING;
     }
     const project = await noteProject(store, who, event.workspace ?? cwd);
-    const call = await callFor(this.client, tool, { ...who, cwd, project }, config);
-    if (!call) return NOTHING;
-    let question: string | undefined;
-    const ownPrompt = (text: string) => {
-      question = text;
-    };
+    if (event.laterPrompt) await noteModelsPrompt(store, who.caller, event.laterPrompt);
+    const plain = await callFor(this.client, tool, { ...who, cwd, project }, config);
+    if (!plain) return NOTHING;
+    const checks = (await this.client.checksOn?.(tool, input, plain.site)) ?? {};
+    const call = withWarning(plain, checks.sandbox?.warning);
     const surfacing = surfaceIfUnseen(this.runtime, call, event.isUnseen);
     const progress = {
       start: async () => void (await Promise.all([surfacing.start(), this.lifeline.onWait()])),
       stop: surfacing.stop,
     };
     const { signal } = this.lifeline;
-    const decision = await gate.decide({ ...call, signal, progress, ...(event.canAsk && { ownPrompt }) });
-    if (decision.status === 'approved') return this.#letRun(who, event, decision, question);
+    const decision = await gate.pass(call, { signal, progress, hasOwnPrompt: event.canAsk });
+    if (decision.status === 'approved') return this.#letRun(who, event, decision, checks);
     const label = labelOf(call.tool);
     if (decision.status !== 'pending') return { say: 'deny', reason: refusalText(label, decision) };
-    const { origin } = decision;
-    const told = surfacing.hasCutShort()
-      ? { ...decision, origin: { ...origin, next: REPEAT_NOW } }
-      : decision;
+    const told = surfacing.hasCutShort() ? { ...decision, next: REPEAT_NOW } : decision;
     return {
       say: 'deny',
       reason: refusalText(label, told),
-      notice: await noticeOf(this.runtime, origin?.requestId),
+      notice: await noticeOf(this.runtime, decision.requestId),
     };
   }
 
-  async #letRun(who: Conversation, event: At<'before'>, permit: Permit, question?: string): Promise<Reply> {
+  async #letRun(who: Conversation, event: At<'before'>, permit: Permit, checks: OwnChecks): Promise<Reply> {
     const { store, gate, leases } = this.runtime;
-    const { call, origin, runs, arguments: edited } = permit;
+    const { call, by, requestId, question, runs, arguments: edited } = permit;
     if (edited && !this.client.takesEdit(event.tool, edited)) {
-      await gate.report(permit, { outcome: 'cancelled', ms: 0 });
+      await gate.abandon(permit);
       const wanted = shorten(stringify(maskSecrets(edited)), 4000);
       const refusal = denied('The approver changed its arguments, and this client cannot take that change.', {
-        by: THE_PROXY,
         next: `Make the call again with: ${wanted}`,
       });
       return { say: 'deny', reason: refusalText(labelOf(call.tool), refusal) };
     }
     const isAsked = question !== undefined;
-    const isVouchedFor = !isAsked && (edited !== undefined || !(event.keepsOwnChecks || isByDefault(permit)));
+    const isVouchedFor = !isAsked && (await vouchesFor(permit, checks));
+    await this.#cancelIfLate(permit);
     await keepRunning(store, who, event.tool.name, {
       ...{ id: call.id, tool: call.tool, serverId: call.serverId, site: call.site },
-      origin: { by: origin?.by, requestId: origin?.requestId, answered: origin?.answered },
+      requestId,
       isEdited: edited !== undefined,
-      digests: [call.arguments, runs].map(digest),
+      digests: [event.tool.args, runs].map(digest),
       subjects: event.mayRepeat ? [] : this.#subjectsOf({ ...event.tool, args: runs }),
       isVouchedFor,
       isAsked,
@@ -125,7 +123,14 @@ export class Door {
       startedAt: Date.now(),
     });
     if (isAsked) return { say: 'ask', reason: question };
-    return isVouchedFor ? { say: 'allow', reason: `Allowed by ${deciderOf(origin)}.`, edited } : NOTHING;
+    return isVouchedFor ? { say: 'allow', reason: `Allowed by ${by}.`, edited } : { say: 'nothing', edited };
+  }
+
+  /** The hook is about to block, so the record must not show the call as running. */
+  async #cancelIfLate(permit: Permit): Promise<void> {
+    const { deadline } = this.lifeline;
+    if (deadline.hasPassed) await this.runtime.gate.abandon(permit);
+    deadline.check();
   }
 
   async #after(who: Conversation, { tool: used, result }: At<'after'>): Promise<Reply> {
@@ -140,8 +145,7 @@ export class Door {
 
   /** The client says nothing of a no at its own prompt, but the user has moved on. */
   async #closeUnanswered(who: Conversation): Promise<void> {
-    const { store, recorder } = this.runtime;
-    for (const running of await markUnanswered(store, who))
-      recorder.finished(permitOf(who, running, {}).call, 'cancelled', 0);
+    const { store, gate } = this.runtime;
+    for (const running of await markUnanswered(store, who)) await gate.abandon(permitOf(who, running, {}));
   }
 }

@@ -1,6 +1,7 @@
 import { PROGRAM } from '../about.js';
 import type { Call } from '../call/call.js';
 import { previewOf } from '../card/preview.js';
+import { requestIdOf } from '../requests/desk.js';
 import type { Runtime } from '../runtime.js';
 import { findHolder } from '../web/address.js';
 
@@ -21,7 +22,7 @@ export async function noticeOf({ requests }: Runtime, id = ''): Promise<string |
  * Some clients show a hook's words only once it has ended. Unless the inbox is open in a browser, the first hold is
  * then cut short, so that the person at the terminal sees what is asked.
  */
-export function surfaceIfUnseen(runtime: Runtime, call: Call, isUnseen?: () => Promise<boolean>) {
+export function surfaceIfUnseen(runtime: Runtime, call: Call, isUnseen?: () => boolean) {
   let timer: NodeJS.Timeout | undefined;
   const cutShort = async () => {
     const { inbox } = runtime.config;
@@ -30,7 +31,7 @@ export function surfaceIfUnseen(runtime: Runtime, call: Call, isUnseen?: () => P
   };
   return {
     async start() {
-      if ((await isUnseen?.()) && !(await runtime.inbox.requestIdOf(call)))
+      if (isUnseen?.() && !(await requestIdOf(runtime.requests, call)))
         timer ??= setTimeout(cutShort, UNSEEN_SECONDS * 1000);
     },
     stop: () => clearTimeout(timer),
