@@ -94,6 +94,8 @@ const isAmong = (game: number, share: string) =>
 
 const report = { steps: 0, games: 0, faults: 0, seconds: 0, played: {} as Record<string, number> };
 const began = Date.now();
+// A run that is stopped ends its game first, so that it still reports, and leaves no database behind.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => Object.assign(values, { steps: '0' }));
 try {
   for (
     let number = Number(values.game);
