@@ -1,9 +1,11 @@
-import { clock } from '../time.js';
+import { clock } from '../base/time.js';
 
 /** What one call took of one rule's limit. */
 export interface Tally {
   /** The caller and the rule as it was then written. */
   counter: string;
+  /** That rule without its limit. */
+  scope: string;
   caller: string;
   /** Where that rule was written. */
   home: string;
