@@ -3,15 +3,9 @@
 export type Door = 'mcp' | 'hook';
 export type Payment = { to: string; amount: number };
 export type Call = { door: Door; args: Payment };
-/** All that differs between one config and the next. `configOf()` writes it out. */
-export type Rules = {
-  max: number;
-  calls: number;
-  askBig: boolean;
-  allowDee: boolean;
-  denyEve: boolean;
-  holds: boolean;
-};
+/** All that differs between one config and the next. `configOf()` in world.ts writes it out. */
+export type Rules = Record<'max' | 'calls', number> & Record<Switch, boolean>;
+type Switch = 'askBig' | 'allowDee' | 'denyEve' | 'holds' | 'reworded';
 type Ask = 'default' | 'big' | 'label' | 'budget' | 'count' | 'change';
 export type Grant = { door: Door; asks: Ask[]; only?: Payment };
 /** A row of History. `args` are as they were sent. */

@@ -19,6 +19,7 @@ const CHOICES = {
   askBig: [true, false],
   allowDee: [true, false],
   denyEve: [true, false],
+  reworded: [true, false],
   holds: [true, false, false],
 };
 

@@ -31,8 +31,8 @@ const PAYMENT = {
   required: ['to', 'amount'],
 };
 
-function configOf({ max, calls, askBig, allowDee, denyEve, holds }: Rules) {
-  const to = (name: string) => ({ to: { equals: name } });
+function configOf({ max, calls, askBig, allowDee, denyEve, holds, reworded }: Rules) {
+  const to = (name: string) => ({ to: reworded ? { oneOf: [name] } : { equals: name } });
   const rules = [
     denyEve && { deny: 'pay', when: to('eve') },
     askBig && { ask: 'pay', when: { amount: { min: 101 } } },
