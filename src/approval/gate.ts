@@ -89,10 +89,8 @@ export class Gate {
 
   async #prepare(permit: Permit): Promise<Permit | Judged<Refusal>> {
     const { call, requestId, judgement, asked } = permit;
-    const refusal = (reason: string) => ({
-      ...denied(reason, { requestId, next: 'Tell the user, and try again once it is mended.' }),
-      ...{ judgement, asked },
-    });
+    const next = 'Tell the user, and try again once it is mended.';
+    const refusal = (reason: string) => ({ ...denied(reason, { requestId, next }), judgement, asked });
     try {
       for (const stage of this.parts.stages ?? []) await stage.beforeRun?.(permit);
     } catch (error) {

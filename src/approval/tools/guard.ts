@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { jsonFormOf } from '../../base/json/parse.js';
 import { asObject, isObject, type JsonObject } from '../../base/json/values.js';
-import { type Call, THIS_MACHINE } from '../../call/call.js';
+import type { Call } from '../../call/call.js';
 import type { Door } from '../../call/door.js';
 import { LOCAL_SERVER } from '../../call/tool.js';
 import type { Permit } from '../gate.js';
+import { callTo } from './local-call.js';
 
 export interface GuardOptions {
   /** Shown to whoever is asked. */
@@ -35,23 +35,12 @@ export function guarded<Input, Rest extends unknown[], Value>(
     const args: JsonObject = isObject(json) ? json : input === undefined ? {} : { input: json };
     // The program may change its own object while the call waits.
     const kept = structuredClone(input);
-    const call = {
-      id: randomUUID(),
-      serverId: LOCAL_SERVER,
-      site: THIS_MACHINE,
-      tool,
-      caller,
-      arguments: args,
+    const work = async ({ arguments: edited }: Permit): Promise<Awaited<Value>> => {
+      const final = edited
+        ? ((isObject(json) || input === undefined ? edited : edited.input) as Input)
+        : kept;
+      return await run.call(this, final, ...rest);
     };
-    return pass(
-      call,
-      { signal: signalIn(rest[0]) },
-      async ({ arguments: edited }): Promise<Awaited<Value>> => {
-        const final = edited
-          ? ((isObject(json) || input === undefined ? edited : edited.input) as Input)
-          : kept;
-        return await run.call(this, final, ...rest);
-      },
-    );
+    return pass(callTo(tool, args, caller), { signal: signalIn(rest[0]) }, work);
   };
 }

@@ -19,20 +19,17 @@ async function onlyTidies(tool: Parsing, sent: JsonObject, tidy: JsonObject): Pr
   return results.every((result) => result && 'json' in result && sameJson(result.json, tidy));
 }
 
+export function callTo(tool: ToolDefinition, args: JsonObject, caller?: string): Call {
+  return { id: randomUUID(), serverId: LOCAL_SERVER, site: THIS_MACHINE, tool, arguments: args, caller };
+}
+
 /** A call to one of the program's own tools, or why its arguments could never run. */
 export async function localCall(
   tool: ToolDefinition & Parsing,
   sent: JsonObject,
   { caller, signal }: ToolContext,
 ): Promise<{ call: Call; door: Door } | { fault: string }> {
-  const call = {
-    id: randomUUID(),
-    serverId: LOCAL_SERVER,
-    site: THIS_MACHINE,
-    tool,
-    arguments: sent,
-    caller,
-  };
+  const call = callTo(tool, sent, caller);
   const parsed = tool.parse && (await tool.parse(sent));
   if (!parsed) return { call, door: { signal } };
   if ('fault' in parsed) return parsed;

@@ -10,7 +10,15 @@ import { findGrant } from './grants/grants.js';
 import { holdCall, type Show, showOn } from './hold.js';
 import type { Inbox } from './inbox.js';
 import { decisionFrom } from './outcome.js';
-import { type InboxRequest, isLive, keptFormOf, keyOf, type Question, targetOf } from './request.js';
+import {
+  aboutCall,
+  type InboxRequest,
+  isLive,
+  keptFormOf,
+  keyOf,
+  type Question,
+  targetOf,
+} from './request.js';
 import { MAX_OPEN_PER_CALLER, type Requests } from './requests.js';
 
 const FILE_CHANGED = 'The file changed after the last approval.';
@@ -120,34 +128,15 @@ export class Desk {
 
   /** Opens a request for the question, or joins that of an identical call. */
   async open({ judged, ...question }: Question, service?: string): Promise<InboxRequest | undefined> {
-    const {
-      caller = '',
-      tool,
-      arguments: original,
-      serverId,
-      site,
-      identity,
-      conversation,
-      warning,
-      shelf,
-      isResource,
-      isRemote,
-    } = this.call;
+    const { caller = '', tool, arguments: original } = this.call;
     const { file, channels, expireSeconds } = this.inbox.config;
     const payload = {
-      ...{
-        tool: definitionOf(tool),
-        original,
-        serverId,
-        site,
-        identity,
-        conversation,
-        warning,
-        shelf,
-        isResource,
-        isRemote,
-      },
-      ...{ config: file, channels: channels?.map(({ id }) => id), service, expireSeconds },
+      ...aboutCall({ ...this.call, tool: definitionOf(tool) }),
+      original,
+      config: file,
+      channels: channels?.map(({ id }) => id),
+      service,
+      expireSeconds,
       ...question,
       reason: this.#outdated?.hasFileChanged ? `${question.reason} ${FILE_CHANGED}` : question.reason,
     };

@@ -30,21 +30,16 @@ export interface Question {
   judged: { time: number; by?: string; isLimited?: boolean };
 }
 
+/** What a request keeps of its call, beside the arguments. */
+type About = Omit<Call, 'id' | 'caller' | 'arguments' | 'sent' | 'resumes' | 'canResume' | 'continues'>;
+
+export function aboutCall(call: About): About {
+  const { tool, serverId, site, identity, conversation, warning, shelf, isResource, isRemote } = call;
+  return { tool, serverId, site, identity, conversation, warning, shelf, isResource, isRemote };
+}
+
 /** The call with its real arguments, and its question. Dropped as soon as nothing can run any more. */
-export interface Payload
-  extends Omit<Question, 'judged'>,
-    Pick<
-      Call,
-      | 'tool'
-      | 'serverId'
-      | 'site'
-      | 'identity'
-      | 'conversation'
-      | 'warning'
-      | 'shelf'
-      | 'isResource'
-      | 'isRemote'
-    > {
+export interface Payload extends Omit<Question, 'judged'>, About {
   original: JsonObject;
   /** The config file whose rules asked. */
   config?: string;
@@ -74,21 +69,7 @@ export type LiveRequest = InboxRequest & { payload: Payload };
 
 /** The call that a request is about, as it was sent. */
 export function callOf({ id, caller, payload }: LiveRequest): Call {
-  const { tool, serverId, site, identity, conversation, warning, shelf, isResource, isRemote } = payload;
-  return {
-    id,
-    caller,
-    arguments: payload.original,
-    tool,
-    serverId,
-    site,
-    identity,
-    conversation,
-    warning,
-    shelf,
-    isResource,
-    isRemote,
-  };
+  return { ...aboutCall(payload), id, caller, arguments: payload.original };
 }
 
 export const columnsOf = ({ time, by = '', isLimited }: Question['judged']) => ({

@@ -28,13 +28,7 @@ function answerChanges(
   status: 'accepted' | 'refused',
   apply: (db: Database, row: PinRow, by: string, except: string[]) => Promise<void>,
 ) {
-  return (
-    store: Store,
-    server: string,
-    digests: string[],
-    by: string,
-    except: string[] = [],
-  ): Promise<number> =>
+  return (store: Store, server: string, digests: string[], by: string, except: string[] = []) =>
     store.change(async (db) => {
       const rows = offeredIn(await rowsOfChangedTools(db)).filter(
         (row) => nameOn(row.server) === server && digests.includes(row.digest),
