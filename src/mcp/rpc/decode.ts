@@ -106,12 +106,8 @@ export class MessageBuffer {
   }
 }
 
-export function readBody(body: NodeJS.ReadableStream): Promise<string | Unreadable> {
+export async function readBody(body: AsyncIterable<Buffer>): Promise<string | Unreadable> {
   const buffer = new MessageBuffer();
-  return new Promise((resolve, reject) => {
-    body
-      .on('data', (chunk: Buffer) => buffer.add(chunk))
-      .on('end', () => resolve(buffer.take()))
-      .on('error', reject);
-  });
+  for await (const chunk of body) buffer.add(chunk);
+  return buffer.take();
 }
