@@ -2,15 +2,22 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PROGRAM } from '../../base/about.js';
 import { clock } from '../../base/time.js';
 import type { Store } from '../../store/store.js';
+import type { Database } from '../../store/tables.js';
 import type { Credentials } from './http-client.js';
 import type { SignIn } from './sign-in.js';
 
 const LEASE_MS = 30_000;
 
+const keyOf = (url: string) => new URL(url).href;
+
+const readRow = (db: Database, url: string) =>
+  db.selectFrom('sign_ins').selectAll().where('url', '=', keyOf(url)).executeTakeFirst();
+
+const updateRow = (db: Database, url: string, values: { state?: string; locked_until?: number }) =>
+  db.updateTable('sign_ins').set(values).where('url', '=', keyOf(url)).execute();
+
 export async function loadSignIn(store: Store, url: string): Promise<SignIn | undefined> {
-  const row = await store.read((db) =>
-    db.selectFrom('sign_ins').select('state').where('url', '=', new URL(url).href).executeTakeFirst(),
-  );
+  const row = await store.read((db) => readRow(db, url));
   return row && JSON.parse(row.state);
 }
 
@@ -19,7 +26,7 @@ export async function saveSignIn(store: Store, url: string, signIn: SignIn): Pro
   await store.write((db) =>
     db
       .insertInto('sign_ins')
-      .values({ url: new URL(url).href, ...values })
+      .values({ url: keyOf(url), ...values })
       .onConflict((conflict) => conflict.column('url').doUpdateSet(values))
       .execute(),
   );
@@ -27,7 +34,7 @@ export async function saveSignIn(store: Store, url: string, signIn: SignIn): Pro
 
 export async function deleteSignIn(store: Store, url: string): Promise<boolean> {
   const rows = await store.write((db) =>
-    db.deleteFrom('sign_ins').where('url', '=', new URL(url).href).returning('url').execute(),
+    db.deleteFrom('sign_ins').where('url', '=', keyOf(url)).returning('url').execute(),
   );
   await store.scrub().catch(() => {});
   return rows.length > 0;
@@ -35,19 +42,14 @@ export async function deleteSignIn(store: Store, url: string): Promise<boolean> 
 
 /** A refresh token may be good for one use, so one process renews while the others wait for its result. */
 async function renew(store: Store, url: string, rejected: string): Promise<string | undefined> {
-  const key = new URL(url).href;
   for (;;) {
     const turn = await store.write(async (db) => {
-      const row = await db.selectFrom('sign_ins').selectAll().where('url', '=', key).executeTakeFirst();
+      const row = await readRow(db, url);
       const signIn: SignIn | undefined = row && JSON.parse(row.state);
       if (!row || !signIn?.tokens || signIn.tokens.access_token !== rejected)
         return { token: signIn?.tokens?.access_token };
       if (row.locked_until > clock.now()) return 'wait';
-      await db
-        .updateTable('sign_ins')
-        .set({ locked_until: clock.now() + LEASE_MS })
-        .where('url', '=', key)
-        .execute();
+      await updateRow(db, url, { locked_until: clock.now() + LEASE_MS });
       return { signIn };
     });
     if (turn === 'wait') await sleep(100);
@@ -57,13 +59,7 @@ async function renew(store: Store, url: string, rejected: string): Promise<strin
       const { refresh } = await import('./oauth.js');
       const renewed = await refresh(url, signIn, AbortSignal.timeout(LEASE_MS / 2)).finally(() =>
         // An update, so that a logout in the meantime stands.
-        store.write((db) =>
-          db
-            .updateTable('sign_ins')
-            .set({ state: JSON.stringify(signIn), locked_until: 0 })
-            .where('url', '=', key)
-            .execute(),
-        ),
+        store.write((db) => updateRow(db, url, { state: JSON.stringify(signIn), locked_until: 0 })),
       );
       return renewed ? signIn.tokens?.access_token : undefined;
     }
@@ -72,13 +68,12 @@ async function renew(store: Store, url: string, rejected: string): Promise<strin
 
 async function widen(store: Store, url: string, challenge: string): Promise<void> {
   const { widerScope } = await import('./oauth.js');
-  const key = new URL(url).href;
   await store.write(async (db) => {
-    const row = await db.selectFrom('sign_ins').select('state').where('url', '=', key).executeTakeFirst();
+    const row = await readRow(db, url);
     if (!row) return;
     const signIn: SignIn = JSON.parse(row.state);
     const state = JSON.stringify({ ...signIn, scope: widerScope(signIn, challenge) });
-    await db.updateTable('sign_ins').set({ state }).where('url', '=', key).execute();
+    await updateRow(db, url, { state });
   });
 }
 
