@@ -32,12 +32,12 @@ export async function dial({
   const first = protocol === 'auto' ? (known ?? client.era) : protocol;
   const attempt = async (
     open: (events: LinkEvents) => Link,
-    era: Era,
-    fixed: boolean,
+    legacyOnly = false,
   ): Promise<[Connection, Greeting]> => {
+    const era = legacyOnly ? 'legacy' : first;
     const connection = connect(open);
     try {
-      return [connection, await greet(connection, client, era, fixed)];
+      return [connection, await greet(connection, client, era, legacyOnly || protocol !== 'auto')];
     } catch (error) {
       connection.close();
       throw error;
@@ -46,24 +46,22 @@ export async function dial({
 
   if ('command' in target) {
     const open = (events: LinkEvents) => stdioLink(target, events, (line) => log.info(line));
-    return attempt(open, first, protocol !== 'auto').catch((error) => {
+    return attempt(open).catch((error) => {
       // Some legacy servers exit when they are probed.
       const probed =
         protocol === 'auto' &&
         first === 'modern' &&
         error instanceof UpstreamError &&
         error.delivery === 'unknown';
-      return probed ? attempt(open, 'legacy', true) : Promise.reject(error);
+      return probed ? attempt(open, true) : Promise.reject(error);
     });
   }
 
   if ('server' in target) {
     const { linkTo } = await import('./in-process-link.js');
-    return attempt(linkTo(await target.server()), first, protocol !== 'auto');
+    return attempt(linkTo(await target.server()));
   }
 
   const { dialRemote } = await import('./dial-remote.js');
-  return dialRemote({ name: spec.name, target, store }, (open, legacyOnly) =>
-    legacyOnly ? attempt(open, 'legacy', true) : attempt(open, first, protocol !== 'auto'),
-  );
+  return dialRemote({ name: spec.name, target, store }, attempt);
 }
