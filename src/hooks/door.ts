@@ -1,6 +1,7 @@
 import type { Permit } from '../approval/gate.js';
 import { editNotice, refusalText } from '../approval/refusal.js';
 import type { Runtime } from '../approval/runtime.js';
+import { Conversation as Followed } from '../approval/stages/conversations/conversation.js';
 import { digest } from '../base/json/digest.js';
 import { type JsonObject, stringify } from '../base/json/values.js';
 import { maskSecrets } from '../base/text/secrets.js';
@@ -12,10 +13,9 @@ import type { HookClient, HookEvent, OwnChecks, Reply, ToolEvent } from '../clie
 import { appendEntry } from '../store/audit/chain.js';
 import { callFor, withWarning } from './call.js';
 import type { Deadline } from './deadline.js';
-import { joinParent, noteModelsPrompt } from './notes.js';
+import { isModelsPrompt, joinParent, noteModelsPrompt } from './notes.js';
 import { noticeOf, REPEAT_NOW, surfaceIfUnseen } from './notice.js';
 import { type Conversation, noteProject } from './project.js';
-import { onPrompt } from './prompt.js';
 import { keepRunning, markUnanswered, permitOf, runningAbout, takeRunning } from './running.js';
 import { vouchesFor } from './vouch.js';
 
@@ -55,10 +55,18 @@ export class Door {
       const calls = await runningAbout(this.runtime.store, who, this.#subjectsOf(event.tool));
       return calls.length > 0 && calls.every(({ isVouchedFor }) => isVouchedFor) ? JUDGED : NOTHING;
     }
-    // What the user has not typed can come while the client's prompt is still open.
-    if (event.text) await this.#closeUnanswered(who);
-    await onPrompt(this.runtime, { ...who, project: event.workspace ?? event.cwd }, event.text);
+    await this.#notePrompt(who, event);
     return NOTHING;
+  }
+
+  async #notePrompt(who: Conversation, { text, workspace, cwd }: At<'prompt'>): Promise<void> {
+    const { store, facts } = this.runtime;
+    // What the user has not typed can come while the client's prompt is still open.
+    if (text) await this.#closeUnanswered(who);
+    await noteProject(store, who, workspace ?? cwd);
+    if (!this.runtime.config.policy.followsConversations) return;
+    if (!(await isModelsPrompt(store, who.caller, text)))
+      await new Followed(facts.conversations, who).notePrompt(text);
   }
 
   #subjectsOf(tool: ToolEvent): string[] {
