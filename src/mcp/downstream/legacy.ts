@@ -105,7 +105,7 @@ export class LegacyFront {
   #ask(
     method: string,
     params: JsonObject | undefined,
-    signal?: AbortSignal,
+    signal: AbortSignal,
     outlet?: Outlet,
   ): Promise<JsonObject> {
     const id = this.#nextId++;
@@ -118,11 +118,11 @@ export class LegacyFront {
         );
         reject(rpcError('internal', 'The question was withdrawn.'));
       };
-      if (signal?.aborted) return reject(signal.reason);
-      signal?.addEventListener('abort', withdraw, { once: true });
+      if (signal.aborted) return reject(signal.reason);
+      signal.addEventListener('abort', withdraw, { once: true });
       this.#asked.set(keyOfId(id), ({ result, error }) => {
         this.#asked.delete(keyOfId(id));
-        signal?.removeEventListener('abort', withdraw);
+        signal.removeEventListener('abort', withdraw);
         if (error) reject(new RpcError(error));
         else resolve(result ?? {});
       });

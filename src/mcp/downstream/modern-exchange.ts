@@ -76,9 +76,9 @@ export class ModernExchange implements Exchange {
     this.#leg.end({ resultType: 'input_required', inputRequests, requestState: this.suspend(this) });
   }
 
-  ask(method: string, params: JsonObject | undefined, signal?: AbortSignal): Promise<JsonObject> {
+  ask(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject> {
     const key = `question-${++this.#asked}`;
-    const stop = AbortSignal.any([this.signal, ...(signal ? [signal] : [])]);
+    const stop = AbortSignal.any([this.signal, signal]);
     return new Promise((resolve, reject) => {
       const settle = (answer?: JsonObject) => {
         this.#questions.delete(key);

@@ -27,5 +27,5 @@ export interface Exchange {
   progress(params: JsonObject): void;
   /** Reports that the call is still held. */
   stillWaiting(message: string): void;
-  ask(method: string, params: JsonObject | undefined, signal?: AbortSignal): Promise<JsonObject>;
+  ask(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject>;
 }
