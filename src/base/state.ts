@@ -12,7 +12,8 @@ export function stateFolder(): string {
   return path.resolve(expandHome(process.env[HOME_VARIABLE] || path.join(homedir(), '.mcp-approval-proxy')));
 }
 
-export function ensureStateFolder(folder = stateFolder()): string {
+export function ensureStateFolder(): string {
+  const folder = stateFolder();
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const { mode, uid } = statSync(folder);

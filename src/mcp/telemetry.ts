@@ -1,4 +1,4 @@
-import type { Span, Tracer } from '@opentelemetry/api';
+import type { Span } from '@opentelemetry/api';
 import type { Counter, Histogram, Registry } from 'prom-client';
 import type { Passage } from '../approval/tools/registry.js';
 import { PROGRAM, VERSION } from '../base/about.js';
@@ -27,7 +27,6 @@ export class Telemetry {
   readonly #sessions = new Set<{ upstreams: Upstream[] }>();
   readonly #spans = new Map<string, Span>();
   #metrics?: Metrics;
-  #tracer?: Tracer;
 
   constructor(private readonly requests: Requests) {}
 
@@ -99,7 +98,7 @@ export class Telemetry {
     run: () => Promise<Passed>,
   ): Promise<Passed> {
     const { context, SpanKind, SpanStatusCode, trace } = await import('@opentelemetry/api');
-    this.#tracer ??= trace.getTracer(PROGRAM, VERSION);
+    const tracer = trace.getTracer(PROGRAM, VERSION);
     const [, traceId, spanId = '', flags = ''] = TRACEPARENT.exec(String(metaOf(params).traceparent)) ?? [];
     const parent = traceId
       ? trace.setSpanContext(context.active(), {
@@ -114,7 +113,7 @@ export class Telemetry {
       'gen_ai.tool.name': tool.name,
       'mcp.approval.server': tool.server,
     };
-    return this.#tracer.startActiveSpan(
+    return tracer.startActiveSpan(
       `tools/call ${tool.name}`,
       { kind: SpanKind.SERVER, attributes },
       parent,

@@ -90,12 +90,10 @@ export function cloneJson<T>(value: T): T {
 /** A program's value as JSON, for the rules to judge. */
 export function jsonFormOf(value: unknown): unknown {
   const plain = (_key: string, item: unknown) => {
-    if (typeof item === 'bigint') return numberFrom(String(item));
-    return item instanceof Set ? [...item] : item instanceof Map ? Object.fromEntries(item) : item;
-  };
-  const exact = (key: string, item: unknown) => {
-    const made = plain(key, item);
+    if (item instanceof Set) return [...item];
+    if (item instanceof Map) return Object.fromEntries(item);
+    const made = typeof item === 'bigint' ? numberFrom(String(item)) : item;
     return made instanceof ExactNumber ? made.toJSON() : made;
   };
-  return parseStored(stringify(value, undefined, exact));
+  return parseStored(stringify(value, undefined, plain));
 }

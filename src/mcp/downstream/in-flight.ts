@@ -6,10 +6,6 @@ export class InFlight {
   readonly #controllers = new Map<string, AbortController>();
   #onIdle: (() => void)[] = [];
 
-  get size(): number {
-    return this.#controllers.size;
-  }
-
   /** Resolves to the reply, or to nothing for a request that was cancelled. */
   async run(id: Id, work: (signal: AbortSignal) => Promise<JsonObject>): Promise<Message | undefined> {
     const key = keyOfId(id);
@@ -24,7 +20,7 @@ export class InFlight {
       reply = failure(id, error);
     }
     if (this.#controllers.get(key) === controller) this.#controllers.delete(key);
-    if (this.size === 0) for (const resolve of this.#onIdle.splice(0)) resolve();
+    if (this.#controllers.size === 0) for (const resolve of this.#onIdle.splice(0)) resolve();
     return controller.signal.aborted ? undefined : reply;
   }
 
@@ -38,6 +34,6 @@ export class InFlight {
   }
 
   async idle(): Promise<void> {
-    if (this.size > 0) await new Promise<void>((resolve) => this.#onIdle.push(resolve));
+    if (this.#controllers.size > 0) await new Promise<void>((resolve) => this.#onIdle.push(resolve));
   }
 }
