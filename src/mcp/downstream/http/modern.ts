@@ -50,12 +50,9 @@ export class ModernEndpoint {
     const key = stringify([peer.caller, client.info, client.capabilities]);
     const front =
       this.pool.get(key) ?? this.pool.add(key, () => new ModernFront(this.runtime, peer, client, true));
-    const release = this.pool.use(key);
+    response.on('close', this.pool.use(key));
     const gone = new AbortController();
-    response.on('close', () => {
-      release();
-      if (!response.writableEnded) gone.abort('The client has gone.');
-    });
+    reply.dropped.then(() => gone.abort('The client has gone.'));
     const answer = await front
       .handle(message, client, { params, outlet: reply, signal: gone.signal }, request.headers)
       .then(
