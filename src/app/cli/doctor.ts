@@ -1,6 +1,7 @@
 import { plural, shorten, visibleLine } from '../../base/text/visible.js';
 import type { ServerSpec } from '../../call/server.js';
 import { clientNamed } from '../../clients/files/clients.js';
+import type { Store } from '../../store/store.js';
 import type { Config } from '../config/load.js';
 import { warningsOf } from '../setup/config-warnings.js';
 import { examineChannels } from '../setup/doctor/channels.js';
@@ -14,16 +15,13 @@ import { examineServers } from '../setup/doctor/servers.js';
 import { reportOnServer } from '../setup/doctor/tool-report.js';
 import { type Inspection, inspect } from '../setup/inspect.js';
 import { type CommonOptions, configFor, withStore } from './context.js';
-import { isInteractive, paint, print, printJson, printTable } from './output.js';
+import { isInteractive, localTime, paint, print, printJson, printTable } from './output.js';
 
-async function inspectAll(config: Config, specs: ServerSpec[], quiet: boolean): Promise<Inspection[]> {
+async function inspectAll(store: Store, specs: ServerSpec[], quiet: boolean): Promise<Inspection[]> {
   const progress =
     quiet || specs.length === 0 ? undefined : (await import('@clack/prompts')).spinner({ withGuide: false });
   progress?.start(`Starting ${plural(specs.length, 'server')}`);
-  return withStore(config, async (store) => {
-    await store.ready();
-    return Promise.all(specs.map((spec) => inspect(spec, store)));
-  }).finally(() => progress?.clear());
+  return Promise.all(specs.map((spec) => inspect(spec, store))).finally(() => progress?.clear());
 }
 
 function printServers(servers: ReturnType<typeof reportOnServer>[]): void {
@@ -48,7 +46,7 @@ function printServers(servers: ReturnType<typeof reportOnServer>[]): void {
 function printHooks(hooks: HookReport[]): void {
   for (const { client, installed, guarded, lastRan, unseen } of hooks) {
     const title = paint('bold', clientNamed(client).title);
-    const ran = lastRan ? `last ran ${new Date(lastRan).toLocaleString('sv')}` : 'has not run yet';
+    const ran = lastRan ? `last ran ${localTime(lastRan)}` : 'has not run yet';
     print(
       installed
         ? `${title}: its own tools ${guarded ? 'are' : 'may not be'} guarded. The hook ${ran}.\n  Not seen by it: ${unseen}`
@@ -57,20 +55,20 @@ function printHooks(hooks: HookReport[]): void {
   }
 }
 
-export async function doctor(options: CommonOptions): Promise<void> {
-  const config = await configFor(options, true);
+async function examine(store: Store, config: Config, options: CommonOptions): Promise<void> {
+  await store.ready();
   const clients = await examineClients(config);
   const specs = [...new Map([...config.servers, ...clients.wrapped].map((spec) => [spec.id, spec])).values()];
-  const inspections = await inspectAll(config, specs, options.json || !isInteractive());
-  const { hooks, problems: hookProblems } = await withStore(config, (store) => examineHooks(config, store));
+  const inspections = await inspectAll(store, specs, options.json || !isInteractive());
+  const { hooks, problems: hookProblems } = await examineHooks(config, store);
   const problems: Problem[] = [
     ...examineServers(config, inspections, clients.wrapped),
     ...clients.problems,
     ...hookProblems,
     ...(await examineMachine(config)),
-    ...(await withStore(config, (store) => examineChannels(config, store))),
+    ...(await examineChannels(config, store)),
     ...(await examineRules(config, inspections, hooks)),
-    ...(await withStore(config, (store) => examineLearned(config, store))),
+    ...(await examineLearned(config, store)),
     ...warningsOf(config).map((message): Problem => ({ level: 'warning', message })),
   ];
   const servers = inspections.map((inspection) => reportOnServer(config, inspection));
@@ -87,4 +85,8 @@ export async function doctor(options: CommonOptions): Promise<void> {
     );
   }
   print(`\n${plural(errors, 'error')}, ${plural(problems.length - errors, 'warning')}.`);
+}
+
+export async function doctor(options: CommonOptions): Promise<void> {
+  await withStore(await configFor(options, true), (store, config) => examine(store, config, options));
 }
