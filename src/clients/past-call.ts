@@ -36,10 +36,3 @@ export function named(client: string, name: string): Pick<PastCall, 'server' | '
   const [, server = client, tool = name] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
   return { server, tool };
 }
-
-/** What a transcript has said so far. */
-export interface Reading {
-  calls: Map<unknown, PastCall>;
-  project?: string;
-  cwd?: string;
-}

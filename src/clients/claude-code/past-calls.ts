@@ -1,7 +1,7 @@
 import { asList, asObject, type JsonObject } from '../../base/json/values.js';
-import { named, type PastCall, type Reading } from '../past-call.js';
+import { named, type PastCall } from '../past-call.js';
 
-function read(line: JsonObject, { calls }: Reading, made: Partial<PastCall>): void {
+function read(line: JsonObject, calls: Map<unknown, PastCall>, made: Partial<PastCall>): void {
   for (const block of asList(asObject(line.message).content).map(asObject)) {
     if (block.type === 'tool_use')
       calls.set(block.id, {

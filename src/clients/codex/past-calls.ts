@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject } from '../../base/json/values.js';
-import { named, objectIn, type PastCall, type Reading } from '../past-call.js';
+import { named, objectIn, type PastCall } from '../past-call.js';
 
-function read(line: JsonObject, { calls }: Reading, made: Partial<PastCall>): void {
+function read(line: JsonObject, calls: Map<unknown, PastCall>, made: Partial<PastCall>): void {
   const { type, name, call_id, input, output, arguments: json } = asObject(line.payload);
   const call = calls.get(call_id);
   if (call && /rejected by user|aborted by user/i.test(String(output).slice(0, 300))) call.refused = true;
