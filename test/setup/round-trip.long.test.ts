@@ -64,7 +64,7 @@ test.each(CLIENTS)('any file of $name is wrapped validly, and comes back byte fo
     return planUnwrap(client, { file })[0].after;
   };
   const retouched = (text) =>
-    client.format === 'json' ? text.replace('dark', 'light') : text.replace(/^\uFEFF?/, '$&model = "new"\n');
+    client.format !== 'toml' ? text.replace('dark', 'light') : text.replace(/^\uFEFF?/, '$&model = "new"\n');
 
   fc.assert(
     fc.property(

@@ -1,10 +1,9 @@
 import path from 'node:path';
 import { asObject } from '../../base/json/values.js';
-import { json, type McpClient, timeoutInMs, within } from '../files/mcp-client.js';
+import { type McpClient, timeoutInMs, within } from '../files/mcp-client.js';
 import { home, movedBy } from '../files/places.js';
 
 export const CLAUDE_CODE_FILES: McpClient = {
-  ...json,
   name: 'claude-code',
   title: 'Claude Code',
   files: () => within([movedBy('CLAUDE_CONFIG_DIR', home())], '.claude.json'),

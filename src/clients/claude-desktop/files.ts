@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { json, type McpClient, within } from '../files/mcp-client.js';
+import { type McpClient, within } from '../files/mcp-client.js';
 import { appData, home, pathsInFolder } from '../files/places.js';
 
 /** Claude Desktop from the Microsoft Store keeps its files in a package folder. */
@@ -10,7 +10,6 @@ const storeFolders = () =>
   );
 
 export const CLAUDE_DESKTOP_FILES: McpClient = {
-  ...json,
   name: 'claude-desktop',
   title: 'Claude Desktop',
   files: () => within([appData('Claude'), ...storeFolders()], 'claude_desktop_config.json'),

@@ -1,8 +1,7 @@
-import { json, type McpClient, timeoutInMs, within } from '../files/mcp-client.js';
+import { type McpClient, timeoutInMs, within } from '../files/mcp-client.js';
 import { home, movedBy } from '../files/places.js';
 
 export const COPILOT_FILES: McpClient = {
-  ...json,
   name: 'copilot',
   title: 'Copilot CLI',
   files: () => within([movedBy('COPILOT_HOME', home('.copilot'))], 'mcp-config.json'),

@@ -1,8 +1,7 @@
-import { json, type McpClient } from '../files/mcp-client.js';
+import type { McpClient } from '../files/mcp-client.js';
 import { home } from '../files/places.js';
 
 export const CURSOR_FILES: McpClient = {
-  ...json,
   name: 'cursor',
   title: 'Cursor',
   files: () => [home('.cursor', 'mcp.json')],

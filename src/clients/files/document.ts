@@ -6,6 +6,7 @@ import { sameJson } from '../../base/json/digest.js';
 import { parseJsonc } from '../../base/json/jsonc.js';
 import { asObject, isObject, type JsonObject, omit } from '../../base/json/values.js';
 import type { ClientFile } from './clients.js';
+import { under } from './mcp-client.js';
 
 export interface ClientEntry {
   name: string;
@@ -25,7 +26,7 @@ export interface Change {
 }
 
 export function meaningOf({ client, file }: ClientFile, text: string): JsonObject {
-  if (client.format === 'json') return asObject(parseJsonc(text, file).value);
+  if (client.format !== 'toml') return asObject(parseJsonc(text, file).value);
   try {
     return parseToml(text);
   } catch (error) {
@@ -37,7 +38,7 @@ const at = (root: unknown, path: string[]) =>
   path.reduce<JsonObject>((node, key) => asObject(node[key]), asObject(root));
 
 export function entriesIn(source: ClientFile, text: string): ClientEntry[] {
-  const { lists, dialect, patience } = source.client;
+  const { lists = under('mcpServers'), dialect, patience } = source.client;
   const root = meaningOf(source, text);
   return lists(root).flatMap((path) =>
     Object.entries(at(root, path)).flatMap(([name, written]) => {
@@ -61,9 +62,9 @@ export function withEntries(source: ClientFile, text: string, changes: Change[])
   for (const { path, value } of changes) {
     const wanted = withValue(meaning, path, value && (client.dialect?.write(value) ?? value));
     edited =
-      client.format === 'json'
-        ? setJson(edited, file, [], meaning, wanted)
-        : setToml(edited, [], meaning, wanted);
+      client.format === 'toml'
+        ? setToml(edited, [], meaning, wanted)
+        : setJson(edited, file, [], meaning, wanted);
     meaning = wanted;
   }
   if (!sameJson(meaningOf(source, edited), meaning))

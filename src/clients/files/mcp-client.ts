@@ -16,11 +16,12 @@ export interface McpClient {
   files(): string[];
   /** What it reads in a project. */
   projectFiles?: string[];
-  /** Where a file holds its servers. */
-  lists(root: JsonObject): string[][];
+  /** Where a file holds its servers, if not under `mcpServers`. */
+  lists?(root: JsonObject): string[][];
   /** Where the user's own file holds servers that stand in for a project's. */
   privateList?(project: string): string[];
-  format: 'json' | 'toml';
+  /** JSON unless set. */
+  format?: 'toml';
   dialect?: Dialect;
   /** Safely under the time after which it gives up on a call. */
   holdSeconds: number;
@@ -42,5 +43,3 @@ export const timeoutInMs = ({ timeout }: JsonObject) => fromMs(timeout);
 export const under = (key: string) => () => [[key]];
 export const within = (folders: string[], ...names: string[]) =>
   folders.flatMap((folder) => names.map((name) => path.join(folder, name)));
-
-export const json = { format: 'json', lists: under('mcpServers') } as const;

@@ -1,8 +1,7 @@
-import { json, type McpClient, timeoutInMs, within } from '../files/mcp-client.js';
+import { type McpClient, timeoutInMs, within } from '../files/mcp-client.js';
 import { home, movedBy } from '../files/places.js';
 
 export const GEMINI_FILES: McpClient = {
-  ...json,
   name: 'gemini',
   title: 'Gemini CLI',
   files: () => within([movedBy('GEMINI_CLI_HOME', home())], '.gemini/settings.json'),

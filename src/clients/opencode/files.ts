@@ -1,6 +1,6 @@
 import { asList, asObject, omit } from '../../base/json/values.js';
 import type { Dialect } from '../files/mcp-client.js';
-import { fromMs, json, type McpClient, within } from '../files/mcp-client.js';
+import { fromMs, type McpClient, within } from '../files/mcp-client.js';
 import { home, movedBy, xdg } from '../files/places.js';
 
 const DIALECT: Dialect = {
@@ -23,7 +23,6 @@ const DIALECT: Dialect = {
 const NAMES = ['opencode.json', 'opencode.jsonc'];
 
 export const OPENCODE_FILES: McpClient = {
-  ...json,
   name: 'opencode',
   title: 'opencode',
   // Version 2 keeps them a level further down.

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { json, type McpClient, under, within } from '../files/mcp-client.js';
+import { type McpClient, under, within } from '../files/mcp-client.js';
 import { appData, home, pathsInFolder } from '../files/places.js';
 
 const codeFolders = () =>
@@ -9,7 +9,6 @@ const codeFolders = () =>
   ].flatMap((user) => [user, ...pathsInFolder(path.join(user, 'profiles'))]);
 
 export const VSCODE_FILES: McpClient = {
-  ...json,
   name: 'vscode',
   title: 'VS Code',
   lists: under('servers'),

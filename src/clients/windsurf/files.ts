@@ -1,8 +1,7 @@
-import { json, type McpClient } from '../files/mcp-client.js';
+import type { McpClient } from '../files/mcp-client.js';
 import { home } from '../files/places.js';
 
 export const WINDSURF_FILES: McpClient = {
-  ...json,
   name: 'windsurf',
   title: 'Windsurf',
   files: () => [home('.codeium', 'windsurf', 'mcp_config.json')],

@@ -1,8 +1,7 @@
-import { fromMs, json, type McpClient, seconds, under, within } from '../files/mcp-client.js';
+import { fromMs, type McpClient, seconds, under, within } from '../files/mcp-client.js';
 import { appData, xdg } from '../files/places.js';
 
 export const ZED_FILES: McpClient = {
-  ...json,
   name: 'zed',
   title: 'Zed',
   lists: under('context_servers'),
