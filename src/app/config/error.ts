@@ -1,4 +1,4 @@
-import { UsageError } from '../../base/errors.js';
+import { messageOf, UsageError, UserError } from '../../base/errors.js';
 import type { Path, Source } from '../../base/json/jsonc.js';
 
 export function configError(source: Source, path: Path, cause: string, hint?: string): UsageError {
@@ -11,3 +11,7 @@ export function configError(source: Source, path: Path, cause: string, hint?: st
     hint,
   );
 }
+
+/** What was thrown over a value of the config, with the value's place. */
+export const placed = (source: Source, path: Path, error: unknown) =>
+  configError(source, path, messageOf(error), error instanceof UserError ? error.hint : undefined);

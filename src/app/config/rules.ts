@@ -1,5 +1,5 @@
 import type { ApprovalStrategy, Rule } from '../../approval/strategy.js';
-import { messageOf, UsageError, UserError } from '../../base/errors.js';
+import { UsageError } from '../../base/errors.js';
 import type { Source } from '../../base/json/jsonc.js';
 import { asList, mapValues, stringify } from '../../base/json/values.js';
 import { expand } from '../../base/variables.js';
@@ -10,7 +10,7 @@ import { Policy } from '../../policy/policy.js';
 import { PolicyRule } from '../../policy/policy-rule.js';
 import { PRESETS } from '../../policy/presets/index.js';
 import type { Conditions } from '../../policy/rule.js';
-import { configError } from './error.js';
+import { configError, placed } from './error.js';
 import type { ConfigFile } from './schema.js';
 import type { Strategies } from './strategies.js';
 
@@ -79,12 +79,7 @@ export async function policyOf(
   { source, folder, servers, strategies, isProven }: Setting,
 ): Promise<Policy<ApprovalStrategy>> {
   const inWhen = (index: number, error: unknown) =>
-    configError(
-      source,
-      ['rules', index, file.rules?.[index]?.when ? 'when' : 'does'],
-      messageOf(error),
-      error instanceof UserError ? error.hint : undefined,
-    );
+    placed(source, ['rules', index, file.rules?.[index]?.when ? 'when' : 'does'], error);
   const rules = (file.rules ?? []).map(({ via, when, does, ...rule }, index): Rule => {
     const strategy = via === undefined ? undefined : strategies.named(via, ['rules', index, 'via']);
     try {

@@ -6,11 +6,10 @@ import { TerminalApproval } from '../../approval/strategies/terminal.js';
 import { WebApproval } from '../../approval/strategies/web.js';
 import { WebhookApproval } from '../../approval/strategies/webhook.js';
 import type { ApprovalStrategy } from '../../approval/strategy.js';
-import { messageOf, UserError } from '../../base/errors.js';
 import type { Path, Source } from '../../base/json/jsonc.js';
 import { didYouMean } from '../../base/text/nearest.js';
 import { expandAll } from '../../base/variables.js';
-import { configError } from './error.js';
+import { configError, placed } from './error.js';
 import type { StrategyEntry } from './schema.js';
 
 const WITHOUT_OPTIONS = ['elicitation', 'web', 'terminal', 'deny'] as const;
@@ -96,12 +95,7 @@ export class Strategies {
     try {
       return create(expandAll(entry), escalateTo);
     } catch (error) {
-      throw configError(
-        this.source,
-        path,
-        messageOf(error),
-        error instanceof UserError ? error.hint : undefined,
-      );
+      throw placed(this.source, path, error);
     }
   }
 }
