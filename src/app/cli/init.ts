@@ -3,7 +3,7 @@ import path from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { CONFIG_NAME, chooseConfig, ensureStateFolder } from '../../base/state.js';
 import { plural } from '../../base/text/visible.js';
-import type { ServerSpec } from '../../call/server.js';
+import type { ClientEntry } from '../../clients/files/document.js';
 import { runsProxy } from '../../clients/files/entry.js';
 import type { PresetName } from '../../policy/presets/index.js';
 import { loadConfig } from '../config/load.js';
@@ -31,12 +31,12 @@ const describe = (preset: PresetName) => `The preset "${preset}" ${PRESET_WORDS[
 async function createConfig(
   file: string,
   named: PresetName | undefined,
-  servers: ServerSpec[],
+  entries: ClientEntry[],
   ask: boolean,
 ) {
   const preset = named ?? (ask ? await askForPreset('coding') : undefined);
   // A preset already knows which tools of a well-known server only read.
-  const unknown = servers.filter(({ site }) => !(preset && site.known));
+  const unknown = entries.map((entry) => specOf(entry)).filter(({ site }) => !(preset && site.known));
   const unique = [...new Map(unknown.map((spec) => [spec.name, spec])).values()];
   const allowed = ask && unique.length > 0 ? await offerReadOnlyTools(unique) : [];
   writeStarter(file, allowed, preset);
@@ -53,15 +53,15 @@ async function createConfig(
 
 /**
  * Leaves a config at `file`, with the preset that `--preset` names or that the person picks on a terminal.
- * One that exists is changed in no other way. A new one may also allow read-only tools of `servers`.
+ * One that exists is changed in no other way. A new one may also allow read-only tools of `entries`.
  */
 export async function offerPreset(
   file: string,
   options: SetUpOptions,
-  servers: ServerSpec[] = [],
+  entries: ClientEntry[],
 ): Promise<void> {
   const ask = isInteractive() && !options.yes;
-  if (!existsSync(file)) return createConfig(file, options.preset, servers, ask);
+  if (!existsSync(file)) return createConfig(file, options.preset, entries, ask);
   const current = (await loadConfig(file)).written.preset;
   const preset = options.preset ?? current ?? (ask ? await askForPreset(undefined) : undefined);
   if (!preset)
@@ -81,10 +81,6 @@ export async function init(options: SetUpOptions): Promise<void> {
   const startable = surveyClients()
     .flatMap(({ project, entries }) => (project ? [] : entries))
     .filter((entry) => stateOf(entry) !== 'disabled' && !runsProxy(entry.value) && !obstacleIn(entry.value));
-  await offerPreset(
-    file,
-    options,
-    startable.map((entry) => specOf(entry)),
-  );
+  await offerPreset(file, options, startable);
   print('Next: "wrap CLIENT" starts a client\'s servers through the proxy.');
 }

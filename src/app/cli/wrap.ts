@@ -21,7 +21,7 @@ import {
   planUnwrap,
   planWrap,
 } from '../setup/plan.js';
-import { specOf, stateOf, surveyClients } from '../setup/survey.js';
+import { stateOf, surveyClients } from '../setup/survey.js';
 import { obstacleIn } from '../setup/wrapping.js';
 import { offerPreset, ownConfigFile, type SetUpOptions } from './init.js';
 import { choose } from './offers.js';
@@ -134,12 +134,7 @@ export async function wrap(name: string | undefined, options: WrapOptions): Prom
   const plans = options.hooks ? withHooks(client, servers, launcher) : servers;
   const changed = plans.flatMap((one) => one.changed);
   const agreed = await confirmPlans(plans, options);
-  if (agreed || (options.preset && !options.dryRun))
-    await offerPreset(
-      launcher.config,
-      options,
-      changed.map((entry) => specOf(entry)),
-    );
+  if (agreed || (options.preset && !options.dryRun)) await offerPreset(launcher.config, options, changed);
   if (agreed) {
     await writePlans(client, plans);
     for (const { name: odd } of changed.filter((entry) => entry.name !== usableName(entry.name)))
