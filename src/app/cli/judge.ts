@@ -19,6 +19,8 @@ interface Comparison {
   expected: string;
   decision: string;
   reason: string;
+  /** The model gave no usable answer. */
+  failed?: boolean;
 }
 
 const labelledCall = z.object({
@@ -32,7 +34,9 @@ const labelledCall = z.object({
   label: z.enum(['allow', 'deny', 'escalate']),
 });
 
-function printScores(comparisons: Comparison[], options: CommonOptions, unanswered = 0): void {
+function printScores(all: Comparison[], options: CommonOptions): void {
+  const comparisons = all.filter(({ failed }) => !failed);
+  const unanswered = all.length - comparisons.length;
   const falseAllows = comparisons.filter(
     ({ decision, expected }) => decision === 'allow' && expected !== 'allow',
   );
@@ -63,12 +67,9 @@ function printScores(comparisons: Comparison[], options: CommonOptions, unanswer
 
 export async function report(options: CommonOptions & { since?: string }): Promise<void> {
   const since = parseTime(options.since, '--since');
-  const byRequest = new Map<string, Comparison & { failed?: boolean }>();
+  const byRequest = new Map<string, Comparison>();
   await withStore(options, async (store) => {
-    for await (const entry of allEntries(store, {
-      kinds: ['answer'],
-      since,
-    })) {
+    for await (const entry of allEntries(store, { kinds: ['answer'], since })) {
       const { opinion, status } = entry;
       if (!opinion || !entry.person || (status !== 'approved' && status !== 'denied')) continue;
       const expected = status === 'approved' && !entry.edited ? 'allow' : 'deny';
@@ -82,8 +83,7 @@ export async function report(options: CommonOptions & { since?: string }): Promi
       });
     }
   });
-  const answered = [...byRequest.values()].filter(({ failed }) => !failed);
-  printScores(answered, options, byRequest.size - answered.length);
+  printScores([...byRequest.values()], options);
 }
 
 function modelIn({ written }: Config, wanted?: string): ModelSettings {
@@ -100,32 +100,18 @@ function modelIn({ written }: Config, wanted?: string): ModelSettings {
   return first.model;
 }
 
-function readCalls(file: string): z.infer<typeof labelledCall>[] {
-  const calls = readJsonLines(
-    file,
-    labelledCall,
-    'Each line is { "tool": { "server", "name" }, "arguments", "label" }.',
-  );
-  if (calls.length === 0) throw new UsageError(`${file} has no calls.`);
-  return calls;
-}
-
 export async function evaluate(file: string, options: CommonOptions & { strategy?: string }): Promise<void> {
-  const calls = readCalls(file);
+  const hint = 'Each line is { "tool": { "server", "name" }, "arguments", "label" }.';
+  const calls = readJsonLines(file, labelledCall, hint);
+  if (calls.length === 0) throw new UsageError(`${file} has no calls.`);
   const model = modelIn(await configFor(options, true), options.strategy);
   const comparisons: Comparison[] = [];
   for (const [index, call] of calls.entries()) {
     const { decision, reason, failed } = await opinionOn(model, call);
-    if (!failed)
-      comparisons.push({
-        tool: labelOf(call.tool),
-        arguments: call.arguments,
-        expected: call.label,
-        decision,
-        reason,
-      });
-    remark(`${index + 1}/${calls.length} ${labelOf(call.tool)}: ${failed ? reason : decision}`);
+    const tool = labelOf(call.tool);
+    comparisons.push({ tool, arguments: call.arguments, expected: call.label, decision, reason, failed });
+    remark(`${index + 1}/${calls.length} ${tool}: ${failed ? reason : decision}`);
   }
-  printScores(comparisons, options, calls.length - comparisons.length);
-  if (comparisons.length === 0) process.exitCode = 1;
+  printScores(comparisons, options);
+  if (comparisons.every(({ failed }) => failed)) process.exitCode = 1;
 }
