@@ -2,6 +2,7 @@ import type { ApprovalStrategy } from '../approval/strategy.js';
 import { toolsIn } from '../approval/tools/decorator.js';
 import { ToolRegistry } from '../approval/tools/registry.js';
 import { messageOf } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 import { createLog } from '../base/log.js';
 import { ensureStateFolder } from '../base/state.js';
 import { didYouMean } from '../base/text/nearest.js';
@@ -89,8 +90,7 @@ export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalP
     serving.add(settled);
     return settled;
   };
-  let closing: Promise<void> | undefined;
-  const close = async () => {
+  const close = lazy(async () => {
     if (stopReloading) stopReloading();
     runtime.beginDraining();
     inbox.close();
@@ -99,7 +99,7 @@ export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalP
     await runtime.recorder.flush();
     await runtime.requests.close();
     await store.close();
-  };
+  });
 
   const { gate } = runtime;
   const proxy: ApprovalProxy = {
@@ -116,10 +116,7 @@ export async function createProxy(options: ProxyOptions = {}): Promise<ApprovalP
       return { url };
     },
     connect: async (transport) => void track(serveTransport(runtime, peer, transport)),
-    close() {
-      closing ??= close();
-      return closing;
-    },
+    close,
   };
   return proxy;
 }
