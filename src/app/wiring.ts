@@ -50,12 +50,11 @@ export class Wiring implements Runtime {
   ) {
     setMaxListeners(0, this.draining);
     store.onReopen = (message) => this.#noteReopening(message);
-    const leases = new Leases(store);
-    this.leases = leases;
-    this.recorder = new AuditRecorder(store, log, leases, () => this.config.policy.descriptions);
+    this.leases = new Leases(store);
+    this.recorder = new AuditRecorder(store, log, this.leases, () => this.config.policy.descriptions);
     this.requests = new Requests(store);
     this.watcher = new Watcher(this.requests);
-    this.turns = new FileTurns(leases);
+    this.turns = new FileTurns(this.leases);
     this.facts = factsIn(store);
     this.notify = desktopNotifier(this);
     this.telemetry = new Telemetry(this.requests);

@@ -24,25 +24,14 @@ interface AuditOptions extends CommonOptions {
   limit?: string;
 }
 
-function lineOf({
-  time,
-  kind,
-  status,
-  caller,
-  server,
-  tool,
-  by,
-  durationMs,
-  reason,
-  arguments: args,
-}: Entry): string[] {
-  const details =
-    kind === 'outcome'
-      ? `${durationMs} ms`
-      : kind === 'admin'
-        ? reason
-        : `${shorten(stringify(args ?? {}), 70)} by ${by}`;
-  return [localTime(time), kind, status, caller, server && `${server}/${tool}`, details ?? ''];
+function detailsOf({ kind, durationMs, reason, arguments: args, by }: Entry): string {
+  if (kind === 'outcome') return `${durationMs} ms`;
+  return kind === 'admin' ? (reason ?? '') : `${shorten(stringify(args ?? {}), 70)} by ${by}`;
+}
+
+function lineOf(entry: Entry): string[] {
+  const { time, kind, status, caller, server, tool } = entry;
+  return [localTime(time), kind, status, caller, server && `${server}/${tool}`, detailsOf(entry)];
 }
 
 export function audit(options: AuditOptions): Promise<void> {

@@ -13,6 +13,8 @@ interface LoginOptions extends CommonOptions {
   browser: boolean;
 }
 
+const REGISTER_HINT = 'Register an app with the provider, and pass --client-id and --port.';
+
 function urlOf(server: string, { servers }: Config): string {
   if (/^https?:\/\//.test(server) && URL.canParse(server)) return server;
   const target = servers.find(({ name }) => name === server)?.target;
@@ -48,14 +50,9 @@ export function login(server: string, options: LoginOptions): Promise<void> {
       })
       .catch((error) => {
         const cause = messageOf(error);
-        if (error instanceof UserError && error.hint)
-          throw new UserError(`The sign-in failed: ${cause}`, error.hint);
-        throw new UserError(
-          `The sign-in failed: ${cause}`,
-          /registration/i.test(cause)
-            ? 'Register an app with the provider, and pass --client-id and --port.'
-            : undefined,
-        );
+        const own = error instanceof UserError ? error.hint : undefined;
+        const usual = /registration/i.test(cause) ? REGISTER_HINT : undefined;
+        throw new UserError(`The sign-in failed: ${cause}`, own || usual);
       });
     await saveSignIn(store, url, signIn);
     print('Signed in. Running proxies pick it up by themselves.');

@@ -1,7 +1,7 @@
 import { UserError } from '../../base/errors.js';
 import { plural, visibleLine } from '../../base/text/visible.js';
 import type { ServerSpec } from '../../call/server.js';
-import { labelOf } from '../../call/tool.js';
+import { labelOf, type ToolDefinition } from '../../call/tool.js';
 import { PRESET_NAMES, type PresetName } from '../../policy/presets/index.js';
 import { loadConfig } from '../config/load.js';
 import { inspect } from '../setup/inspect.js';
@@ -36,6 +36,9 @@ export async function askForPreset(suggested: PresetName | undefined): Promise<P
   return PRESET_NAMES.find((name) => name === chosen);
 }
 
+const claimsToRead = ({ name, annotations }: ToolDefinition) =>
+  annotations?.readOnlyHint === true && /^[^*\s]+$/.test(name);
+
 /** A server's word that a tool only reads counts for nothing until the person has ticked it. */
 export async function offerReadOnlyTools(servers: ServerSpec[]): Promise<string[][]> {
   const { confirm, groupMultiselect, isCancel, log, spinner } = await import('@clack/prompts');
@@ -55,19 +58,11 @@ export async function offerReadOnlyTools(servers: ServerSpec[]): Promise<string[
     if (error) log.warn(visibleLine(`${spec.name} did not start: ${error}`));
 
   const groups = found
-    .map(
-      ({ spec, tools }) =>
-        [
-          spec.name,
-          tools.filter(
-            ({ name, annotations }) => annotations?.readOnlyHint === true && /^[^*\s]+$/.test(name),
-          ),
-        ] as const,
-    )
-    .filter(([, tools]) => tools.length > 0);
+    .map(({ spec, tools }) => ({ name: spec.name, tools: tools.filter(claimsToRead) }))
+    .filter(({ tools }) => tools.length > 0);
   if (groups.length === 0) return [];
   const options = Object.fromEntries(
-    groups.map(([name, tools]) => [
+    groups.map(({ name, tools }) => [
       visibleLine(name),
       tools.map((tool) => ({ value: labelOf(tool), label: visibleLine(tool.name) })),
     ]),
@@ -79,6 +74,6 @@ export async function offerReadOnlyTools(servers: ServerSpec[]): Promise<string[
   });
   if (isCancel(ticked)) throw calledOff();
   return groups
-    .map(([, tools]) => tools.map(labelOf).filter((label) => ticked.includes(label)))
+    .map(({ tools }) => tools.map(labelOf).filter((label) => ticked.includes(label)))
     .filter((labels) => labels.length > 0);
 }

@@ -28,7 +28,7 @@ export function paintStatus(text: string): string {
   return style ? paint(style, text) : text;
 }
 
-export function print(text = ''): void {
+export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
@@ -38,7 +38,7 @@ export function remark(text: string): void {
 }
 
 /** The same value, with what could drive a terminal escaped. */
-export function printJson(value: unknown, indent: number | undefined = 2): void {
+export function printJson(value: unknown, indent = 2): void {
   print(stringify(value, indent).replace(INVISIBLE, unicodeEscape));
 }
 
@@ -71,16 +71,11 @@ export function localTime(iso: string): string {
   return new Date(iso).toLocaleString('sv');
 }
 
+const DIFF_STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'dim' };
+
 export function printDiff(diff: string): void {
   for (const line of diff.split('\n').map((text) => visibleLine(text.replace(/\r$/, '')))) {
-    print(
-      line.startsWith('+')
-        ? paint('green', line)
-        : line.startsWith('-')
-          ? paint('red', line)
-          : line.startsWith('@')
-            ? paint('dim', line)
-            : line,
-    );
+    const style = DIFF_STYLES[line.charAt(0)];
+    print(style ? paint(style, line) : line);
   }
 }

@@ -19,18 +19,16 @@ export async function pending(options: CommonOptions & { all?: boolean }): Promi
   const listed = live
     .filter(({ status }) => options.all || status === 'open')
     .map(({ id, server, tool, caller, status, revision, payload, created_at, judged_at, expires_at }) => ({
-      ...{
-        id,
-        server,
-        tool,
-        arguments: argumentsOf(payload),
-        caller,
-        status,
-        revision,
-        reason: payload.reason,
-        summary: payload.card.summary,
-        warnings: payload.card.warnings,
-      },
+      id,
+      server,
+      tool,
+      arguments: argumentsOf(payload),
+      caller,
+      status,
+      revision,
+      reason: payload.reason,
+      summary: payload.card.summary,
+      warnings: payload.card.warnings,
       createdAt: new Date(created_at).toISOString(),
       judgedAt: new Date(judged_at || created_at).toISOString(),
       expiresAt: new Date(expires_at).toISOString(),

@@ -43,16 +43,8 @@ export function accept(server: string | undefined, options: CommonOptions): Prom
     if (other)
       throw new UserError('More than one server has changed.', `Name one of: ${servers.join(', ')}.`);
     changes.forEach(printChange);
-    print(
-      `\nAccepted ${plural(
-        await acceptChanges(
-          store,
-          only,
-          changes.map(({ digest }) => digest),
-          AT_THE_TERMINAL.by,
-        ),
-        'change',
-      )}.`,
-    );
+    const digests = changes.map(({ digest }) => digest);
+    const count = await acceptChanges(store, only, digests, AT_THE_TERMINAL.by);
+    print(`\nAccepted ${plural(count, 'change')}.`);
   });
 }

@@ -56,25 +56,13 @@ interface Unwrapping {
 /** The text with these entries spelled as a backup has them, if one has them with the same meaning. */
 function asBackedUp(source: ClientFile, text: string, steps: Unwrapping[]): string | undefined {
   const gist = (version: string) => withoutEmpties(meaningOf(source, version));
-  const goal = gist(
-    withEntries(
-      source,
-      text,
-      steps.map(({ plain }) => plain),
-    ),
-  );
+  const plain = steps.map((step) => step.plain);
+  const wrapped = steps.map((step) => step.wrapped);
+  const goal = gist(withEntries(source, text, plain));
   for (const backup of backupsOf(source)) {
     try {
       const before = readText(backup);
-      const candidate = reverted(
-        text,
-        before,
-        withEntries(
-          source,
-          before,
-          steps.map(({ wrapped }) => wrapped),
-        ),
-      );
+      const candidate = reverted(text, before, withEntries(source, before, wrapped));
       if (sameJson(gist(candidate), goal)) return candidate;
     } catch (error) {
       // A backup that does not fit gives text that does not parse.

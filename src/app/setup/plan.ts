@@ -107,8 +107,10 @@ export const leftUnguarded = ({ entries, changed }: Plan) =>
       !changed.some(({ path: at }) => at === entry.path),
   );
 
+const untouched = (plan: Plan): Plan => ({ ...plan, after: plan.before, changed: [] });
+
 export const leftAlone = (plans: Plan[], shared: Plan[]) =>
-  plans.map((plan) => (shared.includes(plan) ? { ...plan, after: plan.before, changed: [] } : plan));
+  plans.map((plan) => (shared.includes(plan) ? untouched(plan) : plan));
 
 /** Leaves the shared files as they are, and puts wrapped copies of their entries into the user's own. */
 export function keptPrivate(client: McpClient, plans: Plan[], shared: Plan[], launcher: Launcher): Plan[] {
@@ -130,12 +132,7 @@ export function keptPrivate(client: McpClient, plans: Plan[], shared: Plan[], la
     .filter((plan) => plan !== own)
     .map((plan) =>
       shared.includes(plan)
-        ? {
-            ...plan,
-            after: plan.before,
-            changed: [],
-            entries: plan.entries.filter((entry) => !isCopied(plan, entry)),
-          }
+        ? { ...untouched(plan), entries: plan.entries.filter((entry) => !isCopied(plan, entry)) }
         : plan,
     );
   return [withChanges(own, [...own.changed, ...copies]), ...others];
