@@ -1,7 +1,6 @@
 import { digest } from '../base/json/digest.js';
 import { asList, type JsonObject, mapValues } from '../base/json/values.js';
-import type { Memo } from '../call/budget.js';
-import { remembered } from '../call/budget.js';
+import { type Memo, remembered } from '../call/budget.js';
 import { Doubt, type Outcome } from '../call/condition.js';
 import type { Effect } from '../call/effect.js';
 import { patternMatches, wildcardMatches } from '../call/patterns.js';
@@ -62,12 +61,6 @@ export class PolicyRule<Via> {
   readonly label: string;
   /** Whether it needs to know what the conversation has been through. */
   readonly readsPast: boolean;
-  /** Whether its conditions, if it has any, are compiled. */
-  ready: boolean;
-  /** Whether it is only for some callers or hints. */
-  readonly #selective: boolean;
-  /** The keys that every call reads. Rules differ in shape, which makes reading them there slow. */
-  readonly terms: Pick<RuleOf<Via>, 'after' | 'only' | 'as' | 'limit'>;
   /** Whether `does` is all that it asks of the arguments. */
   readonly isOnEffectsAlone: boolean;
   #id?: string;
@@ -83,10 +76,7 @@ export class PolicyRule<Via> {
   ) {
     this.action = actionOf(rule);
     this.patterns = asList(rule[this.action]);
-    this.ready = !rule.when && !rule.does;
-    this.#selective = rule.callers !== undefined || rule.annotations !== undefined;
     this.isOnEffectsAlone = Boolean(rule.does && !rule.when && !rule.only && !rule.as);
-    this.terms = { after: rule.after, only: rule.only, as: rule.as, limit: rule.limit };
     this.readsPast = Boolean(rule.after) || Object.values(rule.does ?? {}).some(usesKnown);
     const more = this.patterns.length > 3 ? ', …' : '';
     const effects = rule.does ? ` to ${Object.keys(rule.does).join('|')}` : '';
@@ -109,7 +99,6 @@ export class PolicyRule<Via> {
   async prepare(): Promise<void> {
     if (this.rule.when) this.#when ??= await compileWhen(this.rule.when, this.configFolder);
     if (this.rule.does) this.#does ??= await compileDoes(this.rule.does, this.configFolder);
-    this.ready = true;
   }
 
   names(tool: ToolDefinition): boolean {
@@ -118,7 +107,6 @@ export class PolicyRule<Via> {
 
   /** Why the rule is not for this tool's hints or this caller, if it is not. */
   excludes(tool: ToolDefinition, caller?: string): string | undefined {
-    if (!this.#selective) return undefined;
     const { annotations, callers } = this.rule;
     if (callers && !asList(callers).some((pattern) => wildcardMatches(pattern, caller ?? ''))) {
       return 'it is for other callers';
@@ -129,9 +117,15 @@ export class PolicyRule<Via> {
   }
 
   /** An allow rule with `does` only says which effects it covers. Whether it matches depends on the others too. */
-  try(call: Tried): Promise<Trial<Via>> {
-    const { after } = this.terms;
-    return after ? this.#tryAfter(asList(after), call) : this.#try(call);
+  async try(call: Tried): Promise<Trial<Via>> {
+    const trial = await this.#try(call);
+    // The store is asked only about a call that the rule could match. Where nothing follows conversations, any may have the label.
+    if (!this.rule.after || !trial.matched || !call.past) return trial;
+    const wanted: string[] = asList(this.rule.after);
+    const isAfter = (await call.past.labels()).some((label) => wanted.includes(label));
+    return isAfter
+      ? trial
+      : { rule: this, matched: false, note: `the conversation is not ${wanted.join(' or ')}` };
   }
 
   /** How a rule on effects alone comes out, if none of these is its concern. */
@@ -143,16 +137,6 @@ export class PolicyRule<Via> {
     return certain
       ? { rule: this, matched: true, effects: [] }
       : { rule: this, matched: false, note: NO_SUCH_EFFECT };
-  }
-
-  async #tryAfter(wanted: string[], call: Tried): Promise<Trial<Via>> {
-    const trial = await this.#try(call);
-    // The store is asked only about a call that the rule could match. Where nothing follows conversations, any may have the label.
-    if (!trial.matched || !call.past) return trial;
-    const isAfter = (await call.past.labels()).some((label) => wanted.includes(label));
-    return isAfter
-      ? trial
-      : { rule: this, matched: false, note: `the conversation is not ${wanted.join(' or ')}` };
   }
 
   #judge(does: Does, effect: Effect, call: Tried): Promise<Outcome> {
@@ -177,9 +161,9 @@ export class PolicyRule<Via> {
   }
 
   async #try(call: Tried): Promise<Trial<Via>> {
-    if (!this.ready) await this.prepare();
+    await this.prepare();
     if (!this.#isFor(call)) return { rule: this, matched: false, note: 'it is for another project' };
-    const { only } = this.terms;
+    const { only, as } = this.rule;
     const stray = only && Object.keys(call.arguments).find((name) => !only.includes(name));
     if (stray !== undefined) return { rule: this, matched: false, note: `it has no room for "${stray}"` };
     const reading = { site: call.site, memo: call.memo, certain: this.action === 'allow' };
@@ -187,7 +171,7 @@ export class PolicyRule<Via> {
       ? await this.#when(call.arguments, call.tool.inputSchema, reading)
       : HOLDS;
     if (!matched || !this.#does) return { rule: this, matched, note };
-    const effects = await call.effects(this.terms.as);
+    const effects = await call.effects(as);
     const outcomes: Outcome[] = [];
     for (const effect of effects)
       outcomes.push(

@@ -1,6 +1,5 @@
 import { canonical } from '../base/json/digest.js';
-import type { JsonObject } from '../base/json/values.js';
-import { asList } from '../base/json/values.js';
+import { asList, type JsonObject } from '../base/json/values.js';
 import { type Memo, OverBudget, remembered } from '../call/budget.js';
 import type { Effect } from '../call/effect.js';
 import { patternMatches, splitPattern, wildcardMatches } from '../call/patterns.js';
@@ -71,13 +70,11 @@ async function despite<Via>(trials: Trial<Via>[], call: Tried): Promise<Trial<Vi
 /** Allow rules with `does` add up: they match only if together they cover every effect. */
 async function addedUp<Via>(trials: Trial<Via>[], call: Tried): Promise<Trial<Via>[]> {
   const isCovering = ({ rule, effects }: Trial<Via>) => rule.action === 'allow' && effects;
-  if (!trials.some(isCovering)) return trials;
-  const covered = new Set<Effect>();
-  for (const trial of trials) for (const effect of isCovering(trial) || []) covered.add(effect);
+  const covered = new Set(trials.flatMap((trial) => isCovering(trial) || []));
   const added: Trial<Via>[] = [];
   for (const trial of trials) {
     const { rule, effects } = trial;
-    const all = isCovering(trial) ? await call.effects(rule.terms.as) : [];
+    const all = isCovering(trial) ? await call.effects(rule.rule.as) : [];
     const helps = all.length === 0 || Boolean(effects?.length);
     const note = helps ? 'another effect is not covered' : 'it covers no effect of the call';
     added.push(
@@ -90,7 +87,6 @@ async function addedUp<Via>(trials: Trial<Via>[], call: Tried): Promise<Trial<Vi
 /** A set of rules. Their order never matters. */
 export class Policy<Via> {
   readonly #byTool = new WeakMap<ToolDefinition, PolicyRule<Via>[]>();
-  #forResources?: Policy<Via>;
 
   constructor(
     readonly rules: PolicyRule<Via>[],
@@ -118,9 +114,8 @@ export class Policy<Via> {
 
   /** What judges `resources/read`: the ask and deny rules on effects, and nothing else. */
   forResources(): Policy<Via> {
-    const stopping = () => this.rules.filter(({ action, rule }) => action !== 'allow' && rule.does);
-    this.#forResources ??= new Policy(stopping(), 'allow', { '*': RESOURCE });
-    return this.#forResources;
+    const stopping = this.rules.filter(({ action, rule }) => action !== 'allow' && rule.does);
+    return new Policy(stopping, 'allow', { '*': RESOURCE });
   }
 
   /** Whether the config says of any of a server's tools that it returns untrusted text. */
