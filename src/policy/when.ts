@@ -1,15 +1,12 @@
 import { messageOf } from '../base/errors.js';
 import type { JsonObject } from '../base/json/values.js';
 import { type Found, findArgument } from '../call/arguments.js';
-import type { Memo } from '../call/budget.js';
-import { remembered } from '../call/budget.js';
-import { allOf, anyOf, type Condition, Doubt, type Outcome, type Reading } from '../call/condition.js';
+import { type Memo, remembered } from '../call/budget.js';
+import { allOf, anyOf, Doubt, type Outcome, type Reading } from '../call/condition.js';
 import { compileEntry, conditionsIn, type Entry, judgeItem } from './entry.js';
 import type { Conditions } from './rule.js';
 
 export type When = (args: JsonObject, inputSchema: JsonObject, reading: Reading) => Promise<WhenResult>;
-
-type Split = Required<Condition>['split'];
 
 export interface WhenResult {
   matched: boolean;
@@ -29,33 +26,21 @@ function judgeWithoutItems(entry: Entry, { present, omitted }: Found): Outcome {
   return false;
 }
 
-/** An outcome for each command or statement in each value. */
-async function judgeParts(
-  entry: Entry,
-  split: Split,
-  { values }: Found,
-  reading: Reading,
-): Promise<Outcome[]> {
+/** Each command or statement in each value is judged by itself. A value with no such parts is judged whole. */
+async function judgeEntry(entry: Entry, found: Found, reading: Reading): Promise<Outcome> {
+  const split = conditionsIn(entry).find((condition) => condition.split)?.split;
   const outcomes: Outcome[] = [];
-  for (const value of values) {
+  for (const value of found.values) {
     if (value instanceof Doubt) {
       outcomes.push(value);
       continue;
     }
-    const parts = await split(value, reading);
+    const parts = split ? await split(value, reading) : [value];
     for (const part of parts instanceof Doubt ? [parts] : parts)
       outcomes.push(judgeItem(entry, value, part, reading));
   }
-  return outcomes;
-}
-
-const judgeValues = (entry: Entry, { values }: Found, reading: Reading) =>
-  values.map((value) => (value instanceof Doubt ? value : judgeItem(entry, value, value, reading)));
-
-function judgeEntry(entry: Entry, found: Found, outcomes: Outcome[], reading: Reading): Outcome {
   if (outcomes.length === 0) return judgeWithoutItems(entry, found);
-  if (reading.certain) return allOf(outcomes);
-  return anyOf(outcomes);
+  return reading.certain ? allOf(outcomes) : anyOf(outcomes);
 }
 
 /** Those of `a|b` that the call has, which are the ones that the model can mend. */
@@ -65,12 +50,10 @@ function givenOf(argument: string, args: JsonObject, inputSchema: JsonObject, me
 }
 
 export async function compileWhen(when: Record<string, Conditions>, configFolder: string): Promise<When> {
-  const entries: { argument: string; memoKey: string; entry: Entry; split?: Split }[] = [];
+  const entries: { argument: string; entry: Entry }[] = [];
   for (const [argument, settings] of Object.entries(when)) {
     try {
-      const entry = await compileEntry(settings, configFolder);
-      const split = conditionsIn(entry).find((condition) => condition.split)?.split;
-      entries.push({ argument, memoKey: `argument:${argument}`, entry, split });
+      entries.push({ argument, entry: await compileEntry(settings, configFolder) });
     } catch (error) {
       throw new Error(`The condition on "${argument}" is not usable: ${messageOf(error)}`);
     }
@@ -78,12 +61,9 @@ export async function compileWhen(when: Record<string, Conditions>, configFolder
   return async (args, inputSchema, reading) => {
     const { memo } = reading;
     let result: WhenResult = { matched: true };
-    for (const { argument, memoKey, entry, split } of entries) {
-      const found = remembered(reading, memoKey, () => findArgument(argument, args, inputSchema, memo));
-      const outcomes = split
-        ? await judgeParts(entry, split, found, reading)
-        : judgeValues(entry, found, reading);
-      const outcome = judgeEntry(entry, found, outcomes, reading);
+    for (const { argument, entry } of entries) {
+      const find = () => findArgument(argument, args, inputSchema, memo);
+      const outcome = await judgeEntry(entry, remembered(reading, `argument:${argument}`, find), reading);
       if (outcome === false) return { matched: false, note: `"${argument}" does not fit` };
       if (outcome instanceof Doubt)
         result = {
