@@ -1,3 +1,5 @@
+import { namesIn } from '../tables.js';
+
 const BACKSLASH_AS_SLASH = /\\(?=[\w.*])/g;
 const BRACKETS = /\[\[\.\.\.[^\]/]*\]\]|\[\[(?!:)[^\]/]*\]\]|\[[^[\]/]*\]/;
 /** An escape, a group of choices, brackets, or a mark that picomatch would read as a regular expression's. */
@@ -63,8 +65,4 @@ export function requiredTextOf(glob: string): string {
 }
 
 /** Globs for these names, in any folder. */
-export const anywhere = (names: string) =>
-  names
-    .trim()
-    .split(/\s+/)
-    .map((name) => `**/${name}`);
+export const anywhere = (names: string) => namesIn(names).map((name) => `**/${name}`);

@@ -1,4 +1,5 @@
 import { type Arg, literal, mayBeOption } from '../shell/arg.js';
+import { namesIn } from '../tables.js';
 import type { ProgramTable } from './table.js';
 
 type Program = ProgramTable<never>;
@@ -27,11 +28,7 @@ const tables = new WeakMap<Program, Map<string, Option['kind']>>();
 function kindsOf(program: Program): Map<string, Option['kind']> {
   const table =
     tables.get(program) ??
-    new Map(
-      KINDS.flatMap((kind) =>
-        (program[kind]?.trim().split(/\s+/) ?? []).map((name) => [name, kind] as const),
-      ),
-    );
+    new Map(KINDS.flatMap((kind) => namesIn(program[kind]).map((name) => [name, kind] as const)));
   tables.set(program, table);
   return table;
 }

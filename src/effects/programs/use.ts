@@ -3,6 +3,7 @@ import type { Shell } from '../../call/site.js';
 import { effectOn, isDevice, located, pathsIn } from '../paths.js';
 import { isDisposable, isWithin } from '../project.js';
 import { type Arg, literal } from '../shell/arg.js';
+import { namesIn } from '../tables.js';
 import { holdsTracked } from '../tracked.js';
 import type { Invocation, Option } from './options.js';
 import type { ProgramTable } from './table.js';
@@ -59,7 +60,7 @@ export class Use {
 
   /** The options with one of these names, which have spaces between them. */
   options(names: string): Option[] {
-    const wanted = names.split(' ');
+    const wanted = namesIn(names);
     return this.invocation.options.filter(({ name }) => wanted.includes(name));
   }
 

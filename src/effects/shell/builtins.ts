@@ -1,11 +1,10 @@
+import { lookUp, setOf } from '../tables.js';
 import { RESERVED } from './posix.js';
 
 type Words = (string | undefined)[];
 
-const names = (list: string) => new Set(list.trim().split(/\s+/));
-
 /** The builtins of bash, dash and zsh that can run text, or change how later words are read. */
-const EVALUATING = names(`
+const EVALUATING = setOf(`
   ${RESERVED} alias autoload bind bindkey bye caller compadd comparguments compcall compctl compdescribe compfiles
   compgen compgroups complete compopt compquote compset comptags comptry compvalues declare disable echotc echoti
   emulate enable fc float functions getln getopts hash integer let limit local logout mapfile print private pushln r
@@ -14,7 +13,7 @@ const EVALUATING = names(`
 `);
 
 /** Setting one of these makes bash or zsh evaluate its text, as arithmetic, a prompt, a table or a program. */
-const SPECIAL_VARIABLES = names(`
+const SPECIAL_VARIABLES = setOf(`
   ARGC ARGV0 BAUD COLUMNS DIRSTACK DIRSTACKSIZE EGID ENV EPOCHSECONDS ERRNO EUID FUNCNAME FUNCNEST GID GROUPS HISTCMD
   HISTSIZE KEYTIMEOUT LINENO LINES LISTMAX LOGCHECK MAILCHECK NULLCMD OPTIND PERIOD PIPESTATUS POSIXLY_CORRECT PPID
   PROMPT4 PS4 RANDOM READNULLCMD REPORTMEMORY REPORTTIME SAVEHIST SECONDS SHELLOPTS SHLVL SRANDOM STTY TMOUT
@@ -22,7 +21,7 @@ const SPECIAL_VARIABLES = names(`
   options saliases
 `);
 /** zsh ties these to the upper-case lists that say where programs are found. */
-const SEARCH_PATHS = names('cdpath fpath manpath path');
+const SEARCH_PATHS = setOf('cdpath fpath manpath path');
 
 /** Not an assignment in another shell, a job, a zsh modifier, or a Windows path that lost its backslashes. */
 const PROGRAM = /^(?:[^=:%!{-][^=:]*|:|[a-z]:[\\/][^=:]*)$/is;
@@ -70,26 +69,19 @@ const isPlainTest = (words: Words) =>
   );
 
 const PLAIN_FORMS: Record<string, (words: Words) => boolean> = {
-  '[': isPlainTest,
-  test: isPlainTest,
+  '[ test': isPlainTest,
   printf: isPlainPrintf,
-  export: (words) => words.every(isPlainName),
-  unset: (words) => words.every(isPlainName),
+  'export unset': (words) => words.every(isPlainName),
   read: (words) => words.every((word) => word === '-r' || isPlainName(word)),
   set: (words) =>
     /^(?:[-+][aefuxv]*o (?:pipefail|errexit|nounset|xtrace) |[-+][aefuxv]+ )*$/.test(
       words.map((word) => `${word} `).join(''),
     ),
   jobs: (words) => words.every((word) => /^-[lprs]$/.test(word ?? '')),
-  break: areNumbers,
-  continue: areNumbers,
-  exit: areNumbers,
-  return: areNumbers,
-  shift: areNumbers,
-  wait: areNumbers,
+  'break continue exit return shift wait': areNumbers,
 };
 
 /** Whether the shell itself may run or evaluate something that these words do not show. */
 export function evaluatesText([program = '', ...words]: Words): boolean {
-  return EVALUATING.has(program) || (Object.hasOwn(PLAIN_FORMS, program) && !PLAIN_FORMS[program]?.(words));
+  return EVALUATING.has(program) || lookUp(PLAIN_FORMS, program)?.(words) === false;
 }

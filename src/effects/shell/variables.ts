@@ -1,8 +1,7 @@
 import { homedir } from 'node:os';
 import type { Effect } from '../../call/effect.js';
+import { oneOf } from '../tables.js';
 import { isSpecialVariable } from './builtins.js';
-
-const oneOf = (names: string) => new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`);
 
 /** Whatever their value, these only change how a program looks or how much it does. */
 const HARMLESS = oneOf(`

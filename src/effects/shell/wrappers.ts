@@ -1,4 +1,5 @@
 import type { Shell } from '../../call/site.js';
+import { lookUp, setOf } from '../tables.js';
 import { evaluatesText } from './builtins.js';
 
 export const MAX_WRAPPERS = 8;
@@ -45,13 +46,11 @@ const RUNS_ITS_ARGUMENTS: Record<string, Syntax> = {
 };
 const SHELLS: Record<string, Shell> = { sh: 'sh', dash: 'sh', ash: 'sh', bash: 'bash', zsh: 'zsh' };
 /** These run text in a language that is not read here, or change what later words mean. */
-const OPAQUE = new Set(
-  `su watch parallel script ksh mksh fish csh tcsh cmd powershell pwsh wsl start doskey forfiles
+const OPAQUE = setOf(`
+  su watch parallel script ksh mksh fish csh tcsh cmd powershell pwsh wsl start doskey forfiles
   iex invoke-expression icm invoke-command saps start-process ii invoke-item sajb start-job start-threadjob
-  sal nal set-alias new-alias ipal import-alias ipmo import-module add-type foreach-object ihy invoke-history`.split(
-    /\s+/,
-  ),
-);
+  sal nal set-alias new-alias ipal import-alias ipmo import-module add-type foreach-object ihy invoke-history
+`);
 const FIND_ACTION = /^-(?:exec|ok)(?:dir)?$/;
 
 /** A program is the same under any folder, letter case or Windows ending. */
@@ -129,6 +128,6 @@ export function wrappedBy(words: ShellWord[]): Wrapped[] {
   if (program === 'find') return findActions(words);
   if (program === 'eval')
     return words.includes(undefined) ? ['unknown'] : [{ at: 1, script: words.slice(1).join(' ') }];
-  const syntax = Object.hasOwn(RUNS_ITS_ARGUMENTS, program) ? RUNS_ITS_ARGUMENTS[program] : undefined;
+  const syntax = lookUp(RUNS_ITS_ARGUMENTS, program);
   return syntax ? afterOptions(program, words, syntax) : [];
 }

@@ -1,4 +1,4 @@
-import { setOf } from './vocabulary.js';
+import { setOf } from '../tables.js';
 
 /** Built-in functions of PostgreSQL, MySQL and SQLite that change nothing and read no files. */
 export const PURE_FUNCTIONS = setOf(`

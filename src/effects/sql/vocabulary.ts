@@ -1,4 +1,4 @@
-export const setOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
+import { setOf } from '../tables.js';
 
 /**
  * The parts of the parser's trees that are known: kinds of node in capitals, their fields in lower case.

@@ -1,11 +1,11 @@
 import type { Reach } from '../../../call/effect.js';
 import { type Arg, literal, mayBeOption, UNKNOWN_ARG } from '../../shell/arg.js';
+import { oneOf } from '../../tables.js';
 import { anyWords } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { lists, orHere, plainGlobs, textOf } from './common.js';
 
-const oneOf = (names: string) => new RegExp(`^(?:${names.trim().split(/\s+/).join('|')})$`);
 const BRANCHES = oneOf('-o -or -not ! , [(] [)]');
 const BARE =
   oneOf(`-a -and -print -print0 -ls -prune -quit -depth -empty -true -false -xdev -mount -follow -daystart

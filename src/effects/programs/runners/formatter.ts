@@ -1,10 +1,11 @@
 import type { Reach } from '../../../call/effect.js';
 import { isFolder } from '../../project.js';
 import { type Arg, literal } from '../../shell/arg.js';
+import { namesIn } from '../../tables.js';
 import type { Program } from '../program.js';
 import type { Use } from '../use.js';
 import { takes } from './own-code.js';
-import { list, type Tool, tool } from './tool.js';
+import { joinedUp, type Tool, tool } from './tool.js';
 
 interface Formatter extends Tool {
   /** The endings of the files that it takes from a folder. */
@@ -22,9 +23,7 @@ function filesOf(use: Use, arg: Arg, endings: string): [Arg, Reach?] {
   if (word === undefined || arg.reach) return [arg, arg.reach];
   const parts = word.split('/');
   const pattern = parts.findIndex((part) => /[*?{[(]/.test(part));
-  const names = list(endings)
-    .split(' ')
-    .map((ending) => `*.${ending}`);
+  const names = namesIn(endings).map((ending) => `*.${ending}`);
   if (pattern >= 0) {
     const base = literal(parts.slice(0, pattern).join('/') || (word.startsWith('/') ? '/' : '.'));
     const last = parts.at(-1) || '*';
@@ -44,12 +43,12 @@ export function formatter(spec: Formatter): Program {
   const { endings, fixes, checks } = spec;
   return tool({
     ...spec,
-    flags: list(spec.flags, fixes, checks, '--version'),
+    flags: joinedUp(spec.flags, fixes, checks, '--version'),
     operands: 'text',
     does: 'run',
     more(use) {
-      const isOn = (names = '') => use.options(list(names)).some(({ value }) => value === undefined);
-      const writes = fixes ? use.has(list(fixes)) : !isOn(list(checks, '--version --help'));
+      const isOn = (names: string) => use.options(names).some(({ value }) => value === undefined);
+      const writes = fixes ? use.has(fixes) : !isOn(joinedUp(checks, '--version --help'));
       takes(
         use,
         use.operands.filter(({ value }) => /^@|[*{(,].*\.\.|^[{(](?:.*[,|{(])?\//s.test(value ?? '')),

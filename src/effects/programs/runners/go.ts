@@ -1,12 +1,13 @@
 import { homeOf } from '../../paths.js';
 import { literal } from '../../shell/arg.js';
+import { oneOf } from '../../tables.js';
 import { anyWords, printsEnvironment } from '../common.js';
 import { readOptions } from '../options.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { formatter } from './formatter.js';
 import { runFile, takes } from './own-code.js';
-import { both, CHANGES_TOOLS, check, installer, oneOf, report, suite, type Tool, tool } from './tool.js';
+import { both, CHANGES_TOOLS, check, installer, report, suite, type Tool, tool } from './tool.js';
 
 const GO: Tool = { syntax: 'whole', folder: '-C' };
 const BUILD = both(GO, {

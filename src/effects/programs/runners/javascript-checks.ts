@@ -1,8 +1,9 @@
+import { oneOf } from '../../tables.js';
 import { ASKS_EACH_TIME } from '../common.js';
 import type { Programs } from '../program.js';
 import { formatter } from './formatter.js';
 import { closed } from './own-code.js';
-import { CHANGES_TOOLS, check, oneOf, orElse, report, suite, type Tool, tool } from './tool.js';
+import { CHANGES_TOOLS, check, orElse, report, suite, type Tool, tool } from './tool.js';
 
 const SCRIPT_ENDINGS = 'js jsx mjs cjs ts tsx mts cts vue svelte astro';
 export const WEB_ENDINGS = `${SCRIPT_ENDINGS} json jsonc json5 css scss less html md mdx yml yaml graphql`;

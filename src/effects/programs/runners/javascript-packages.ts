@@ -1,5 +1,5 @@
 import { type Arg, literal } from '../../shell/arg.js';
-import { lookUp } from '../../tables.js';
+import { lookUp, oneOf } from '../../tables.js';
 import { ASKS_EACH_TIME, anyWords, INLINE, printsEnvironment } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
@@ -9,7 +9,7 @@ import { npmExec, npx, packageRunner } from './npx.js';
 import { runFile, runProgram } from './own-code.js';
 import { commandsOf, EVERY_MANAGER } from './package-commands.js';
 import { hasScript, packagesOf, runScript } from './scripts.js';
-import { both, CHANGES_TOOLS, oneOf, orElse, report, suite, type Tool, tool } from './tool.js';
+import { both, CHANGES_TOOLS, orElse, report, suite, type Tool, tool } from './tool.js';
 
 const NPM = both(EVERY_MANAGER, {
   flags: '--workspaces -ws --include-workspace-root',

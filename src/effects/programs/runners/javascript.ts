@@ -1,4 +1,5 @@
 import { literal } from '../../shell/arg.js';
+import { oneOf } from '../../tables.js';
 import { ASKS_EACH_TIME, anyWords, INLINE } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
@@ -12,7 +13,6 @@ import {
   CHANGES_TOOLS,
   check,
   installer,
-  oneOf,
   orElse,
   publisher,
   report,

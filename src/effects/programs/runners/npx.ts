@@ -1,11 +1,11 @@
 import { literal } from '../../shell/arg.js';
-import { lookUp } from '../../tables.js';
+import { lookUp, oneOf } from '../../tables.js';
 import { anyWords } from '../common.js';
 import { JAVASCRIPT_CHECKS } from './javascript-checks.js';
 import { isMissing } from './manifests.js';
 import { runProgram } from './own-code.js';
 import { EVERY_MANAGER } from './package-commands.js';
-import { both, oneOf, type Tool, tool } from './tool.js';
+import { both, type Tool, tool } from './tool.js';
 
 const PROGRAM_OF_PACKAGE: Record<string, string> = {
   '@biomejs/biome': 'biome',

@@ -1,8 +1,9 @@
 import { literal } from '../../shell/arg.js';
+import { oneOf } from '../../tables.js';
 import type { Programs } from '../program.js';
 import { formatter } from './formatter.js';
 import { isCheck } from './tasks.js';
-import { both, check, oneOf, orElse, report, suite, type Tool, tool } from './tool.js';
+import { both, check, orElse, report, suite, type Tool, tool } from './tool.js';
 
 const endings = 'py pyi ipynb';
 

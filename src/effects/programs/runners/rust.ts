@@ -1,4 +1,5 @@
 import { literal } from '../../shell/arg.js';
+import { oneOf } from '../../tables.js';
 import { anyWords, INLINE } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
@@ -9,7 +10,6 @@ import {
   CHANGES_TOOLS,
   check,
   installer,
-  oneOf,
   orElse,
   publisher,
   report,

@@ -1,21 +1,11 @@
 import { literal } from '../../shell/arg.js';
+import { oneOf } from '../../tables.js';
 import { ASKS_EACH_TIME, anyWords, INLINE, printsEnvironment } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { runProgram } from './own-code.js';
 import { isCheck, requirePlain, runTask, withoutVariables } from './tasks.js';
-import {
-  both,
-  CHANGES_TOOLS,
-  check,
-  installer,
-  oneOf,
-  publisher,
-  report,
-  suite,
-  type Tool,
-  tool,
-} from './tool.js';
+import { both, CHANGES_TOOLS, check, installer, publisher, report, suite, type Tool, tool } from './tool.js';
 
 const make = tool({
   flags: `-j* -l* -k -s -B -n -i -r -R -w -q -S -v -h --jobs --keep-going --silent --quiet --always-make --dry-run --just-print

@@ -1,7 +1,8 @@
 import { type Arg, literal } from '../../shell/arg.js';
+import { oneOf } from '../../tables.js';
 import type { Use } from '../use.js';
 import { takes } from './own-code.js';
-import { oneOf, tool } from './tool.js';
+import { tool } from './tool.js';
 
 const CHECK = oneOf(`
   tests? t lint format fmt check checks typecheck types? tsc build compile bundle vet verify validate cover coverage cov

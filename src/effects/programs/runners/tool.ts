@@ -1,5 +1,5 @@
 import { literal } from '../../shell/arg.js';
-import { lookUp } from '../../tables.js';
+import { lookUp, namesIn } from '../../tables.js';
 import { anyWords } from '../common.js';
 import { readOptions } from '../options.js';
 import type { Program, Programs } from '../program.js';
@@ -18,10 +18,7 @@ export interface Tool extends Program {
   expandsAt?: boolean;
 }
 
-export const list = (...lists: (string | undefined)[]) => lists.join(' ').trim().split(/\s+/).join(' ');
-/** Tables may have any spacing, and hundreds are joined at each start. */
-const joinedUp = (...lists: (string | undefined)[]) => lists.join(' ').trim();
-export const oneOf = (names: string) => new RegExp(`^(?:${list(names).replaceAll(' ', '|')})$`);
+export const joinedUp = (...lists: (string | undefined)[]) => lists.join(' ').trim();
 
 /** The options of both, and the rest of the second. */
 export function both(shared: Tool, own: Tool): Tool {
@@ -41,11 +38,11 @@ function applyExtras(use: Use, { loads, picks = {}, global, syntax, expandsAt }:
   // Some take the last of them, and some go from one to the next.
   if (use.invocation.options.filter(({ kind }) => kind === 'folder').length > 1)
     use.doubt('give it one folder');
-  if (global && use.has(list(global))) changesMachine(use);
+  if (global && use.has(global)) changesMachine(use);
   for (const { name, kind, value, position } of use.invocation.options) {
     if (!value) continue;
     const allowed = lookUp(picks, name);
-    if (loads && list(loads).split(' ').includes(name)) {
+    if (namesIn(loads).includes(name)) {
       if (!isOwn(use, value)) use.other([literal(name), value], !isStream(value));
       use.path('read', value);
     } else if (allowed) {

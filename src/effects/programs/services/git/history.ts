@@ -32,7 +32,7 @@ export const SHOWING: Program = {
   does: 'read',
 };
 
-const hasAny = (use: Use, names: string) => use.has(names.replaceAll('*', '').replaceAll(/\s+/g, ' '));
+const hasAny = (use: Use, names: string) => use.has(names.replaceAll('*', ''));
 
 export function showsChanges(use: Use): void {
   showsContents(use);
