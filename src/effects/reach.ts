@@ -87,10 +87,8 @@ export async function filesReached(
         ? [...(has('.git') ? [] : above), ...(has('.gitignore') ? await filterIn(folder) : [])]
         : undefined;
     for (const entry of entries) {
-      let [file, isFolder] = [
-        folder + (folder.endsWith(path.sep) ? '' : path.sep) + entry.name,
-        entry.isDirectory(),
-      ];
+      let file = path.join(folder, entry.name);
+      let isFolder = entry.isDirectory();
       if (reach.asWords && SPLITS.test(entry.name) && (isFolder || named(entry.name))) return undefined;
       const maySkip = !isWanted(entry.name);
       if (maySkip && filters && isIgnored(filters, file, isFolder)) continue;

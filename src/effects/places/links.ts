@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { codeOf } from '../../base/errors.js';
-import { type Memo, spend } from '../../call/budget.js';
+import { type Memo, remembered, spend } from '../../call/budget.js';
 
 const MAX_LINKS = 40;
 /** These lead to one place for the proxy and to another for the server. */
@@ -22,12 +22,11 @@ function entryAt(file: string) {
 function equivalentName(folder: string, name: string, memo: Memo): string {
   if (!HAS_OTHER_FORMS.test(name) || entryAt(path.join(folder, name)) || !entryAt(folder)?.isDirectory())
     return name;
-  const key = `folder:${folder}`;
-  if (!memo.has(key)) {
+  const byNormalForm = remembered({ memo }, `folder:${folder}`, () => {
     const entries = readdirSync(folder).filter((entry) => HAS_OTHER_FORMS.test(entry));
-    memo.set(key, new Map(entries.reverse().map((entry) => [entry.normalize(), entry])));
-  }
-  return (memo.get(key) as Map<string, string>).get(name.normalize()) ?? name;
+    return new Map(entries.reverse().map((entry) => [entry.normalize(), entry]));
+  });
+  return byNormalForm.get(name.normalize()) ?? name;
 }
 
 interface Destination {

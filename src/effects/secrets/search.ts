@@ -1,6 +1,6 @@
-import { closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { orNothing } from '../project.js';
+import { entryAt, orNothing } from '../project.js';
 import { holdsSecretShape, isNamedForSecret } from './contents.js';
 
 /** How much of untracked files is searched for one call. */
@@ -16,7 +16,7 @@ export class Search {
 
   /** There is no answer past the bound. */
   async findsSecretIn(file: string): Promise<boolean | undefined> {
-    const stats = orNothing(() => statSync(file));
+    const stats = entryAt(file);
     if (!stats?.isFile() || stats.size === 0) return false;
     if (isNamedForSecret(file)) return true;
     if (--this.#left.files < 0) return undefined;

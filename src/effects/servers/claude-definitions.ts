@@ -1,9 +1,9 @@
 // Finds the Markdown files that define Claude Code's skills, commands and agents.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { asList, asObject, asString, type JsonObject } from '../../base/json/values.js';
 import type { Site } from '../../call/site.js';
-import { isFolder, orNothing } from '../project.js';
+import { entryAt, isFolder, orNothing } from '../project.js';
 import { foldersAround, ownFolder, rootsFor } from './claude-folders.js';
 
 const MAX_BYTES = 1024 * 1024;
@@ -19,12 +19,11 @@ export interface Definition {
   plugin?: string;
 }
 
-const isThere = (file: string) => orNothing(() => statSync(file)) !== undefined;
 const pathsIn = (folder: string) =>
   (orNothing(() => readdirSync(folder)) ?? []).map((name) => path.join(folder, name));
 
 function textOf(file: string): string | undefined {
-  const entry = orNothing(() => statSync(file));
+  const entry = entryAt(file);
   return entry?.isFile() && entry.size <= MAX_BYTES ? orNothing(() => readFileSync(file, 'utf8')) : undefined;
 }
 
@@ -68,7 +67,7 @@ function skillsIn(root: string, name: string, plugin?: string): Definition[] {
   ];
   const others = pathsIn(path.join(root, 'skills')).map((folder) => path.join(folder, 'SKILL.md'));
   return [...new Set([...named, ...others, ...markdownIn(path.join(root, 'commands'))])]
-    .filter(isThere)
+    .filter(entryAt)
     .map((file) => definitionIn(file, plugin))
     .filter((one) => named.includes(one.file) || wordAt(one, 'name') === name);
 }

@@ -1,3 +1,4 @@
+import { mapValues } from '../../base/json/values.js';
 import { type EffectKind, unjudged } from '../../call/effect.js';
 import type { KnownServer, KnownTool, ToolUse } from './description.js';
 import { openedByGemini } from './gemini-paths.js';
@@ -62,10 +63,5 @@ const TOOLS: Record<string, KnownTool> = {
 
 export const GEMINI: KnownServer = {
   relativeToCwd: true,
-  tools: Object.fromEntries(
-    Object.entries(TOOLS).map(([names, tool]) => [
-      names,
-      { ...tool, free: `${tool.free} wait_for_previous` },
-    ]),
-  ),
+  tools: mapValues(TOOLS, (tool) => ({ ...tool, free: `${tool.free} wait_for_previous` })),
 };

@@ -2,6 +2,7 @@ import { lstatSync, readdirSync } from 'node:fs';
 import picomatch from 'picomatch';
 import type { Scene } from '../../call/effect.js';
 import { isMisread, located } from '../paths.js';
+import { orNothing } from '../project.js';
 
 const MAX_WORDS = 500;
 const WILD = /(?<!\\)[*?[]/;
@@ -32,23 +33,13 @@ function withBracesExpanded(pattern: string): string[] | undefined {
 }
 
 function namesIn(folder: string, scene: Scene): string[] {
-  let names: string[] = [];
-  try {
-    names = readdirSync(folder);
-  } catch {
-    // The shell finds nothing there either.
-  }
+  // Where the folder cannot be read, the shell finds nothing either.
+  const names = orNothing(() => readdirSync(folder)) ?? [];
   scene.spend(200 + names.length * 10);
   return names;
 }
 
-function exists(file: string): boolean {
-  try {
-    return lstatSync(file) !== undefined;
-  } catch {
-    return false;
-  }
-}
+const exists = (file: string) => orNothing(() => lstatSync(file)) !== undefined;
 
 function matcherOf(segment: string): (name: string) => boolean {
   // Brackets are taken for any one character, since shells and locales differ on ranges.

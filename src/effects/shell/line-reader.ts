@@ -125,7 +125,7 @@ export class LineReader {
         }
         return output?.value === undefined || output.reach
           ? output
-          : { value: output.value.replace(/\n+$/, ''), start: output.value.replace(/\n+$/, '') };
+          : literal(output.value.replace(/\n+$/, ''));
       },
     };
   }

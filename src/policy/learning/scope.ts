@@ -4,7 +4,7 @@ import { OverBudget } from '../../call/budget.js';
 import type { Effect } from '../../call/effect.js';
 import type { Site } from '../../call/site.js';
 import type { ToolDefinition } from '../../call/tool.js';
-import { type Descriptions, describedArguments, descriptionsOf } from '../../effects/describe.js';
+import { type Descriptions, describedArguments, descriptionsOf, effectsOf } from '../../effects/describe.js';
 import { projectOf } from '../../effects/project.js';
 import type { KnownTool } from '../../effects/servers/description.js';
 import { evaluate } from '../evaluate.js';
@@ -113,13 +113,7 @@ async function draft(call: Scoped, isCovered: (effect: Effect) => boolean): Prom
   if (await isSensitive(call, descriptions)) return undefined;
   if (given.length === 0 && !as) return [rest];
 
-  const { tool, arguments: args, site } = call;
-  const effects = await new Policy([], undefined, descriptions).effectsOf({
-    tool,
-    arguments: args,
-    site,
-    isShown: true,
-  });
+  const effects = await effectsOf({ ...call, memo: new Map(), isShown: true }, descriptions);
   if (given.some(({ sql }) => sql) && effects.some(({ kind }) => kind !== 'read')) return undefined;
   const wanted = effects.filter((effect) => as || !isCovered(effect));
   // Any `does` lets a call with no effect through.

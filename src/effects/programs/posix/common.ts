@@ -1,3 +1,4 @@
+import { mapValues } from '../../../base/json/values.js';
 import type { Reach } from '../../../call/effect.js';
 import { isFolder } from '../../project.js';
 import { type Arg, literal } from '../../shell/arg.js';
@@ -48,9 +49,8 @@ export const SYSTEM: Program = { syntax: 'none', operands: 'mention', does: 'sys
 
 /** Adds what nearly every program of GNU's kind has: two options, and long options that may be cut short. */
 export const withHelp = (programs: Programs): Programs =>
-  Object.fromEntries(
-    Object.entries(programs).map(([names, program]) => [
-      names,
-      { ...program, abbreviates: true, flags: `${program.flags ?? ''} --help --version` },
-    ]),
-  );
+  mapValues(programs, (program) => ({
+    ...program,
+    abbreviates: true,
+    flags: `${program.flags ?? ''} --help --version`,
+  }));

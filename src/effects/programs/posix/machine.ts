@@ -1,4 +1,4 @@
-import { type Arg, STAND_IN } from '../../shell/arg.js';
+import { type Arg, literal, STAND_IN } from '../../shell/arg.js';
 import { anyWords, changesSystem, NO_EFFECT, printsEnvironment } from '../common.js';
 import type { Program, Programs } from '../program.js';
 import type { Use } from '../use.js';
@@ -101,8 +101,7 @@ export const MACHINE: Programs = {
     for (const arg of use.args) {
       const [, key, rest = ''] = /^(\w+)=(.*)$/s.exec(arg.start) ?? [];
       // bash expands a tilde after the equals sign, and other shells do not.
-      const file =
-        arg.value === undefined || rest.startsWith('~') ? { start: rest } : { value: rest, start: rest };
+      const file = arg.value === undefined || rest.startsWith('~') ? { start: rest } : literal(rest);
       if (key === undefined || arg.splits) use.doubt('give it literal words');
       else if (key === 'if' || key === 'of') use.path(key === 'if' ? 'read' : 'write', file);
     }

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { asList, asObject } from '../../../base/json/values.js';
 import type { Scene } from '../../../call/effect.js';
-import { isFolder } from '../../project.js';
+import { entryAt, isFolder, orNothing } from '../../project.js';
+import { foldersUpFrom } from '../../servers/folders.js';
 
 /** What matters here of a package.json. */
 export interface Manifest {
@@ -18,14 +19,10 @@ const MAX_BYTES = 1_000_000;
 const MAX_DEPTH = 4;
 
 function textOf(file: string, scene: Scene): string | undefined {
-  const entry = existsSync(file) ? statSync(file) : undefined;
+  const entry = entryAt(file);
   scene.spend(50 + Math.min(entry?.size ?? 0, MAX_BYTES) / 100);
-  try {
-    // Reading a pipe would never end.
-    return entry?.isFile() && entry.size < MAX_BYTES ? readFileSync(file, 'utf8') : undefined;
-  } catch {
-    return undefined;
-  }
+  // Reading a pipe would never end.
+  return entry?.isFile() && entry.size < MAX_BYTES ? orNothing(() => readFileSync(file, 'utf8')) : undefined;
 }
 
 function manifestIn(folder: string, scene: Scene): Manifest {
@@ -40,13 +37,8 @@ function manifestIn(folder: string, scene: Scene): Manifest {
 }
 
 /** The folders, from this one up, that hold a file. */
-function holding(file: string, folder: string): string[] {
-  const parent = path.dirname(folder);
-  return [
-    ...(existsSync(path.join(folder, file)) ? [folder] : []),
-    ...(parent === folder ? [] : holding(file, parent)),
-  ];
-}
+const holding = (file: string, folder: string) =>
+  foldersUpFrom(folder).filter((above) => existsSync(path.join(above, file)));
 
 export function nearestManifest(folder: string | undefined, scene: Scene): Manifest | undefined {
   const [found] = folder && scene.site.local ? holding('package.json', path.resolve(folder)) : [];
