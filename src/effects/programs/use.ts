@@ -58,6 +58,12 @@ export class Use {
     return this.invocation.operands;
   }
 
+  /** The operands before `--`, and those after it. */
+  splitAtDashes(): [Arg[], Arg[]] {
+    const at = this.invocation.dashesAt ?? this.operands.length;
+    return [this.operands.slice(0, at), this.operands.slice(at)];
+  }
+
   /** The options with one of these names, which have spaces between them. */
   options(names: string): Option[] {
     const wanted = namesIn(names);

@@ -124,14 +124,14 @@ const turboRun = tool({
   operands: 'text',
   does: 'run',
   more(use) {
-    const { dashesAt = use.operands.length } = use.invocation;
+    const [tasks, passed] = use.splitAtDashes();
     // The packages that a task depends on run it too, whatever the filter.
     const members = workspacesAround(use.folder, use.around.scene);
-    for (const task of use.operands.slice(0, dashesAt))
+    for (const task of tasks)
       runScript(
         use,
         literal(task.value?.replace(/^.*#/, '') ?? '?'),
-        use.operands.slice(dashesAt),
+        passed,
         members.length > 0 ? members : packagesOf(use),
       );
   },

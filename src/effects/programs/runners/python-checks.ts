@@ -52,12 +52,12 @@ const sessions = (names: string, spec: Tool) =>
     operands: 'text',
     does: 'run',
     more(use) {
-      const { dashesAt = use.operands.length } = use.invocation;
-      const named = [...use.values(names), ...use.operands.slice(0, dashesAt)];
+      const [own, passed] = use.splitAtDashes();
+      const named = [...use.values(names), ...own];
       for (const name of named.flatMap(({ value }) => (value ?? '?').split(',')))
         if (!isCheck(name) && !/^(?:py[\d.]*|run|r|list|l)$/.test(name))
           use.other([literal(name)], !/^e(?:xec)?$/.test(name));
-      use.nested.continueAs(pytest, use.operands.slice(dashesAt), ['--']);
+      use.nested.continueAs(pytest, passed, ['--']);
     },
   });
 

@@ -59,9 +59,9 @@ const handingOn = (spec: Tool, next: Program) =>
     ...spec,
     operands: 'text',
     more(use) {
-      const { dashesAt = use.operands.length } = use.invocation;
-      takes(use, use.operands.slice(0, dashesAt));
-      if (dashesAt < use.operands.length) use.nested.continueAs(next, use.operands.slice(dashesAt), ['--']);
+      const [own, passed] = use.splitAtDashes();
+      takes(use, own);
+      if (passed.length > 0) use.nested.continueAs(next, passed, ['--']);
       spec.more?.(use);
     },
   });

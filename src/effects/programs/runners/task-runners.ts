@@ -82,9 +82,9 @@ const mise = suite(
         code: '-c --command',
         operands: 'text',
         more(use) {
-          const { dashesAt = use.operands.length } = use.invocation;
-          for (const name of use.operands.slice(0, dashesAt)) use.other([name]);
-          runProgram(use, use.operands.slice(dashesAt));
+          const [tools, words] = use.splitAtDashes();
+          for (const name of tools) use.other([name]);
+          runProgram(use, words);
         },
       }),
     ),

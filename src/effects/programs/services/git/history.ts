@@ -1,7 +1,7 @@
 import { CURRENT_BRANCH, literal, SOME_NAME, STAND_IN } from '../../../shell/arg.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
-import { NOT_IGNORED, onPathspecs, ownTree, showsContents, splitAtDashes, topFolder } from './paths.js';
+import { NOT_IGNORED, onPathspecs, ownTree, showsContents, topFolder } from './paths.js';
 import { looksAtChanges, looksAtMatches, looksAtUncommitted } from './secrets.js';
 
 const PATCH = `-p -u -c -U* -W --patch --unified --cc --patch-with-stat --patch-with-raw --word-diff --color-words --binary
@@ -61,7 +61,7 @@ function diff(use: Use): void {
 }
 
 function grep(use: Use): void {
-  const [before, paths] = splitAtDashes(use);
+  const [before, paths] = use.splitAtDashes();
   const hasPattern = use.has('-e -f');
   const either = before.slice(hasPattern ? 0 : 1);
   if (!hasPattern && before.length === 0) paths.shift();

@@ -50,15 +50,9 @@ export function onPathspecs(use: Use, kind: EffectKind, specs: Arg[], reach?: Re
   }
 }
 
-/** The operands before `--`, which may be revisions or paths, and those after it. */
-export function splitAtDashes({ operands, invocation }: Use): [Arg[], Arg[]] {
-  const at = invocation.dashesAt ?? operands.length;
-  return [operands.slice(0, at), operands.slice(at)];
-}
-
 /** For a command that prints the contents of what it is given: revisions, `REV:path`, and paths. */
 export function showsContents(use: Use): void {
-  const [either, paths] = splitAtDashes(use);
+  const [either, paths] = use.splitAtDashes();
   for (const arg of either) {
     const inRevision = /^(?::\d|(?:[^:{]|\{[^}]*\})*):(?![/(!^])(.+)/s.exec(arg.value ?? '')?.[1];
     if (inRevision) use.path('read', fromTop(use, inRevision));

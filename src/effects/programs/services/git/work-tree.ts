@@ -5,7 +5,7 @@ import type { Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { changing, discarding } from './common.js';
 import { log, SHOWING, showsChanges } from './history.js';
-import { fromTop, makesBareRepository, NOT_IGNORED, onPathspecs, splitAtDashes } from './paths.js';
+import { fromTop, makesBareRepository, NOT_IGNORED, onPathspecs } from './paths.js';
 import { bringsIn, cleans, removesTree, resetsHard, swapsChanges } from './rewrites.js';
 import { looksAtUncommitted } from './secrets.js';
 import { operandsOf } from './state.js';
@@ -31,7 +31,7 @@ function switches(use: Use): void {
 }
 
 function checkout(use: Use): void {
-  const [[first, ...others], paths] = splitAtDashes(use);
+  const [[first, ...others], paths] = use.splitAtDashes();
   const namesRevision = paths.length + others.length > 0 || use.has('-b -B --orphan --detach -t --track');
   if (first && !namesRevision && mayBePath(use, first)) paths.push(first);
   if (paths.length + others.length > 0) overwrites(use, [...others, ...paths]);
