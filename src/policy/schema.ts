@@ -1,6 +1,5 @@
 import type { RefinementCtx, ZodType } from 'zod';
 import { isNumeric, toUnits } from '../base/json/decimal.js';
-import { asList } from '../base/json/values.js';
 import { lazy } from '../base/lazy.js';
 import { z } from '../base/lazy-zod.js';
 import { EFFECT_KINDS, type EffectKind } from '../call/effect.js';
@@ -121,10 +120,9 @@ function checkRule(rule: RuleOf<unknown>, context: RefinementCtx): void {
     const misplaced = rule[key as keyof typeof ONLY_FOR] !== undefined && rule[action] === undefined;
     if (misplaced) report(`"${key}" works only in a rule with "${action}"`, key);
   }
-  if (rule.hide && rule.when)
-    report('"hide" cannot go with "when": a list of tools has no arguments', 'hide');
-  if (rule.hide && rule.does)
-    report('"hide" cannot go with "does": a list of tools has no arguments', 'hide');
+  for (const key of ['when', 'does'] as const)
+    if (rule.hide && rule[key])
+      report(`"hide" cannot go with "${key}": a list of tools has no arguments`, 'hide');
   if (rule.after && (rule.allow || rule.hide))
     report('"after" works only in an ask or deny rule, with no "hide"', 'after');
   for (const key of ['as', 'despite'] as const)
@@ -143,7 +141,7 @@ function checkRule(rule: RuleOf<unknown>, context: RefinementCtx): void {
     );
     if (misplaced) report(`"${misplaced}" works only under "when"`, 'does', kinds);
   }
-  if (rule.approvers && (rule.quorum ?? 1) > new Set(asList(rule.approvers)).size) {
+  if (rule.approvers && (rule.quorum ?? 1) > new Set(rule.approvers).size) {
     report('The quorum is larger than the number of approvers', 'quorum');
   }
 }

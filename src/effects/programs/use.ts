@@ -164,18 +164,15 @@ export class Use {
   }
 
   /** A script that an interpreter runs. With none, or with one that is piped in, the code is inline. */
-  script(file: Arg | undefined, given = this.after(file)): void {
+  script(file: Arg | undefined, given?: Arg[]): void {
     if (file?.value === undefined || file.value === '-' || /^\/(?:dev|proc)\//.test(file.value))
       this.inlineCode();
     else {
-      this.task([file], given, { runsFile: this.locate(file) });
+      this.task([file], given ?? this.args.slice(this.args.indexOf(file) + 1), {
+        runsFile: this.locate(file),
+      });
       this.unknownCode(file.value);
     }
-  }
-
-  /** The words that follow this one. */
-  after(word: Arg | undefined): Arg[] {
-    return word ? this.args.slice(this.args.indexOf(word) + 1) : [];
   }
 
   /** What remembering the first words of a script or an unknown program must not take in. */

@@ -121,16 +121,13 @@ export function readWord(context: WordContext): Word {
     return scanner.sees(WORD_END) ? [{ kind: 'pipe', script }] : scanner.refuse();
   }
   if (scanner.sees(WORD_END) || scanner.next === '#') scanner.refuse();
-  return readRest(context, readStart(context));
+  return readValue(context);
 }
 
 /** What follows `name=`, which may be nothing. */
 export function readValue(context: WordContext): Word {
-  return readRest(context, readStart(context));
-}
-
-function readRest(context: WordContext, word: Word): Word {
   const { scanner } = context;
+  const word = readStart(context);
   while (!scanner.sees(WORD_END)) for (const part of readParts(context)) word.push(part);
   return scanner.sees(/[<>]\(/y) ? scanner.refuse() : word;
 }

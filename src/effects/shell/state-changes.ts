@@ -40,14 +40,9 @@ function setEach(args: Arg[], expansion: Expansion, set: (current: Expansion, ar
 
 function exportOne(expansion: Expansion, { value, start }: Arg): State {
   const [name = ''] = start.split('=');
-  if (!start.includes('='))
-    return assign(expansion, name, expansion.state.variables.get(name) ?? UNKNOWN_ARG, true);
-  return assign(
-    expansion,
-    name,
-    value === undefined ? UNKNOWN_ARG : literal(value.slice(name.length + 1)),
-    true,
-  );
+  const given = value === undefined ? UNKNOWN_ARG : literal(value.slice(name.length + 1));
+  const current = expansion.state.variables.get(name) ?? UNKNOWN_ARG;
+  return assign(expansion, name, start.includes('=') ? given : current, true);
 }
 
 type Builtin = (args: Arg[], expansion: Expansion, hasDeleted: boolean) => After;

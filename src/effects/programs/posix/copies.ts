@@ -9,6 +9,8 @@ import { HERE, textOf, under, whole } from './common.js';
 const INTO = '-t --target-directory';
 
 function sourcesAndTarget(use: Use): [Arg[], Arg] {
+  // What `find` found lands under its own name alone, which a reach cannot say.
+  if (use.args.some(({ reach }) => reach)) use.doubt('name its files with literal words');
   const folder = use.values(INTO).at(-1);
   if (folder) return [use.operands, folder];
   return use.operands.length > 1
@@ -29,14 +31,8 @@ export function land(use: Use, source: Arg, target: Arg): void {
     use.path('write', literal(`${folder}/${path.basename(name)}`), reach, { ifFolder: use.locate(target) });
 }
 
-/** What `find` found lands under its own name alone, which a reach cannot say. */
-function placed(use: Use): [Arg[], Arg] {
-  if (use.args.some(({ reach }) => reach)) use.doubt('name its files with literal words');
-  return sourcesAndTarget(use);
-}
-
 function copy(use: Use): void {
-  const [sources, target] = placed(use);
+  const [sources, target] = sourcesAndTarget(use);
   // macOS follows links under -r.
   const reach = { followsLinks: use.has('-r -L --dereference') };
   for (const arg of sources) {
@@ -47,7 +43,7 @@ function copy(use: Use): void {
 }
 
 function move(use: Use): void {
-  const [sources, target] = placed(use);
+  const [sources, target] = sourcesAndTarget(use);
   const isScratch = (arg: Arg) => isDisposable(use.locate(arg) ?? '/', use.around.scene.project);
   for (const arg of sources) {
     const source = whole(use, arg);
@@ -65,7 +61,7 @@ function move(use: Use): void {
 
 /** Whatever later reads or writes the link does so to the file behind it, so that file counts as both. */
 function link(use: Use): void {
-  const [sources, target] = placed(use);
+  const [sources, target] = sourcesAndTarget(use);
   for (const source of sources) {
     land(use, source, target);
     const { value } = source;

@@ -71,7 +71,6 @@ const miseRun = tool(
 const miseReport = report(
   both(MISE, { flags: '-J --json -c --current -a --all --no-header --hidden -x --extended' }),
 );
-const PRINTS_ENVIRONMENT = anyWords(printsEnvironment);
 
 const mise = suite(
   MISE,
@@ -95,7 +94,7 @@ const mise = suite(
       ),
     ),
     'ls list current which where version  help bin-paths': miseReport,
-    'env e': PRINTS_ENVIRONMENT,
+    'env e': anyWords(printsEnvironment),
     'install i use u uninstall unuse rm remove upgrade up prune trust self-update implode plugins plugin p settings link sync reshim cache global':
       CHANGES_TOOLS,
     'set unset config cfg generate gen g alias tool-alias shell-alias activate hook-env mcp': ASKS_EACH_TIME,
