@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { sql } from 'kysely';
 import { expect, onTestFinished, test } from 'vitest';
 import { catchUp } from '../../src/store/audit/calls/catch-up.js';
 import { indexRows } from '../../src/store/audit/calls/index-rows.js';
@@ -143,13 +142,5 @@ onBothStores((newLocation) => {
     expect(await texts()).toEqual([]);
     await append(allowed('new', {}, `grant ${GRANT.id}`));
     expect(await find('')).toMatchObject([{ id: 'new', grant: GRANT }]);
-
-    // As a process of format 1 prunes.
-    await store.write(async (db) => {
-      await sql`delete from audit`.execute(db);
-      await sql`update audit_chain set base_seq = last_seq, base_hash = head_hash`.execute(db);
-    });
-    expect(await find('')).toEqual([]);
-    await expect.poll(texts).toEqual([]);
   });
 });

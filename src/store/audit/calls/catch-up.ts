@@ -2,13 +2,12 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Store } from '../../store.js';
 import type { Database } from '../../tables.js';
 import { linkIntake } from '../intake.js';
-import { forgetRows, indexRows } from './index-rows.js';
+import { indexRows } from './index-rows.js';
 
 // No call pays for History's index: whoever reads it brings it up to date from the record.
 
 /** Of a longer backlog, this many of the newest rows are indexed first, and the rest in the background. */
 const NEWEST = 4000;
-const FORGET_STEP = 2000;
 
 const backlogs = new WeakMap<Store, Promise<void>>();
 
@@ -20,16 +19,14 @@ interface Progress {
   done: number;
   /** The last row that is indexed, perhaps after a gap. */
   ahead: number;
-  oldest: number | null;
 }
 
 export async function progressOf(db: Database): Promise<Progress> {
-  const { base, head, done, ahead, oldest } = await db
+  const { base, head, done, ahead } = await db
     .selectFrom(['audit_chain', 'history_progress'])
     .select(['base_seq as base', 'last_seq as head', 'done_seq as done', 'ahead_seq as ahead'])
-    .select(db.selectFrom('history').select('seq').orderBy('seq').limit(1).as('oldest'))
     .executeTakeFirstOrThrow();
-  return { base, head, oldest, done: Math.max(done, base), ahead: Math.max(ahead, base) };
+  return { base, head, done: Math.max(done, base), ahead: Math.max(ahead, base) };
 }
 
 async function stepAhead(db: Database): Promise<Progress> {
@@ -43,18 +40,12 @@ async function stepAhead(db: Database): Promise<Progress> {
   return progressOf(db);
 }
 
-/** Calls stay behind where a process of format 1 pruned the record. */
-const holdsPruned = ({ oldest, base }: Progress) => oldest !== null && oldest <= base;
-const hasBacklog = (progress: Progress) => progress.done < progress.ahead || holdsPruned(progress);
+const hasBacklog = ({ done, ahead }: Progress) => done < ahead;
 
 async function stepBehind(db: Database): Promise<Progress> {
-  const progress = await progressOf(db);
-  const { base, done, ahead, oldest } = progress;
-  if (holdsPruned(progress)) await forgetRows(db, Math.min(base, Number(oldest) + FORGET_STEP));
-  else {
-    const last = await indexRows(db, done, ahead);
-    await db.updateTable('history_progress').set({ done_seq: last }).execute();
-  }
+  const { done, ahead } = await progressOf(db);
+  const last = await indexRows(db, done, ahead);
+  await db.updateTable('history_progress').set({ done_seq: last }).execute();
   return progressOf(db);
 }
 
@@ -71,9 +62,10 @@ async function workOff(store: Store): Promise<void> {
 export async function catchUp(store: Store): Promise<{ backlog?: Promise<void> }> {
   await linkIntake(store);
   let progress = await store.read(progressOf);
-  for (const { head } = progress; progress.ahead < head; await setImmediate()) {
+  const { head } = progress;
+  while (progress.ahead < head) {
     progress = await store.write(stepAhead);
-    if (progress.ahead >= progress.head) break;
+    await setImmediate();
   }
   if (hasBacklog(progress) && !backlogs.has(store)) {
     // After a failure, the next reader goes on from there.
