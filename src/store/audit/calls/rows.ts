@@ -1,12 +1,8 @@
-import { stringify } from '../../../base/json/values.js';
-import { shorten } from '../../../base/text/visible.js';
 import type { Database } from '../../tables.js';
 import { presentOf } from './present.js';
 import { grantTextOf, type Shown, searchTextOf, shownOf } from './shown.js';
 import { type CallState, STATES } from './states.js';
-import { argumentsIn, grantIdOf, type Story } from './story.js';
-
-const MAX_JSON_LENGTH = 200_000;
+import { grantIdOf, type Story } from './story.js';
 
 /** One call in History. Arguments travel as text, since the page's JSON.parse would round large numbers. */
 export interface CallRow extends Shown {
@@ -26,11 +22,7 @@ export interface CallRow extends Shown {
   durationMs?: number;
   /** The grant that decided it, or with `madeHere` the one that was made from it. */
   grant?: { id: string; madeHere: boolean; grantedBy?: string; scope?: string };
-  argumentsText: string;
-  editedText?: string;
 }
-
-const jsonOf = (value: unknown) => shorten(stringify(value, 2), MAX_JSON_LENGTH);
 
 export async function rowsOf(db: Database, stories: Story[]): Promise<CallRow[]> {
   const standingOf = await presentOf(db, stories);
@@ -42,7 +34,6 @@ export async function rowsOf(db: Database, stories: Story[]): Promise<CallRow[]>
   return stories.map((story) => {
     const { requestId, first, answer, decision, end } = story;
     const standing = standingOf(story);
-    const { sent, edited } = argumentsIn(story);
     const grantId = standing.state === 'waiting' ? undefined : grantIdOf(story);
     const { granted_by: grantedBy, scope } = grants.find(({ id }) => id === grantId) ?? {};
     return {
@@ -56,8 +47,6 @@ export async function rowsOf(db: Database, stories: Story[]): Promise<CallRow[]>
       status: STATES[standing.state].status,
       durationMs: end?.durationMs,
       grant: grantId ? { id: grantId, madeHere: answer?.grant !== undefined, grantedBy, scope } : undefined,
-      argumentsText: jsonOf(sent),
-      editedText: edited && jsonOf(edited),
     };
   });
 }
