@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '../base/json/digest.js';
 import { clock } from '../base/time.js';
-import { appendEntry } from './audit/chain.js';
+import { noteAdmin } from './audit/chain.js';
 import type { Store } from './store.js';
 import type { Database, Tables } from './tables.js';
 
@@ -11,14 +11,7 @@ type Role = Tables['credentials']['role'];
 const PREFIX = { caller: 'mapc_', approver: 'mapa_' };
 
 function record(db: Database, status: string, role: Role, name: string): Promise<void> {
-  return appendEntry(db, {
-    kind: 'admin',
-    id: '',
-    server: '',
-    tool: '',
-    status,
-    detail: { reason: `A key of the ${role} ${name} was ${status}.` },
-  });
+  return noteAdmin(db, status, `A key of the ${role} ${name} was ${status}.`);
 }
 
 /** Only a hash is kept. The secret is random, so a slow hash would add nothing. */

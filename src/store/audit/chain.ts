@@ -116,3 +116,8 @@ export async function appendRows(db: Database, rows: Unchained[]): Promise<void>
 export function appendEntry(db: Database, entry: NewEntry): Promise<void> {
   return appendRows(db, [toRow(entry)]);
 }
+
+/** Records a change that is about no call or tool. */
+export function noteAdmin(db: Database, status: string, reason: string): Promise<void> {
+  return appendEntry(db, { kind: 'admin', id: '', server: '', tool: '', status, detail: { reason } });
+}

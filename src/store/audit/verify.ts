@@ -1,7 +1,7 @@
 import { UserError } from '../../base/errors.js';
 import type { Store } from '../store.js';
 import { forgetRows } from './calls/index-rows.js';
-import { appendEntry, hashOf } from './chain.js';
+import { hashOf, noteAdmin } from './chain.js';
 import { linkIntake } from './intake.js';
 
 const PAGE = 5000;
@@ -80,14 +80,7 @@ export async function pruneChain(store: Store, before: number): Promise<number> 
       await db.updateTable('audit_chain').set({ base_seq: seq, base_hash: hash }).execute();
       if (seq === kept - 1) {
         const reason = `Pruned the rows up to ${seq}, from before ${new Date(before).toISOString()}.`;
-        await appendEntry(db, {
-          kind: 'admin',
-          id: '',
-          server: '',
-          tool: '',
-          status: 'pruned',
-          detail: { reason },
-        });
+        await noteAdmin(db, 'pruned', reason);
       }
       return seq - base_seq;
     });
