@@ -4,8 +4,10 @@ import type { Backend } from './backend.js';
 import { toFormatThree } from './format-3.js';
 import type { Database } from './tables.js';
 
-/** A statement for both stores, those that differ between them, or a change to what the rows hold. */
-type Step = string | ((dialect: Backend['dialect']) => string[]) | { convert(db: Database): Promise<void> };
+type Dialect = Backend['dialect'];
+
+/** A statement, or a change to what the rows hold. */
+type Step = string | ((db: Database) => Promise<void>);
 
 /** Format 2 guarded these writes with a column and a trigger each, which format 3 drops. */
 const FENCES = [
@@ -18,7 +20,7 @@ const FENCES = [
 const FENCED = ['audit_chain', 'requests', 'pins', 'usage'];
 const REFUSAL = 'a newer release has upgraded it. Restart this proxy, or the client that started it.';
 
-const addFences: Step = (dialect) => {
+function addFences(dialect: Dialect): string[] {
   const refuser = `create function refuse_older_release() returns trigger language plpgsql
     as $$ begin raise exception '${REFUSAL}'; end $$`;
   const refuse =
@@ -33,9 +35,9 @@ const addFences: Step = (dialect) => {
         `create trigger ${table}_${name}_fence before ${event} on ${table} for each row when (new.writes = ${name === 'insert' ? 0 : 'old.writes'}) ${refuse}`,
     ),
   ];
-};
+}
 
-const dropFences: Step = (dialect) => [
+const dropFences = (dialect: Dialect): string[] => [
   ...(dialect === 'sqlite'
     ? FENCES.map(([table, name]) => `drop trigger ${table}_${name}_fence`)
     : ['drop function refuse_older_release cascade']),
@@ -43,7 +45,7 @@ const dropFences: Step = (dialect) => [
 ];
 
 /** Migration N takes a store from version N−1 to N. Released entries never change. */
-const MIGRATIONS: Step[][] = [
+const migrationsFor = (dialect: Dialect): Step[][] => [
   [
     `create table audit (seq bigint primary key, time bigint not null, kind text not null, call_id text not null,
       caller text not null, server text not null, tool text not null, status text not null, detail text not null,
@@ -95,10 +97,10 @@ const MIGRATIONS: Step[][] = [
       title text not null, text text not null, allow_key text, deny_key text, ref text, status text not null,
       created_at bigint not null, unique (channel, request_id, revision))`,
     'create table audit_intake (id bigserial primary key, batch text not null)',
-    addFences,
+    ...addFences(dialect),
   ],
   [
-    dropFences,
+    ...dropFences(dialect),
     // Processes of the earlier formats check it only as they start. With these names gone they can record, and so run, no call.
     'alter table audit_chain rename column head_seq to last_seq',
     'alter table audit_intake rename column batch to entries',
@@ -113,14 +115,14 @@ const MIGRATIONS: Step[][] = [
     'create index tallies_by_counter on tallies (counter, time)',
     'create index tallies_by_call on tallies (call_id)',
     'create index tallies_by_expiry on tallies (expires_at)',
-    { convert: toFormatThree },
+    toFormatThree,
     'drop table usage',
     'drop table spending',
     `delete from pin_signs where sign = 'inherited'`,
   ],
 ];
 
-export const STORE_VERSION = MIGRATIONS.length;
+export const STORE_VERSION = migrationsFor('sqlite').length;
 
 export function refuseNewer(version: number, name: string): void {
   if (version <= STORE_VERSION) return;
@@ -130,24 +132,19 @@ export function refuseNewer(version: number, name: string): void {
   );
 }
 
+/** SQLite's integers are all 64-bit, and only the word "integer" makes a key the row's own id. */
+const spelledFor = (dialect: Dialect, statement: string) =>
+  dialect === 'sqlite' ? statement.replace(/bigint|bigserial/g, 'integer') : statement;
+
 /** Runs under the write lock, so processes that start together migrate once. */
-export async function migrate(db: Database, from: number, dialect: Backend['dialect']): Promise<void> {
+export async function migrate(db: Database, from: number, dialect: Dialect): Promise<void> {
   if (from === 0) {
     await sql`create table store_version (version integer not null)`.execute(db);
     await db.insertInto('store_version').values({ version: 0 }).execute();
   }
-  for (const step of MIGRATIONS.slice(from).flat()) {
-    if (typeof step === 'object') await step.convert(db);
-    for (const statement of typeof step === 'function'
-      ? step(dialect)
-      : typeof step === 'string'
-        ? [step]
-        : []) {
-      // SQLite's integers are all 64-bit, and only the word "integer" makes a key the row's own id.
-      await sql
-        .raw(dialect === 'sqlite' ? statement.replace(/bigint|bigserial/g, 'integer') : statement)
-        .execute(db);
-    }
+  for (const step of migrationsFor(dialect).slice(from).flat()) {
+    if (typeof step === 'function') await step(db);
+    else await sql.raw(spelledFor(dialect, step)).execute(db);
   }
   await db.updateTable('store_version').set({ version: STORE_VERSION }).execute();
 }
