@@ -23,6 +23,7 @@ import {
   sql,
 } from 'kysely';
 import { messageOf } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 import { clock } from '../base/time.js';
 import type { Backend } from './backend.js';
 import { SqliteFiles } from './sqlite-files.js';
@@ -117,19 +118,14 @@ export function openSqlite(file: string): Backend {
     },
   });
   const emptyLog = async () => void (await sql`pragma wal_checkpoint(truncate)`.execute(db));
-  let closing: Promise<void> | undefined;
-  async function close(): Promise<void> {
+  const closeOnce = lazy(async () => {
     if (files.loss() && files.isLogOurs) {
       // The rows of a deleted log are still within this connection's reach, and a moved file should be whole.
       await emptyLog().catch(() => {});
       files.removeOrphans();
     }
     await db.destroy();
-  }
-  const closeOnce = () => {
-    closing ??= close();
-    return closing;
-  };
+  });
   return {
     dialect: 'sqlite',
     name: file,

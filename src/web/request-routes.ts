@@ -15,8 +15,7 @@ import {
 import { keyHolders } from '../inbox/requests/approvers.js';
 import { narrowGrant } from '../inbox/requests/grants/offers.js';
 import { describePanels, isAmong, whyUnreachable } from '../inbox/requests/quorum.js';
-import type { Question } from '../inbox/requests/request.js';
-import { argumentsOf, type LiveRequest } from '../inbox/requests/request.js';
+import { argumentsOf, type LiveRequest, type Question } from '../inbox/requests/request.js';
 import { readEntries } from '../store/audit/history.js';
 import { outcomesOf } from '../store/audit/outcomes.js';
 import type { Store } from '../store/store.js';

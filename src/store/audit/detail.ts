@@ -64,9 +64,7 @@ function bounded(part: unknown): unknown {
 export function detailText(detail: JsonObject, typed = false): string {
   let undigested = MAX_DIGESTED_LENGTH;
   function cutText(value: string, mask: (text: string) => string): string {
-    const mayFit = value.length <= MAX_VALUE_BYTES;
-    if (mayFit && (value.length <= MAX_VALUE_BYTES / 3 || Buffer.byteLength(value) <= MAX_VALUE_BYTES))
-      return mask(value);
+    if (Buffer.byteLength(value) <= MAX_VALUE_BYTES) return mask(value);
     const bytes = Buffer.from(mask(value.slice(0, MAX_VALUE_BYTES + MASK_OVERLAP)));
     const start = new TextDecoder().decode(bytes.subarray(0, MAX_VALUE_BYTES), { stream: true });
     if (value.length > undigested) return start + cutNote(value.length, 'character');

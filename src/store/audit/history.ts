@@ -61,28 +61,13 @@ interface Filter {
   withinLast?: number;
 }
 
-export function toEntry({
-  seq,
-  time,
-  kind,
-  call_id,
-  caller,
-  server,
-  tool,
-  status,
-  detail,
-  hash,
-}: AuditRow): Entry {
-  const [id, iso] = [call_id, new Date(time).toISOString()];
+export function toEntry({ seq, time, kind, call_id, detail, hash, ...columns }: AuditRow): Entry {
   return {
     seq,
-    time: iso,
+    time: new Date(time).toISOString(),
     kind: kind as EntryKind,
-    id,
-    caller,
-    server,
-    tool,
-    status,
+    id: call_id,
+    ...columns,
     ...parseStored<JsonObject>(detail),
     hash,
   };
