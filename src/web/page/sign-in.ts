@@ -20,25 +20,20 @@ const bytes = (text: string) => new TextEncoder().encode(text);
 
 const isKey = (text: string) => /^[\w-]+$/.test(text);
 
-const OTHER_TABS = new BroadcastChannel('sign-in');
-const listeners = new Set<() => void>();
+const TABS = new BroadcastChannel('sign-in');
 let challenge: string | undefined;
-
-function announce(): void {
-  for (const listener of listeners) listener();
-}
-OTHER_TABS.onmessage = announce;
 
 /** Calls back when any tab signs in or out. Returns the function that stops it. */
 export function onSignInChange(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
+  TABS.addEventListener('message', listener);
+  return () => TABS.removeEventListener('message', listener);
 }
 
 async function keep(credential: Credential | undefined): Promise<void> {
   await stored('readwrite', (store) => store.put(credential, 'key'));
-  OTHER_TABS.postMessage(null);
-  announce();
+  TABS.postMessage(null);
+  // A tab is not sent its own message.
+  TABS.dispatchEvent(new Event('message'));
 }
 
 export function reach(path: string, init?: RequestInit): Promise<Response> {
