@@ -141,11 +141,7 @@ export function RequestCard(props: Props) {
         {entry.leftAt === undefined && <TimeLeft until={item.expiresAt - inbox.skew} />}
       </header>
       {asks ? <Question {...props} /> : <Result entry={entry} />}
-      {error && (
-        <ErrorNote>
-          <Text>{error}</Text>
-        </ErrorNote>
-      )}
+      {error && <ErrorNote>{error}</ErrorNote>}
     </article>
   );
 }

@@ -55,11 +55,7 @@ export function Changes({ callId, state }: { callId: string; state: string }) {
       {label}
     </button>
   );
-  const refusal = result.refusal && (
-    <ErrorNote>
-      <Text>{result.refusal}</Text>
-    </ErrorNote>
-  );
+  const refusal = result.refusal && <ErrorNote>{result.refusal}</ErrorNote>;
   if (!view || view.files.length === 0) return refusal || null;
 
   const { files, ended, isUndone, counts } = view;

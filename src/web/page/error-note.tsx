@@ -1,9 +1,9 @@
-import type { ComponentChildren } from 'preact';
+import { Text } from './text.js';
 
-export function ErrorNote({ children }: { children: ComponentChildren }) {
+export function ErrorNote({ children }: { children: string }) {
   return (
     <p class="error" role="alert">
-      {children}
+      <Text>{children}</Text>
     </p>
   );
 }

@@ -2,7 +2,6 @@ import { useState } from 'preact/hooks';
 import { ALL_STATES, STATES } from '../../store/audit/calls/states.js';
 import { ErrorNote } from './error-note.js';
 import { HistoryRow } from './history-row.js';
-import { Text } from './text.js';
 import { useHistory } from './use-history.js';
 
 /** `search` is what the search box starts with, such as a grant's id. */
@@ -43,11 +42,7 @@ export function History({ search = '' }: { search?: string }) {
           ))}
         </select>
       </div>
-      {error && (
-        <ErrorNote>
-          <Text>{`This list is not up to date: ${error}`}</Text>
-        </ErrorNote>
-      )}
+      {error && <ErrorNote>{`This list is not up to date: ${error}`}</ErrorNote>}
       {found?.indexed !== undefined && (
         <p class="call-note" role="status">
           Older calls are still being read ({Math.floor(found.indexed * 100)}%), so some may be missing here.
