@@ -67,7 +67,7 @@ export interface Effect {
   losesNothing?: boolean;
   /** The script that an unknown command runs. */
   runsFile?: string;
-  /** For an unknown command: the folder that it runs in. */
+  /** For an unknown command: the folder that it runs in, which is empty where that is not known. */
   folder?: string;
   /** It happens only if this path is a folder by then. */
   ifFolder?: string;

@@ -45,6 +45,11 @@ describe.skipIf(lacks('git') || lacks('bash'))('"always allow"', () => {
       ['gh pr create --base dev --fill'],
       ['gh pr create --base main --fill'],
     ],
+    [
+      'MODE=fast ./ship.sh',
+      ['MODE=fast ./ship.sh'],
+      ['cd src && MODE=fast ./ship.sh', 'cd "$(cat dir)" && ./ship.sh'],
+    ],
     ['make -n release', ['make -n release'], ['make release']],
     [
       'tracker close 12 --reason "It is done"',

@@ -174,7 +174,7 @@ async function ofScript(
   const isForShell = /^(?:(?:ba|da|z|a)?sh|source|\.)$/.test(effect.command?.[0] ?? '');
   if (!(isForShell || isShellScript(file, await textNow(file).catch(() => '')))) return [];
   const folder = path.dirname(file);
-  const inner = await ofScriptsIn([file], effect, effect.folder ?? folder, ground, isShown);
+  const inner = await ofScriptsIn([file], effect, effect.folder || folder, ground, isShown);
   const change = !isShown && (await changeOf(file, await seenAround(folder), ground));
   return change ? [shown(change, effect, workTreeOf(folder) ?? folder), ...inner] : inner;
 }

@@ -153,7 +153,7 @@ export class Use {
     ];
     const mentions = this.#pathsIn([literal(this.name[0] ?? ''), ...this.args]);
     const prefix = remembered ? this.name.length + named : undefined;
-    this.add({ kind: 'other', command, mentions, prefix, folder: this.folder, ...more });
+    this.add({ kind: 'other', command, mentions, prefix, folder: this.folder ?? '', ...more });
     if (this.args.some(({ likely, value = likely, reach }) => value === undefined || reach))
       this.doubt('give it literal words');
   }

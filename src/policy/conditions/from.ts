@@ -22,7 +22,7 @@ export function from(patterns: string[]): Condition {
     sparesTarget: true,
     test(_item, reading) {
       const folder = reading.effect?.folder;
-      if (folder === undefined) return UNKNOWN;
+      if (!folder) return UNKNOWN;
       const name = folderAsNamed(folder, projectOf(reading));
       return patterns.some((pattern) => wildcardMatches(pattern, name));
     },

@@ -31,7 +31,7 @@ function inItsFolder(
   site: Site,
   project?: Project,
 ): Conditions | undefined {
-  if (!site.local || !project || command.with?.includes('*')) return command;
+  if (folder === undefined || !site.local || !project || command.with?.includes('*')) return command;
   const from = folder && folderAsNamed(folder, project);
   return from && !/\*|\$\{/.test(from) ? { ...command, from } : undefined;
 }
