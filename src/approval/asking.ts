@@ -1,7 +1,7 @@
 import { cloneJson } from '../base/json/parse.js';
 import { isObject } from '../base/json/values.js';
 import type { Call } from '../call/call.js';
-import { type Decision, denied } from '../call/decision.js';
+import { type Decision, denied, mayRun } from '../call/decision.js';
 import type { Door } from '../call/door.js';
 import { previewOf } from '../inbox/card/preview.js';
 import { askInClient } from '../inbox/channels/dialog.js';
@@ -35,6 +35,10 @@ export function requestFor({ call, door, desk, question, strategy }: Asking): Ap
     recentCalls: async (count) => (desk ? recentCalls(desk.requests.store, caller, count) : []),
     async ask(channel) {
       if (!desk) return denied('There is no inbox to ask in: it needs createProxy().');
+      if (desk.hasEarlyYes && desk.lastYes) {
+        desk.hasEarlyYes = false;
+        return desk.lastYes;
+      }
       if (channel === 'client') return askInClient(desk, question);
       return desk.ask(question, channel, demandOf(strategy));
     },
@@ -50,14 +54,20 @@ function isDecision(value: unknown, door: Door): value is Decision {
   return refuses && (value.reason === undefined || typeof value.reason === 'string');
 }
 
-/** What `doApprove()` gave, which is not trusted. A yes is noted as one to this question. */
-export function answerIn(value: unknown, { call, door, question, strategy }: Asking): Decision {
+/** What `doApprove()` gave, which is not trusted. A yes is one to this question, and keeps the edit of a yes from the inbox. */
+export function answerIn(value: unknown, { call, door, desk, question, strategy }: Asking): Decision {
   const { name } = traitsOf(strategy);
-  if (!isDecision(value, door)) return denied('Its answer made no sense.', { by: name });
-  const decision = { ...value, by: value.by ?? name };
-  if (decision.status !== 'approved' && decision.status !== 'prompted') return decision;
+  const heard = desk?.lastYes;
+  const requestId = heard?.requestId;
+  if (!isDecision(value, door)) return denied('Its answer made no sense.', { by: name, requestId });
+  const decision = { ...value, by: value.by ?? name, requestId: value.requestId ?? requestId };
+  if (!mayRun(decision)) return decision;
   const { ask, card, edited = call.arguments } = question;
-  const answered =
-    'answered' in value ? decision.answered : { ask, file: card.file, scriptStamp: card.scriptStamp };
-  return { ...decision, answered, arguments: decision.arguments ? cloneJson(decision.arguments) : edited };
+  const own = { answered: { ask, file: card.file, scriptStamp: card.scriptStamp }, arguments: edited };
+  const { answered } = { ...own, ...heard, ...decision };
+  return {
+    ...decision,
+    answered,
+    arguments: decision.arguments ? cloneJson(decision.arguments) : (heard ?? own).arguments,
+  };
 }

@@ -119,6 +119,8 @@ export class Case {
   /** Whether a yes also answers all that is asked now, about the file and the scripts as they are now. */
   async isSettledBy(yes: Yes | undefined, judgement: Judgement<Strategy>): Promise<boolean> {
     if (this.call.continues) return true;
+    // The strategy still has its say on a late yes, as it would have had during the hold.
+    if (this.#desk?.hasEarlyYes) return false;
     const [answered, ask] = [yes?.answered, this.#askFor(judgement)?.ask];
     if (!answered || !ask || !covers(answered.ask, ask) || !(await this.#isAsShown(answered.file, judgement)))
       return false;
@@ -160,6 +162,7 @@ export class Case {
     if (!this.handover)
       return (await import('./asking.js')).questionFor(this.call, judgement, ask, this.parts);
     const { from, question } = this.handover;
+    const hasOwnRules = this.parts.rules.policy.rules.length > 0;
     const isSame = sameJson(judgement.arguments, question.edited ?? from.#first.call.arguments);
     const drawn = isSame
       ? question
@@ -167,7 +170,8 @@ export class Case {
     return {
       ...drawn,
       card: { ...drawn.card, opinion: question.card.opinion },
-      ask: joined(question.ask, ask),
+      // A grant would answer in front of this strategy, and so of its own rules.
+      ask: joined(question.ask, { ...ask, rememberable: ask.rememberable && !hasOwnRules }),
       lesson: undefined,
     };
   }
@@ -189,14 +193,16 @@ export class Case {
     if (!strategy || !ask)
       return denied('It needs an answer in the inbox, and no proxy is running.', { by: labelsOf(judgement) });
     await this.parts.turns?.release(this.call);
-    await first.#desk?.announce(outdated);
+    await first.#desk?.beginAsking(outdated);
 
     const { requestFor, answerIn } = await import('./asking.js');
     const question = await this.#questionFor(judgement, ask);
     const asking = { call: first.call, door, desk: first.#desk, question, strategy };
     const request = requestFor(asking);
     handovers.set(request.ask, { from: this, question, depth: this.handover?.depth ?? 0 });
-    return answerIn(await put(strategy, request), asking);
+    const answer = answerIn(await put(strategy, request), asking);
+    if (this.#desk) this.#desk.hasEarlyYes = false;
+    return answer;
   }
 
   /** Waits until no other approved call is changing the same file. */

@@ -85,7 +85,8 @@ async function bringUpToDate(onlooker: Onlooker, seen: LiveRequest, settles: boo
   const judgement = await judgeAgain(onlooker, seen, argumentsOf(seen.payload));
   const question = await questionFor(callOf(seen), judgement, askNow(seen, judgement, rules), onlooker);
   const { ask, reason, card } = seen.payload;
-  const isForPerson = ask.needsPerson || ask.ruleIds.some((id) => id.startsWith(AFTER_PREFIX));
+  const isForPerson =
+    seen.payload.edited || ask.needsPerson || ask.ruleIds.some((id) => id.startsWith(AFTER_PREFIX));
   const answer = { by: labelsOf(judgement), demand: BY_THE_RULES };
   const isSame =
     !settles &&

@@ -77,6 +77,7 @@ export abstract class ApprovalStrategy {
             (strategy as ApprovalStrategy).doApprove(request),
           ));
         if (!mayRun(answer)) return call.ended(judgement, answer);
+        // It holds the arguments that were asked about, or the edit of them.
         yes = answer;
         await call.waitForTurn(yes);
       }

@@ -43,6 +43,10 @@ export class Desk {
   /** The request of an identical call, while it is known to be open. */
   #openId?: string;
   #hasLooked = false;
+  /** The inbox's latest yes to this call. */
+  lastYes?: Approval;
+  /** That yes came before the call did, and no strategy has been given it yet. */
+  hasEarlyYes = false;
   /** An approval that this call has used, and that no longer holds. */
   #outdated?: { requestId?: string; hasFileChanged: boolean };
 
@@ -57,19 +61,19 @@ export class Desk {
   }
 
   get isWaiting(): boolean {
-    return this.#openId !== undefined;
+    return this.#openId !== undefined || this.hasEarlyYes;
   }
 
   #decisionFrom(request: InboxRequest): Decision {
     const { identity, arguments: original, canResume } = this.call;
     // A retry may have reworded what has no effect, and that is no edit.
-    return decisionFrom(
-      identity && request.payload ? { ...request, payload: { ...request.payload, original } } : request,
-      canResume,
-    );
+    const payload = request.payload && identity ? { ...request.payload, original } : request.payload;
+    const decision = decisionFrom({ ...request, payload }, canResume);
+    this.lastYes = decision.status === 'approved' ? decision : undefined;
+    return decision;
   }
 
-  /** Takes the answer to this call's request. An edit on a request that is still open stands too, as a yes to nothing. */
+  /** Takes the answer to this call's request. An edit that still waits is nobody's call yet, so only an answer can run it. */
   async earlierAnswer(): Promise<Decision | undefined> {
     if (this.#hasLooked || this.call.continues) return undefined;
     this.#hasLooked = true;
@@ -77,13 +81,15 @@ export class Desk {
     if (!id) return undefined;
     await this.#hearReply(id);
     const request = await this.requests.claim(id, this.door.signal);
-    if (request?.status !== 'open')
-      return request && (request.status !== 'expired' || this.call.resumes)
-        ? this.#decisionFrom(request)
-        : undefined;
-    this.#openId = id;
-    const edited = request.payload?.edited;
-    return edited && { status: 'approved', arguments: edited, by: 'the rules, as it was edited' };
+    if (!request || (request.status === 'expired' && !this.call.resumes)) return undefined;
+    if (request.status === 'open' && !request.payload?.edited) {
+      this.#openId = id;
+      return undefined;
+    }
+    if (request.status === 'open') await this.beginAsking();
+    const decision = request.status === 'open' ? await this.hold(request) : this.#decisionFrom(request);
+    this.hasEarlyYes = this.lastYes?.answered !== undefined;
+    return decision;
   }
 
   /** A dialog's reply comes with the next call. It may overrule an approval that no call has used. */
@@ -114,7 +120,9 @@ export class Desk {
   }
 
   /** Tells the caller that its call is about to be asked about. */
-  async announce(outdated?: Omit<Approval, 'status'>): Promise<void> {
+  async beginAsking(outdated?: Omit<Approval, 'status'>): Promise<void> {
+    if (this.hasEarlyYes) return;
+    this.lastYes = undefined;
     if (outdated)
       this.#outdated = {
         requestId: outdated.requestId,

@@ -74,6 +74,8 @@ export class Model {
     if (this.denies(sent)) return this.refuse({ door, args: sent, state: 'refused' });
     const own = this.requestOf({ door, args: sent });
     if (own?.status === 'denied') return this.hear(own);
+    // An edit that waits is nobody's call yet, whatever the rules would say of it.
+    if (own?.status === 'open' && own.edit) return this.wait(own);
     const args = own ? shown(own) : sent;
     if (own && this.denies(args)) return this.hear(Object.assign(own, { state: 'refused' }));
     const asks = this.asks(door, args);
@@ -88,7 +90,11 @@ export class Model {
         ? own
         : { door, args: sent, edit: own?.edit, asks, status: 'open', state: 'waiting' };
     if (request !== own) for (const list of [this.requests, this.history]) list.push(request);
-    if (this.rules.holds || own?.held) request.held = true;
+    this.wait(request, own);
+  }
+
+  wait(request: Request, before: Request | undefined = request) {
+    if (this.rules.holds || before?.held) request.held = true;
     else this.endHold(request);
   }
 
@@ -180,7 +186,7 @@ export class Model {
   }
 
   approveIfAllowed(request: Request) {
-    if (!this.denies(shown(request)) && this.asks(request.door, shown(request)).length === 0)
+    if (!request.edit && !this.denies(request.args) && this.asks(request.door, request.args).length === 0)
       this.approve(request, 'rules');
   }
 

@@ -53,7 +53,8 @@ export const acceptChanges = answerChanges('accepted', async (db, row, by, excep
     .where('digest', '=', row.digest)
     .execute();
   for (const request of await waitingFor(db, row)) {
-    if (request.payload.ask.ruleIds.length > 1 || except.includes(request.id)) continue;
+    const { ask, edited } = request.payload;
+    if (ask.ruleIds.length > 1 || edited || except.includes(request.id)) continue;
     await settle(db, request, true, { by, demand: BY_THE_RULES, reason: "The tool's update was accepted." });
   }
 });
