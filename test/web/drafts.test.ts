@@ -38,7 +38,7 @@ describe.skipIf(lacks('Chromium'))("a card's draft", () => {
     await field(card(0), 'content').fill('final');
     await card(0).locator('.added', { hasText: '+final' }).waitFor();
     await field(card(0), 'path').fill(box.write('secret', 'hidden'));
-    await card(0).getByText('No diff: the path is edited.').waitFor();
+    await card(0).getByText('No diff yet: the path is edited.').waitFor();
     await field(card(0), 'path').fill(path);
     await card(0).locator('.added').waitFor();
     await button('Allow edited').click();
