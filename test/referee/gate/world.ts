@@ -128,7 +128,8 @@ export class World {
     await this.#client.connect(near);
     await this.#client.listTools();
     await serving;
-    this.#agent = new Agent({ keepAlive: true });
+    // An idle socket is dropped before the server drops it, or a request on a busy machine could meet its end.
+    this.#agent = new Agent({ keepAlive: true, timeout: 2000 });
     const { challenge } = await this.api('hello');
     const key = readFileSync(path.join(this.#state, 'inbox.key'), 'utf8').trim();
     this.#token = createHmac('sha256', key).update(`page:${this.#port}:${challenge}`).digest('hex');
