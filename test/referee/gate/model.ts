@@ -198,7 +198,8 @@ export class Model {
     }
     for (const request of this.having('open')) {
       const asks = this.asks(request.door, shown(request));
-      if (asks.length > 0) request.asks = asks;
+      // A card that the rules would now allow or deny keeps what it was asked for.
+      if (asks.length > 0 && !this.denies(shown(request))) request.asks = asks;
     }
   }
 }
