@@ -113,6 +113,8 @@ export interface Scene {
   spend(points: number): void;
 }
 
+export const isSameCommand = (one: Effect, other: Effect) => String(one.command) === String(other.command);
+
 export const takesPath = (kind: EffectKind) =>
   kind === 'read' || kind === 'write' || kind === 'delete' || kind === 'run';
 

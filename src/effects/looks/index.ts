@@ -1,17 +1,10 @@
 import path from 'node:path';
-import type { Memo } from '../../call/budget.js';
 import { type Effect, type Ground, type Scene, unjudged } from '../../call/effect.js';
 import { isShare } from '../paths.js';
 import { isFolder } from '../project.js';
 import { CannotLook, gitFor } from './git.js';
+import type { Looking } from './looking.js';
 import { secretsOf } from './secrets.js';
-
-export interface Looking {
-  scene: Scene;
-  memo: Memo;
-  /** A person has the call before them, so its recipes count as seen. */
-  isShown?: boolean;
-}
 
 const IGNORE_FILES = /(?:^|\/)(?:\.(?:git|rg)?ignore|info\/exclude)$/;
 

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { plural } from '../../base/text/visible.js';
 import type { Effect, Ground, Scene } from '../../call/effect.js';
+import { isSameCommand } from '../../call/effect.js';
 import { rootsOf } from '../footprint/roots.js';
 import { survey, type Unkept } from '../footprint/survey.js';
 import { isShare } from '../paths.js';
@@ -44,9 +45,10 @@ export async function isBuildOutput(written: string, ground: Ground, { project }
 }
 
 /** A move loses nothing, unless it is into scratch, or the same line may go on to remove what was moved. */
-function isSafeMove({ movesTo, command }: Changing, all: Changing[], { project }: Scene): boolean {
-  const isOther = (other: Effect) => String(other.command) !== String(command);
-  return movesTo !== undefined && !isDisposable(path.join(movesTo, 'a'), project) && !all.some(isOther);
+function isSafeMove(move: Changing, all: Changing[], { project }: Scene): boolean {
+  const { movesTo } = move;
+  const isAlone = all.every((other) => isSameCommand(other, move));
+  return movesTo !== undefined && !isDisposable(path.join(movesTo, 'a'), project) && isAlone;
 }
 
 function lossOf([first, ...rest]: Unkept[], effects: Changing[], { project }: Scene): Effect[] {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { shorten } from '../../base/text/visible.js';
-import { type ChangedRecipe, type Effect, type Ground, type Scene, unjudged } from '../../call/effect.js';
+import { type ChangedRecipe, type Effect, type Ground, isSameCommand, unjudged } from '../../call/effect.js';
 import { isShare } from '../paths.js';
 import { destinationOf, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
 import { isShellScript, RECIPE_KINDS, type RecipeKind } from '../recipes/kinds.js';
@@ -10,11 +10,10 @@ import { type Seen, seenAround } from '../recipes/seen.js';
 import { textCommitted, textNow } from '../recipes/versions.js';
 import { changedEarlier } from './earlier.js';
 import { statusIn } from './git.js';
+import type { Looking } from './looking.js';
 
 const INCLUDES = /^[ \t]*(?:-|s)?(?:include|import\??|mod\??)[ \t]+(.+)/gm;
 const MAX_TOLD = 20;
-
-const isSameCommand = (one: Effect, other: Effect) => String(one.command) === String(other.command);
 
 const writtenFirst = (what: string, { source }: Effect): Effect => ({
   ...unjudged(`it changes ${what} and then goes by it; make those two calls`, source),
@@ -177,11 +176,6 @@ async function ofScript(
   const inner = await ofScriptsIn([file], effect, effect.folder || folder, ground, isShown);
   const change = !isShown && (await changeOf(file, await seenAround(folder), ground));
   return change ? [shown(change, effect, workTreeOf(folder) ?? folder), ...inner] : inner;
-}
-
-interface Looking {
-  scene: Scene;
-  isShown?: boolean;
 }
 
 /** A task is known by its name only while the file that defines it is as the user left it. */

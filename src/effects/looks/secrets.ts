@@ -1,22 +1,18 @@
 import path from 'node:path';
-import { type Memo, remembered } from '../../call/budget.js';
-import type { Effect, Ground, Scene } from '../../call/effect.js';
+import { remembered } from '../../call/budget.js';
+import type { Effect, Ground } from '../../call/effect.js';
 import { isShare } from '../paths.js';
 import { destinationOf, entryAt, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
 import { hasSecretName } from '../secrets/names.js';
 import { isHiddenInHome, isInstalled } from '../secrets/places.js';
 import { Search } from '../secrets/search.js';
 import { entriesIn, orUnseen } from './git.js';
-
-interface Call {
-  scene: Scene;
-  memo: Memo;
-}
+import type { Looking } from './looking.js';
 
 /** Most files are shorter, and are searched sooner than git can say whether it tracks them. */
 const SEARCHED_FIRST_BYTES = 256 * 1024;
 
-async function isTracked(file: string, { git }: Ground, call: Call): Promise<boolean> {
+async function isTracked(file: string, { git }: Ground, call: Looking): Promise<boolean> {
   const folder = path.dirname(file);
   const tree = remembered(call, `tree:${folder}`, () => workTreeOf(folder));
   const tracked = remembered(call, `tracked:${tree}`, async () => {
@@ -26,18 +22,18 @@ async function isTracked(file: string, { git }: Ground, call: Call): Promise<boo
   return (await tracked).has(file);
 }
 
-const searchIn = (file: string, call: Call) =>
+const searchIn = (file: string, call: Looking) =>
   remembered(call, `searched:${file}`, () =>
     remembered(call, 'search', () => new Search()).findsSecretIn(file),
   );
 
-function isSecretByPlace(file: string, { scene: { project } }: Call): boolean {
+function isSecretByPlace(file: string, { scene: { project } }: Looking): boolean {
   const isOwn = (folder: string) => isWithin(folder, file) || isWithin(destinationOf(folder), file);
   return isHiddenInHome(file) && !project?.folders.some(isOwn) && !isFolder(file);
 }
 
 /** There is no answer past the bound. */
-async function isSecretFile(written: string, ground: Ground, call: Call): Promise<boolean | undefined> {
+async function isSecretFile(written: string, ground: Ground, call: Looking): Promise<boolean | undefined> {
   const isHere = call.scene.site.local && !isShare(written);
   const file = isHere ? destinationOf(written) : written;
   if (hasSecretName(written) || (file !== written && hasSecretName(file))) return true;
@@ -67,7 +63,7 @@ function onSecret(file: string, { kind, command, source, script }: Effect, isSur
 }
 
 /** The first secret that an effect meets in a folder. The rules find those with a secret's name for themselves. */
-async function secretReached(effect: Effect, ground: Ground, call: Call): Promise<Effect[]> {
+async function secretReached(effect: Effect, ground: Ground, call: Looking): Promise<Effect[]> {
   const { target, written = target, reach } = effect;
   if (!written || !reach || reach.from || !call.scene.site.local || isShare(written) || !isFolder(written))
     return [];
@@ -94,7 +90,7 @@ async function secretReached(effect: Effect, ground: Ground, call: Call): Promis
 }
 
 /** Marks an effect on a secret file, and adds one for a secret that it reaches or mentions. */
-export async function secretsOf(effect: Effect, ground: Ground, call: Call): Promise<Effect[]> {
+export async function secretsOf(effect: Effect, ground: Ground, call: Looking): Promise<Effect[]> {
   const { kind, target, written = target, mentions = [], sparesText } = effect;
   const found: Effect[] = [];
   for (const file of mentions) {
