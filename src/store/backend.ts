@@ -6,8 +6,8 @@ export interface Backend {
   /** For messages. It holds no password. */
   readonly name: string;
   readonly db: Database;
-  /** A transaction under the one write lock that all processes share. */
-  locked<T>(work: (db: Database) => Promise<T>): Promise<T>;
+  /** A transaction under the one write lock that all processes share. A durable one is on the disk when it ends. */
+  locked<T>(work: (db: Database) => Promise<T>, isDurable?: boolean): Promise<T>;
   /** A query that finds a row if the table `store_version` exists. */
   readonly findsVersionTable: string;
   /** Runs once the version is known to be one that this release may touch. */

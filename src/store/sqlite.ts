@@ -91,6 +91,17 @@ function createDriver(sqlite: Connection) {
   };
 }
 
+/** Waiting for the disk takes milliseconds, which the record of every allowed call cannot afford. */
+const durably = <T>(db: Database, work: (db: Database) => Promise<T>) =>
+  db.connection().execute(async (held) => {
+    await sql`pragma synchronous = full`.execute(held);
+    try {
+      return await held.transaction().execute(work);
+    } finally {
+      await sql`pragma synchronous = normal`.execute(held);
+    }
+  });
+
 function watchWakeFile(file: string, onWake: () => void): () => void {
   try {
     const watcher = watch(file, { persistent: false }, onWake).on('error', () => {});
@@ -130,7 +141,7 @@ export function openSqlite(file: string): Backend {
     dialect: 'sqlite',
     name: file,
     db,
-    locked: (work) => db.transaction().execute(work),
+    locked: (work, isDurable) => (isDurable ? durably(db, work) : db.transaction().execute(work)),
     findsVersionTable: "select 1 from sqlite_master where name = 'store_version'",
     async prepare() {
       for (const pragma of ['journal_mode = wal', 'synchronous = normal', 'secure_delete = on']) {

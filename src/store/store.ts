@@ -82,7 +82,7 @@ export class Store {
   }
 
   /** One transaction, with no other writer in any process. `work` must wait for nothing but the store. */
-  write<T>(work: (db: Database) => Promise<T>): Promise<T> {
+  write<T>(work: (db: Database) => Promise<T>, isDurable = false): Promise<T> {
     return this.read(() =>
       this.#backend.locked(async (db) => {
         // A newer release may have migrated it since this process started.
@@ -95,13 +95,13 @@ export class Store {
             'a newer release has upgraded it. Restart this proxy, or the client that started it.',
           );
         return work(db);
-      }),
+      }, isDurable),
     );
   }
 
-  /** A write that other processes are told of. */
+  /** A write that other processes are told of. It outlasts a power cut, so that no answer is lost or used twice. */
   async change<T>(work: (db: Database) => Promise<T>): Promise<T> {
-    const result = await this.write(work);
+    const result = await this.write(work, true);
     this.#notify();
     await this.#backend.wake().catch(() => {});
     return result;

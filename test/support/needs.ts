@@ -34,6 +34,7 @@ export const PROGRAMS = {
   ip: findProgram(['ip'], ['/usr/sbin', '/sbin']),
   bubblewrap: findProgram(['bwrap']),
   socat: findProgram(['socat']),
+  strace: findProgram(['strace']),
   PowerShell: findProgram(['pwsh']),
   wine: findProgram(['wine']),
   'node.exe': findProgram(['node.exe']),
