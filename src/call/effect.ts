@@ -67,7 +67,7 @@ export interface Effect {
   isSecret?: boolean;
   /** For a search: what it seeks. With no `texts`, it may print any line. */
   seeks?: Sought;
-  /** The files that it reaches are no cause for a preset to ask, since none is shown or lost. Other rules judge them as ever. */
+  /** Its files are no cause for a preset to ask, since none is shown, lost or made to run. Other rules judge them as ever. */
   isCleared?: boolean;
   /** Its target is a new work tree, and so becomes part of the project. */
   joinsProject?: boolean;
@@ -140,7 +140,7 @@ export const isDestructive = ({ kind, movesTo, losesNothing }: Effect) =>
 /** What is left of an effect for the presets' asks about files, and for the label `secret`. */
 export function withoutCleared(effect: Effect): Effect {
   if (!effect.isCleared) return effect;
-  return effect.isSecret ? { kind: effect.kind } : { ...effect, reach: undefined };
+  return effect.isSecret || !effect.reach ? { kind: effect.kind } : { ...effect, reach: undefined };
 }
 
 export const takesPath = (kind: EffectKind) =>

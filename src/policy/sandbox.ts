@@ -60,14 +60,19 @@ function isUnread(effect: Effect): boolean {
   return effect.doubt !== undefined && ['read', 'write', 'delete', 'run'].includes(effect.kind);
 }
 
-/** Git can destroy what no sandbox and no undo keeps. So only a word of a command that reads may be unknown. */
-function staysInside({ command: [program = ''] = [], source, doubt }: Effect, all: Effect[]): boolean {
+/** No option makes one of these change the repository. */
+const ONLY_SHOWS = /^(?:log|show|diff|status|blame|shortlog|ls-files|ls-tree|rev-list|rev-parse)$/;
+
+/** Git can destroy what no sandbox and no undo keeps. So only a word or an option of a command that reads may be unknown. */
+function staysInside({ command = [], source, doubt }: Effect, all: Effect[]): boolean {
+  const [program = '', name = ''] = command;
   if (program !== 'git') return !HANDS_OVER.test(program);
+  const isUnlistedOption = !doubt && ONLY_SHOWS.test(name);
   const kinds = all
     .filter((other) => other.source === source && other.kind !== 'other')
     .map(({ kind }) => kind);
   return (
-    /not literal|literal words/.test(doubt ?? '') &&
+    (isUnlistedOption || /not literal|literal words/.test(doubt ?? '')) &&
     kinds.length > 0 &&
     kinds.every((kind) => kind === 'read')
   );
@@ -87,7 +92,7 @@ function isForSandbox({ action, findings, trials }: Tried, effects: Effect[], li
     action === 'ask' &&
     findings.every(isDoubtAlone) &&
     effects.some(isLeft) &&
-    effects.every((effect) => (isLeft(effect) ? staysInside(effect, effects) : covered.has(effect))) &&
+    effects.every((effect) => covered.has(effect) || (isLeft(effect) && staysInside(effect, effects))) &&
     !namesWhatMustBeAsked(line)
   );
 }

@@ -11,6 +11,18 @@ test.each([
   ['npm -g i a', ['other npm i a', 'run .', 'system']],
   ['npm publish', ['run .', 'send the npm registry']],
   ['npm owner ls zod', ['fetch the npm registry']],
+  ['npm access list packages @acme', ['fetch the npm registry']],
+  ['npm team ls @acme:web', ['fetch the npm registry']],
+  [
+    'npm access set status=public a',
+    [
+      'other npm access set',
+      'other npm access status=public',
+      'other npm access a',
+      'run .',
+      'send the npm registry',
+    ].sort(),
+  ],
   ['npm dist-tag ls', ['fetch the npm registry']],
   ['npm view zod@4 version', ['fetch the npm registry']],
   ['npm pub', ['other']],

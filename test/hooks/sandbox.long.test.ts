@@ -19,6 +19,9 @@ describe('the verdict "sandbox"', () => {
         'cat a | sh',
         'make docs',
         'cd /srv/other && npm test',
+        'git show --new-option HEAD',
+        'mytool changed --since HEAD',
+        'mytool purge --help',
         'cd src && blob=$(cat a.txt)\ngit cat-file -p $blob',
       ],
       `node -p "require('./package.json').version + process.env.NODE_ENV + row.key"`,
@@ -37,6 +40,14 @@ describe('the verdict "sandbox"', () => {
       'cd /srv/other && npm install ms',
       'echo $token',
       'git worktree add .claude/skills/x main',
+      'git --attr-source log branch -D main',
+      'git symbolic-ref -d refs/remotes/origin/HEAD',
+      'git log --outp=.git/config',
+      'cd .git && mytool HEAD',
+      'mytool purge',
+      'mytool purge a --force --help',
+      './db.sh reset --help',
+      'tmux capture-pane -p',
     ];
     const named = [
       ...[
@@ -77,6 +88,15 @@ describe('the verdict "sandbox"', () => {
     ]);
     repo.configure({ rules: [{ ask: '*', does: { write: { glob: '**/*.sql' } } }] });
     expect(await verdictOn('claude-code/Bash')).toBe('ask');
+  });
+
+  test('is given beside a part that the user has allowed, from whichever folder', async () => {
+    const repo = new Repository(SANDBOXED);
+    await repo.always('tmux capture-pane -pt a:0', 'mytool list --help');
+    expect(await repo.notGiven('allow', ['cd src && tmux capture-pane -pt b:1'])).toEqual([]);
+    const lines = [`tmux capture-pane -pt a:0 | ${INLINE}`, 'mytool purge --help'];
+    expect(await repo.notGiven('sandbox', lines)).toEqual([]);
+    expect(await repo.notGiven('ask', [`${INLINE} | tmux load-buffer -`])).toEqual([]);
   });
 
   test('has the hook say nothing, unless silence might run the line unconfined', async () => {

@@ -298,3 +298,82 @@ test("the hook vouches for a note in this project's memory, and leaves another's
     'nothing',
   ]);
 });
+
+test("git's help, its dry runs and the removal of empty folders are allowed, and really lose nothing", async () => {
+  const repo = new Repository();
+  repo.sh(`git commit -qm two --allow-empty && git reset -q HEAD~1 && echo loose | git hash-object -w --stdin
+    git remote add origin ../none && git notes add -m a && git worktree add -q ../tree
+    echo a >> Makefile && git stash -q && echo b >> Makefile && mkdir -p src/old/empty`);
+  const commands = {
+    worktree: 'add list lock move prune remove repair unlock',
+    stash: 'push save pop apply branch store list show drop clear',
+    remote: 'add get-url prune remove rename rm set-branches set-head set-url show update',
+    notes: 'add append copy list remove show',
+  };
+  const quiet = [
+    ...Object.entries(commands).flatMap(([name, own]) =>
+      own.split(' ').map((one) => `git ${name} ${one} --help`),
+    ),
+    'git reflog expire --dry-run --expire=now --all',
+    'git reflog delete -n HEAD@{1}',
+    'git prune -n --expire now',
+    'find src -depth -type d -empty -exec rmdir {} +',
+    'find src -type d -delete',
+  ];
+  await judged(repo, quiet, [
+    'git stash drop --quiet',
+    'git submodule foreach --help',
+    'git bisect run --help',
+    'git reflog expire --expire=now --all',
+    'git reflog expire -n --no-dry-run --expire=now --all',
+    'git prune --expire -n',
+    'git prune -n $(cat a)',
+    'git repack -n -ad',
+    'find . -type d -empty -delete',
+    'find src -empty -delete',
+    'find src ! -type d -delete',
+    'find src -type d -o -name a.txt -delete',
+    'find src -delete -type d',
+    'find src -type d -exec rm -r {} +',
+  ]);
+  const files = () => repo.sh('find . ../tree -type f | sort | xargs cksum');
+  const before = files();
+  for (const line of quiet) repo.sh(`${line} || true`);
+  expect(files()).toBe(before);
+  repo.sh('git prune --expire now');
+  expect(files()).not.toBe(before);
+});
+
+test('a new folder runs nothing, and what is put into it is still asked about', async () => {
+  const repo = new Repository();
+  symlinkSync('.git', repo.path('project/inner'));
+  await judged(
+    repo,
+    ['mkdir -p .github/workflows .claude/commands .vscode', 'cd src && mkdir .husky'],
+    [
+      'mkdir -p .github/workflows && cp Makefile .github/workflows',
+      'mkdir -p .github/workflows && cd .github/workflows && echo > a.yml',
+      'mkdir .vscode && mv src/tasks.json .vscode/',
+      'mkdir .git/index.lock',
+      'mkdir inner/rebase-merge',
+      'mkdir src/.git',
+      'mkdir -p ~/.claude/skills/a',
+      'mkdir -p ../other/.husky',
+    ],
+  );
+});
+
+test("git fetches from a folder of the user's as from a remote of the project's", async () => {
+  const repo = new Repository();
+  await judged(
+    repo,
+    ['git clone . /tmp/a-copy', `git ls-remote ${repo.project}`, 'git fetch /srv/other main'],
+    [
+      'git fetch /tmp/planted main',
+      'git fetch //host/share main',
+      'git fetch ./a:b main',
+      'git clone ~/.password-store /tmp/a-copy',
+      'git push /srv/other main',
+    ],
+  );
+});

@@ -2,9 +2,11 @@ import type { Effect, EffectKind, Ground, Reach, Scene } from '../../call/effect
 import type { Shell } from '../../call/site.js';
 import { effectOn, isDevice, located, pathsIn } from '../paths.js';
 import { isDisposable, isWithin } from '../project.js';
-import { type Arg, literal } from '../shell/arg.js';
+import { isShellScript } from '../recipes/kinds.js';
+import { type Arg, exactly, literal } from '../shell/arg.js';
 import { namesIn } from '../tables.js';
 import { holdsTracked } from '../tracked.js';
+import { asksAboutCommand } from './command-words.js';
 import type { Invocation, Option } from './options.js';
 import type { ProgramTable } from './table.js';
 
@@ -151,7 +153,9 @@ export class Use {
       ...this.name,
       ...words.map(({ value, likely }, at) => value ?? (at < named ? undefined : likely)),
     ];
-    const mentions = this.#pathsIn([literal(this.name[0] ?? ''), ...this.args]);
+    // HEAD is a commit, and as a file it matters only in git's own folder.
+    const given = this.args.map((arg) => (arg.value === 'HEAD' ? literal('.') : arg));
+    const mentions = this.#pathsIn([literal(this.name[0] ?? ''), ...given]);
     const prefix = remembered ? this.name.length + named : undefined;
     this.add({ kind: 'other', command, mentions, prefix, folder: this.folder ?? '', ...more });
     if (this.args.some(({ likely, value = likely, reach }) => value === undefined || reach))
@@ -182,7 +186,10 @@ export class Use {
     // In another folder the same name is another script.
     if (project && !isOwn && file && located(file, undefined, site) === undefined) this.here('run');
     const word = this.args.slice(0, 5).find(({ value }) => DESTROYS.test(value ?? ''));
-    if (word)
+    // Its help is neither warned of nor remembered. A shell script often takes no notice of `--help`.
+    if (word && asksAboutCommand(this.args.map(exactly)) && !isShellScript(file ?? ''))
+      this.doubt(`it may take no notice of --help after "${word.value}"; ask for its general help`);
+    else if (word)
       this.add({
         kind: 'discard',
         says: `may destroy something, as it has the word "${word.value}"`,

@@ -1,6 +1,6 @@
 import { maskText } from '../../base/text/secrets.js';
 import type { Effect } from '../../call/effect.js';
-import { asksAboutCommand, namesSubjects, wordsToCommand } from '../../effects/programs/unknown.js';
+import { asksAboutCommand, namesSubjects, wordsToCommand } from '../../effects/programs/command-words.js';
 import { isShellScript } from '../../effects/recipes/kinds.js';
 import { singleQuoted } from '../../effects/shell/arg.js';
 import { isNumberOrHash, isOption, partsOf, type Word } from '../conditions/further-words.js';

@@ -52,3 +52,7 @@ export const withHelp = (programs: Programs): Programs =>
     abbreviates: true,
     flags: `${program.flags ?? ''} --help --version`,
   }));
+
+/** Only an empty folder can go that way, so no work is discarded, however many are tried. */
+export const removesIfEmpty = (use: Use, folder: Arg, reach = folder.reach) =>
+  use.path('delete', { ...folder, reach: undefined }, reach, { losesNothing: true });

@@ -1,16 +1,29 @@
 import path from 'node:path';
 import { temporaryFolder } from '../../../base/surroundings.js';
+import { destinationOf, isWithin, realPath } from '../../project.js';
 import { literal, STAND_IN } from '../../shell/arg.js';
 import { anyPaths, anyWords, changesSystem, SYSTEM } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
-import { listsFolders, SPARES_TEXT, textOf, under } from './common.js';
+import { listsFolders, removesIfEmpty, SPARES_TEXT, textOf, under } from './common.js';
 
 function changeMode(use: Use): void {
   const modes = use.has('-x -w -r --reference') ? [] : use.operands.slice(0, 1);
   if (modes.some((mode) => !/^(?:0?[0-7]{3}|[-+=,ugoarwxX]+)$/.test(textOf(mode) ?? ''))) changesSystem(use);
   for (const file of use.operands.slice(modes.length))
     use.path('write', file, use.has('-R --recursive') ? under(file).reach : file.reach, SPARES_TEXT);
+}
+
+/** An empty folder of the project runs nothing, whatever its name. Git takes one in its own folder for a lock or a state. */
+function makeFolders(use: Use): void {
+  const { project, site } = use.around.scene;
+  for (const arg of use.operands) {
+    const written = site.local && !arg.reach ? use.locate(arg) : undefined;
+    const folder = written && destinationOf(written);
+    const isOwn = folder && project?.folders.some((tree) => isWithin(realPath(tree), folder));
+    const isCleared = Boolean(isOwn) && !/[\\/]\.git(?:[\\/]|$)/i.test(`${folder}/${arg.start}`);
+    use.path('write', arg, arg.reach, { ...SPARES_TEXT, ...(isCleared && { isCleared }) });
+  }
 }
 
 function makeTemporary(use: Use): void {
@@ -77,7 +90,7 @@ export const FILES: Programs = {
   },
   basename: anyWords(printsPart(path.posix.basename)),
   dirname: anyWords(printsPart(path.posix.dirname)),
-  mkdir: { flags: '-p -v --parents --verbose', text: '-m --mode', operands: 'touch' },
+  mkdir: { flags: '-p -v --parents --verbose', text: '-m --mode', operands: 'text', more: makeFolders },
   mkfifo: { text: '-m --mode', operands: 'write' },
   touch: {
     flags: '-a -c -h -m --no-create',
@@ -107,6 +120,13 @@ export const FILES: Programs = {
     },
   },
   unlink: { operands: 'delete' },
-  rmdir: { flags: '-v --verbose --ignore-fail-on-non-empty', code: '-p --parents', operands: 'delete' },
+  rmdir: {
+    flags: '-v --verbose --ignore-fail-on-non-empty',
+    code: '-p --parents',
+    operands: 'text',
+    more(use) {
+      for (const folder of use.operands) removesIfEmpty(use, folder);
+    },
+  },
   'shred srm': anyPaths((use) => use.discard('the files that it overwrites')),
 };

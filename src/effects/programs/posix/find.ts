@@ -4,7 +4,7 @@ import { oneOf } from '../../tables.js';
 import { anyWords } from '../common.js';
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
-import { lists, orHere, plainGlobs, textOf } from './common.js';
+import { lists, orHere, plainGlobs, removesIfEmpty, textOf } from './common.js';
 
 const BRANCHES = oneOf('-o -or -not ! , [(] [)]');
 const BARE =
@@ -38,20 +38,19 @@ function stepsIn(args: Arg[]): Step[] | undefined {
   return steps.some(({ values }) => values.some(({ splits }) => splits)) ? undefined : steps;
 }
 
-/** The files that come through these steps. Only a plain chain of tests narrows them. */
-function reachAfter(steps: Step[], followsLinks: boolean): Reach {
-  const tests = steps.some(({ name }) => /^(?:-or?|,)$/.test(name))
-    ? []
-    : steps.filter((_, at) => !/^(?:!|-not)$/.test(steps[at - 1]?.name ?? ''));
-  const plain = tests.some(({ name }) => name === ')') || steps.some(({ name }) => name === '(') ? [] : tests;
-  const valueIn = (test: RegExp) => textOf(plain.find(({ name }) => test.test(name))?.values[0]);
-  // A program that is handed a link follows it.
-  return {
-    names: plainGlobs([valueIn(/^-i?name$/)]),
-    isPicked: steps.length > 0,
-    followsLinks: followsLinks || valueIn(/^-type$/) !== 'f',
-  };
+/** The value of a test that every file must pass. Only a plain chain of tests has one. */
+function required(test: RegExp, steps: Step[]): string | undefined {
+  if (steps.some(({ name }) => /^(?:-or?|[,()])$/.test(name))) return undefined;
+  const isNegated = (at: number) => /^(?:!|-not)$/.test(steps[at - 1]?.name ?? '');
+  return textOf(steps.find(({ name }, at) => test.test(name) && !isNegated(at))?.values[0]);
 }
+
+/** The files that come through these steps. A program that is handed a link follows it. */
+const reachAfter = (steps: Step[], followsLinks: boolean): Reach => ({
+  names: plainGlobs([required(/^-i?name$/, steps)]),
+  isPicked: steps.length > 0,
+  followsLinks: followsLinks || required(/^-type$/, steps) !== 'f',
+});
 
 /** Puts the file in each place that is marked for it. Within a longer word it is not known. */
 const filledIn = (words: Arg[], mark: string, file: Arg): Arg[] =>
@@ -77,7 +76,11 @@ function find(use: Use): void {
     const reach = reachAfter(steps.slice(0, at), followsLinks);
     const found = roots.map((root) => (root.reach ? UNKNOWN_ARG : { ...root, reach }));
     if (/^-f(?:print|ls)/.test(name)) use.path('write', values[0] ?? UNKNOWN_ARG);
-    if (name === '-delete') for (const file of found) use.path('delete', file, { ...reach, followsLinks });
+    if (name === '-delete')
+      for (const file of found)
+        if (!followsLinks && required(/^-type$/, steps.slice(0, at)) === 'd')
+          removesIfEmpty(use, file, { ...reach, followsLinks });
+        else use.path('delete', file, { ...reach, followsLinks });
     if (name === '-exec')
       for (const file of found) runOn(use, values.slice(0, -1), '{}', file, values.at(-1)?.value === '+');
     const printsAlone = steps.filter((step) => /print|ls$|exec/.test(step.name)).length === 1;

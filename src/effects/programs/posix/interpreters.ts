@@ -25,7 +25,9 @@ function tmux(use: Use): void {
   const onlyPrints =
     /^-pt?$/.test(rest[0] ?? '') && !rest.slice(1).some((word) => /^-(?!t$)/.test(word ?? ''));
   if (isPlain && (command === 'display-message' ? onlyPrints : TMUX_LISTS.test(command))) looks(use);
-  else if (isPlain && command === 'capture-pane') use.other(use.args.slice(0, 1));
+  // A pane is the same from any folder.
+  else if (isPlain && command === 'capture-pane')
+    use.other(use.args.slice(0, 1), true, 1, { folder: undefined });
   else if (isPlain && command.startsWith('kill-')) changesSystem(use);
   else use.inlineCode();
 }

@@ -2,7 +2,7 @@ import { ASKS_EACH_TIME, anyWords, CHANGES_TOOLS, INLINE, printsEnvironment } fr
 import type { Programs } from '../program.js';
 import type { Use } from '../use.js';
 import { everyPackage, judgeScripts, packagesOf } from './scripts.js';
-import { installer, publisher, report, runner, type Tool, tool } from './tool.js';
+import { installer, publisher, report, runner, suite, type Tool, tool } from './tool.js';
 
 const REGISTRY = 'the npm registry';
 export const EVERY_MANAGER: Tool = {
@@ -32,22 +32,19 @@ const INSTALL: Tool = {
   more: running(INSTALL_SCRIPTS, everyPackage),
 };
 
+const PACKAGE_OR_SCOPE = /^(?:@[\w.-]+\/)?\w[\w.-]*(?:@[\w.^~<>=* -]+)?$|^@[\w.-]+(?::[\w.-]+)?$/;
+
 function lookUpPackage(use: Use): void {
   const [name] = use.operands;
-  const plain = /^((?:@[\w.-]+\/)?\w[\w.-]*)(?:@[\w.^~<>=* -]+)?$/.exec(name?.value ?? '');
-  if (name && !plain) use.other([name]);
+  if (name && !PACKAGE_OR_SCOPE.test(name.value ?? '')) use.other([name]);
   else use.add({ kind: 'fetch', target: REGISTRY, known: true });
 }
 
 const lookUpIn = (shared: Tool) => tool(shared, { operands: 'text', more: lookUpPackage });
 
 /** A command that changes what the registry holds, unless its first word has it list that. */
-const listsOrChanges = (shared: Tool) =>
-  anyWords(({ args, nested }) =>
-    /^(?:ls|list)$/.test(args[0]?.value ?? '')
-      ? nested.continueAs(lookUpIn(shared), args.slice(1), ['ls'])
-      : nested.continueAs(publisher(REGISTRY, shared), args),
-  );
+const listsOrChanges = (shared: Tool, listing: string) =>
+  suite(shared, { [listing]: lookUpIn(shared) }, publisher(REGISTRY, shared));
 
 const SETTINGS = anyWords((use) => {
   const words = [...use.name.slice(1), ...use.args.map(({ value }) => value)].join(' ');
@@ -76,8 +73,9 @@ export const commandsOf = (shared: Tool): Programs => ({
     text: '--tag --access',
     more: running(PUBLISH_SCRIPTS, packagesOf),
   }),
-  'dist-tag owner': listsOrChanges(shared),
-  'unpublish deprecate access team star': publisher(REGISTRY, shared),
+  'dist-tag owner team': listsOrChanges(shared, 'ls list'),
+  access: listsOrChanges(shared, 'list get ls-packages ls-collaborators'),
+  'unpublish deprecate star': publisher(REGISTRY, shared),
   'config c get set token': SETTINGS,
   'link ln unlink global login logout adduser setup self-update env cache store plugin': CHANGES_TOOLS,
   'explore edit': INLINE,

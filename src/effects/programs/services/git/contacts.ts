@@ -5,7 +5,11 @@ import type { Use } from '../../use.js';
 import { ownTree } from './paths.js';
 
 const REMOTE_NAME = /^\w[\w.-]*$/;
+const LOCAL_PATH = /^(?:\.\.?(?:$|\/)|\/(?!\/))[^:\\]*$/;
 const USUAL_REMOTE = literal('origin');
+
+/** Anyone may have set up a repository in the temporary folder. */
+const isUsers = (folder: string | undefined) => folder !== undefined && !isDisposable(folder);
 
 export function contacts(
   use: Use,
@@ -20,9 +24,13 @@ export function contacts(
     const isName = REMOTE_NAME.test(value) && use.name.at(-1) !== 'clone';
     // A rule for the project's `origin` must not cover another repository's.
     const target = isName && !ownTree(use) ? `${value} of ${use.folder ?? 'an unknown folder'}` : value;
-    // Anyone may have set up a repository in the temporary folder.
-    const isUsers = Boolean(ownTree(use)) || (use.folder !== undefined && !isDisposable(use.folder));
-    use.add({ kind, target, known: isName && isUsers, ...more });
+    const known = isName
+      ? Boolean(ownTree(use)) || isUsers(use.folder)
+      : kind === 'fetch' &&
+        LOCAL_PATH.test(value) &&
+        use.around.scene.site.local &&
+        isUsers(use.locate(remote));
+    use.add({ kind, target, known, ...more });
     const folder = value.replace(/^file:\/\//, '');
     if (!isName && !folder.includes(':')) use.path(kind === 'send' ? 'write' : 'read', literal(folder));
   }

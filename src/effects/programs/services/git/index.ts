@@ -1,5 +1,5 @@
 import { homeOf } from '../../../paths.js';
-import { literal } from '../../../shell/arg.js';
+import { exactly, literal } from '../../../shell/arg.js';
 import { lookUp } from '../../../tables.js';
 import { anyWords, changesSystem, printsSecret } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
@@ -67,6 +67,13 @@ const GIT_COMMANDS: Programs = {
   ),
 };
 
+/** Each of their own commands stops at `--help` too. That of `bisect` or `submodule` may run it. */
+const HAS_COMMANDS = /^(?:worktree|stash|remote|notes)$/;
+
+const asksForHelp = (name: string, { commands = {} }: Program, words: (string | undefined)[]) =>
+  words.at(-1) === '--help' &&
+  (words.length === 1 || (words.length === 2 && HAS_COMMANDS.test(name) && lookUp(commands, words[0] ?? '')));
+
 export const GIT: Program = {
   syntax: 'leading',
   flags:
@@ -83,7 +90,7 @@ export const GIT: Program = {
     const command = lookUp(GIT_COMMANDS, first.value ?? '');
     // What is not listed may be an alias or a plug-in, whose next word says what it does.
     if (!command) use.other(use.operands, true, Math.min(use.operands.length, 2));
-    else if (rest.length !== 1 || rest[0]?.value !== '--help')
+    else if (!asksForHelp(first.start, command, rest.map(exactly)))
       use.nested.continueAs(command, rest, [first.start]);
   },
 };

@@ -2,7 +2,7 @@ import { CURRENT_BRANCH, literal, SOME_NAME } from '../../../shell/arg.js';
 import { RUNS_CODE } from '../../common.js';
 import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
-import { changing, discarding } from './common.js';
+import { changing, discarding, discardingUnlessTried } from './common.js';
 import { log, SHOWING } from './history.js';
 import { deletesKeptBranches, discardsUnless } from './kept.js';
 import { bringsIn } from './rewrites.js';
@@ -35,6 +35,8 @@ function branch(use: Use): void {
   if (use.args.length === 1 && use.has('--show-current')) use.output = CURRENT_BRANCH;
 }
 
+const EARLIER_COMMITS = 'the record of earlier commits';
+const LOOSE_COMMITS = 'commits that no branch has';
 const REFLOG: Program = { ...SHOWING, more: log };
 
 /** The commands that make commits, or move branches and tags. */
@@ -90,7 +92,8 @@ export const REFS: Programs = {
     syntax: 'none',
     commands: {
       'show list exists': REFLOG,
-      'expire delete drop': discarding('the record of earlier commits'),
+      'expire delete': discardingUnlessTried(EARLIER_COMMITS),
+      drop: discarding(EARLIER_COMMITS),
     },
     more(use) {
       if (use.args[0] && use.args[0].value === undefined) use.doubt('name its command in a literal word');
@@ -106,10 +109,11 @@ export const REFS: Programs = {
     },
   },
   'update-ref': discarding('commits that only this ref has'),
-  'prune repack': discarding('commits that no branch has'),
+  prune: discardingUnlessTried(LOOSE_COMMITS),
+  repack: discarding(LOOSE_COMMITS),
   gc: changing('-q --quiet --auto --aggressive --prune --no-prune', {
     more(use) {
-      if (use.has('--prune')) use.discard('commits that no branch has');
+      if (use.has('--prune')) use.discard(LOOSE_COMMITS);
     },
   }),
   'write-tree commit-tree mktree pack-refs': changing('--all', { text: '-m -p', read: '-F' }),
