@@ -69,6 +69,8 @@ export interface Effect {
   seeks?: Sought;
   /** Its files are no cause for a preset to ask, since none is shown, lost or made to run. Other rules judge them as ever. */
   isCleared?: boolean;
+  /** Git fills its target with the files of a commit. */
+  checksOut?: boolean;
   /** Its target is a new work tree, and so becomes part of the project. */
   joinsProject?: boolean;
   /** It neither shows nor changes what its files say, as with a listing, a change of mode or a formatter's write. */

@@ -61,7 +61,7 @@ function isUnread(effect: Effect): boolean {
 }
 
 /** No option makes one of these change the repository. */
-const ONLY_SHOWS = /^(?:log|show|diff|status|blame|shortlog|ls-files|ls-tree|rev-list|rev-parse)$/;
+const ONLY_SHOWS = /^(?:log|show|diff|status|ls-files|ls-tree|rev-parse)$/;
 
 /** Git can destroy what no sandbox and no undo keeps. So only a word or an option of a command that reads may be unknown. */
 function staysInside({ command = [], source, doubt }: Effect, all: Effect[]): boolean {

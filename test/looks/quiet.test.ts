@@ -363,17 +363,19 @@ test('a new folder runs nothing, and what is put into it is still asked about', 
   );
 });
 
-test("git fetches from a folder of the user's as from a remote of the project's", async () => {
+test('git may clone the project and list the branches of another folder, but takes nothing from there', async () => {
   const repo = new Repository();
   await judged(
     repo,
-    ['git clone . /tmp/a-copy', `git ls-remote ${repo.project}`, 'git fetch /srv/other main'],
+    ['git clone . /tmp/a-copy', `git clone ${repo.project} copy`, 'git ls-remote /srv/other'],
     [
-      'git fetch /tmp/planted main',
-      'git fetch //host/share main',
-      'git fetch ./a:b main',
-      'git clone ~/.password-store /tmp/a-copy',
-      'git push /srv/other main',
+      'git ls-remote /tmp/planted',
+      'git ls-remote //host/share',
+      'git clone /srv/other copy',
+      'git clone ./src copy',
+      'git fetch /srv/other main',
+      `git -C /srv/other fetch ${repo.project} --tags`,
+      'git push . main:other',
     ],
   );
 });

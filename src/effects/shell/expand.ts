@@ -16,6 +16,8 @@ export interface Expansion {
   scene: Scene;
   state: State;
   add(effect: Effect): void;
+  /** What the line has done so far. */
+  earlier(): Effect[];
   /** Describes the commands of a substitution, and gives what they print. */
   outputOf(script: Script): Arg | undefined;
 }
@@ -95,5 +97,6 @@ export function expandWord(word: Word, expansion: Expansion): Arg[] {
   const pattern = pieces
     .map(({ start }, index) => (word[index]?.kind === 'pattern' ? start : escapeGlob(start)))
     .join('');
-  return expandPattern(pattern, expansion.state.folder, expansion.scene)?.map(literal) ?? [UNKNOWN_ARG];
+  const { state, scene, earlier } = expansion;
+  return expandPattern(pattern, state.folder, scene, earlier)?.map(literal) ?? [UNKNOWN_ARG];
 }

@@ -1,8 +1,10 @@
 import { lstatSync, readdirSync } from 'node:fs';
+import path from 'node:path';
 import picomatch from 'picomatch';
-import type { Scene } from '../../call/effect.js';
+import type { Effect, Scene } from '../../call/effect.js';
 import { isMisread, located } from '../paths.js';
 import { orNothing } from '../project.js';
+import { type Made, madeBy, namesMadeIn } from './made.js';
 
 const MAX_WORDS = 500;
 const WILD = /(?<!\\)[*?[]/;
@@ -51,8 +53,11 @@ function matcherOf(segment: string): (name: string) => boolean {
     (!name.startsWith('.') || /^\\?\./.test(segment)) && matches(name.replace(/[\n\r\u2028\u2029]/g, '_'));
 }
 
-function filesMatching(pattern: string, folder: string, scene: Scene): string[] | undefined {
+function filesMatching(pattern: string, folder: string, scene: Scene, made: Made[]): string[] | undefined {
   const at = (file: string) => located(file || '.', folder, scene.site) ?? file;
+  const mayExist = (file: string) =>
+    exists(at(file)) ||
+    (namesMadeIn(path.dirname(at(file)), made)?.includes(path.basename(at(file))) ?? true);
   let found = [''];
   for (const segment of pattern.split(/(?<=\/)/)) {
     const [name, slash] = segment.endsWith('/') ? [segment.slice(0, -1), '/'] : [segment, ''];
@@ -62,23 +67,27 @@ function filesMatching(pattern: string, folder: string, scene: Scene): string[] 
     }
     if ((name.match(/\*/g)?.length ?? 0) > 4) return undefined;
     const matches = matcherOf(name);
+    scene.spend(found.length * made.length);
     const inside = (start: string) =>
-      [...namesIn(at(start), scene), '.', '..'].filter(matches).map((entry) => start + entry + slash);
+      [...new Set([...namesIn(at(start), scene), ...(namesMadeIn(at(start), made) ?? []), '.', '..'])]
+        .filter(matches)
+        .map((entry) => start + entry + slash);
+    if (found.some((start) => !namesMadeIn(at(start), made))) return undefined;
     if (name === '**' && slash) {
       // In zsh it stands for any number of folders.
-      for (const start of found)
-        if (found.length <= MAX_WORDS) found.push(...inside(start).filter((file) => exists(at(file))));
+      for (const start of found) if (found.length <= MAX_WORDS) found.push(...inside(start).filter(mayExist));
     } else found = found.flatMap(inside);
     if (found.length > MAX_WORDS || found.some(isMisread)) return undefined;
   }
-  return found.filter((file) => exists(at(file))).sort();
+  return found.filter(mayExist).sort();
 }
 
-/** The words that a pattern turns into, by the files that are there now. There are none if that cannot be told. */
+/** The words that a pattern turns into, by the files that are there now and those that the line has made. There are none if that cannot be told. */
 export function expandPattern(
   pattern: string,
   folder: string | undefined,
   scene: Scene,
+  earlier: () => Effect[],
 ): string[] | undefined {
   const words: string[] = [];
   for (const word of withBracesExpanded(pattern) ?? [undefined]) {
@@ -88,7 +97,10 @@ export function expandPattern(
       continue;
     }
     const base = folder ?? (word.startsWith('/') ? '/' : undefined);
-    const files = scene.site.local && base !== undefined ? filesMatching(word, base, scene) : undefined;
+    const files =
+      scene.site.local && base !== undefined
+        ? filesMatching(word, base, scene, madeBy(earlier(), scene))
+        : undefined;
     if (!files || words.length + files.length > MAX_WORDS) return undefined;
     words.push(...(files.length > 0 ? files : [unescaped(word)]));
   }

@@ -41,13 +41,22 @@ export class LineReader {
     private readonly shell: Shell,
     private readonly effects: Effect[],
     private readonly luck: Luck,
-    private readonly depth = 0,
+    /** The line that runs this one. */
+    private readonly outer?: LineReader,
   ) {}
+
+  get #depth(): number {
+    return this.outer ? this.outer.#depth + 1 : 0;
+  }
+
+  #earlier(): Effect[] {
+    return this.outer ? [...this.outer.#earlier(), ...this.effects] : this.effects;
+  }
 
   read(line: string, folder: string | undefined): void {
     this.scene.spend(costOfParsing(line));
     const { script, fault } =
-      this.depth > MAX_NESTED_LINES
+      this.#depth > MAX_NESTED_LINES
         ? { script: [], fault: 'too many nested scripts' }
         : parseLine(line, this.shell);
     const from = this.effects.length;
@@ -120,6 +129,7 @@ export class LineReader {
       scene: this.scene,
       state,
       add: (effect) => this.effects.push({ source, ...effect }),
+      earlier: () => this.#earlier(),
       outputOf: (script) => {
         this.#script(script, [state]);
         const output = this.#output;
@@ -213,7 +223,7 @@ export class LineReader {
       },
       effectsOf: (line, folder, shell) => {
         const effects: Effect[] = [];
-        new LineReader(scene, shell, effects, this.luck, this.depth + 1).read(line, folder);
+        new LineReader(scene, shell, effects, this.luck, this).read(line, folder);
         return effects;
       },
     });

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { type Effect, type Scene, takesPath, unjudged } from '../../call/effect.js';
 import { isWithin } from '../project.js';
 import { LineReader, type Luck } from './line-reader.js';
+import { withFilesToCome } from './made.js';
 import { shellsOf } from './parse.js';
 
 /** Paths are judged before the line runs, so where they lead through a link that it makes is not known. */
@@ -53,5 +54,5 @@ export function effectsOfLine(line: string, folder: string | undefined, scene: S
   const mayMakeNames =
     effects.some(({ kind }) => kind !== 'read') && effects.some(({ reach }) => reach?.asWords);
   if (mayMakeNames) effects.push(unjudged('pass the names with -print0 and xargs -0'));
-  return effects;
+  return withFilesToCome(effects, scene);
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { temporaryFolder } from '../../../base/surroundings.js';
+import { isShare } from '../../paths.js';
 import { destinationOf, isWithin, realPath } from '../../project.js';
 import { literal, STAND_IN } from '../../shell/arg.js';
 import { anyPaths, anyWords, changesSystem, SYSTEM } from '../common.js';
@@ -19,7 +20,7 @@ function makeFolders(use: Use): void {
   const { project, site } = use.around.scene;
   for (const arg of use.operands) {
     const written = site.local && !arg.reach ? use.locate(arg) : undefined;
-    const folder = written && destinationOf(written);
+    const folder = written && !isShare(written) && destinationOf(written);
     const isOwn = folder && project?.folders.some((tree) => isWithin(realPath(tree), folder));
     const isCleared = Boolean(isOwn) && !/[\\/]\.git(?:[\\/]|$)/i.test(`${folder}/${arg.start}`);
     use.path('write', arg, arg.reach, { ...SPARES_TEXT, ...(isCleared && { isCleared }) });

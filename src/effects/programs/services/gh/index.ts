@@ -99,11 +99,11 @@ const COMMANDS: Programs = {
     revert: sending({ ...BODY, flags: '-d --draft', text: DETAILS }),
     'checkout co': {
       flags: '-f --force --detach',
-      text: `${REPO} -b --branch`,
-      write: '--worktree',
+      text: `${REPO} -b --branch --worktree`,
       operands: 'text',
       does: 'write',
       more(use) {
+        for (const tree of use.values('--worktree')) use.path('write', tree, undefined, { checksOut: true });
         contacts(use, 'fetch');
         bringsIn(use, [], { mayFetch: true });
         discardsWith('-f --force', 'any commits that only a local branch has')(use);
@@ -175,7 +175,7 @@ const COMMANDS: Programs = {
           ?.replace(/(?:\.git)?\/*$/, '')
           .split('/')
           .at(-1);
-        use.path('write', folder ?? literal(name || '.'));
+        use.path('write', folder ?? literal(name || '.'), undefined, { checksOut: true });
       },
     },
     delete: DELETING,

@@ -1,5 +1,5 @@
 import type { Effect } from '../../../../call/effect.js';
-import { isDisposable } from '../../../project.js';
+import { isDisposable, realPath } from '../../../project.js';
 import { type Arg, literal } from '../../../shell/arg.js';
 import type { Use } from '../../use.js';
 import { ownTree } from './paths.js';
@@ -10,6 +10,15 @@ const USUAL_REMOTE = literal('origin');
 
 /** Anyone may have set up a repository in the temporary folder. */
 const isUsers = (folder: string | undefined) => folder !== undefined && !isDisposable(folder);
+
+/** Whether it only lists the branches of a repository on this machine, or clones the project itself. */
+function bringsNothingNew(use: Use, remote: Arg): boolean {
+  const { site, project } = use.around.scene;
+  const folder = site.local && LOCAL_PATH.test(remote.start) ? use.locate(remote) : undefined;
+  if (!folder) return false;
+  if (use.name.at(-1) === 'ls-remote') return isUsers(folder);
+  return use.name.at(-1) === 'clone' && Boolean(project?.folders.map(realPath).includes(realPath(folder)));
+}
 
 export function contacts(
   use: Use,
@@ -24,12 +33,7 @@ export function contacts(
     const isName = REMOTE_NAME.test(value) && use.name.at(-1) !== 'clone';
     // A rule for the project's `origin` must not cover another repository's.
     const target = isName && !ownTree(use) ? `${value} of ${use.folder ?? 'an unknown folder'}` : value;
-    const known = isName
-      ? Boolean(ownTree(use)) || isUsers(use.folder)
-      : kind === 'fetch' &&
-        LOCAL_PATH.test(value) &&
-        use.around.scene.site.local &&
-        isUsers(use.locate(remote));
+    const known = isName ? Boolean(ownTree(use)) || isUsers(use.folder) : bringsNothingNew(use, remote);
     use.add({ kind, target, known, ...more });
     const folder = value.replace(/^file:\/\//, '');
     if (!isName && !folder.includes(':')) use.path(kind === 'send' ? 'write' : 'read', literal(folder));

@@ -41,11 +41,16 @@ export function showsChanges(use: Use): void {
   looksAtChanges(use);
 }
 
-const showsPatch = (use: Use) => !hasAny(use, SUMMARY) || hasAny(use, `${PATCH} -S -G`);
+/** Such an option may print changes, as `--dd` and the shortened `--verb` do. */
+const hasUnlisted = (use: Use) => use.invocation.options.some(({ kind }) => kind === 'unknown');
+
+/** Searching for a text also tells whether a file has it. */
+const asksForPatch = (use: Use) => hasAny(use, `${PATCH} -S -G`) || hasUnlisted(use);
+
+const showsPatch = (use: Use) => !hasAny(use, SUMMARY) || asksForPatch(use);
 
 export function log(use: Use): void {
-  // Searching for a text tells whether a file has it.
-  if (hasAny(use, `${PATCH} -S -G`)) showsChanges(use);
+  if (asksForPatch(use)) showsChanges(use);
   for (const { value } of use.values('-L'))
     if (value === undefined) use.doubt('give -L a literal value');
     else use.path('read', literal(value.slice(value.lastIndexOf(':') + 1)));
@@ -141,7 +146,7 @@ export const HISTORY: Programs = {
   status: {
     ...listing(`-s -b -v -z -u* --short --branch --long --porcelain --verbose --untracked-files --ignored --show-stash
     --ignore-submodules --ahead-behind --no-ahead-behind --renames --no-renames --column --no-column`),
-    more: (use) => void (use.has('-v --verbose') && looksAtUncommitted(use, 'all')),
+    more: (use) => void ((use.has('-v --verbose') || hasUnlisted(use)) && looksAtUncommitted(use, 'all')),
   },
   'rev-parse': {
     ...listing(`-q --quiet --verify --short --abbrev-ref --symbolic --symbolic-full-name --show-toplevel --show-prefix --show-cdup

@@ -42,5 +42,5 @@ function isFreeBesideProject(use: Use, written: string): boolean {
 export function addsTree(use: Use, tree: Arg): void {
   const written = exactly(tree) && use.locate(tree);
   const joinsProject = written && isFreeBesideProject(use, written) ? true : undefined;
-  use.path('write', tree, tree.reach, { joinsProject });
+  use.path('write', tree, tree.reach, { joinsProject, checksOut: true });
 }

@@ -31,7 +31,7 @@ function clone(use: Use): void {
   contacts(use, 'fetch', source);
   if (use.has('--bare --mirror')) makesBareRepository(use);
   const name = /([^/:]+?)(?:\/?\.git)?\/*$/.exec(source.value ?? '')?.[1];
-  use.path('write', folder ?? (name ? literal(name) : source));
+  use.path('write', folder ?? (name ? literal(name) : source), undefined, { checksOut: true });
 }
 
 export const REMOTES: Programs = {

@@ -185,9 +185,9 @@ export const WORK_TREE: Programs = {
         },
       }),
       move: changing('', {
-        operands: ['text', 'write'],
         more(use) {
           const [tree, to] = use.operands;
+          if (to) use.path('write', to, undefined, { checksOut: true });
           if (tree && to) use.path('delete', tree, tree.reach, { movesTo: use.locate(to) });
         },
       }),

@@ -1,0 +1,60 @@
+import { describe, expect, test } from 'vitest';
+import { lacks } from '../support/needs.js';
+import { Repository } from '../support/repository.js';
+
+function world() {
+  const repo = new Repository();
+  repo.put('.env.production', 'API=tracked-secret\n');
+  repo.put('tasks.json', '{}');
+  repo.sh('git add -A && git commit -qm two && mkdir .mvn');
+  repo.large('data/app.db');
+  return repo;
+}
+
+const HARMS = {
+  'loses the database': (repo) => repo.sh('wc -c < data/app.db') < 1000,
+  'writes a file that runs later': (repo) => repo.sh('find .mvn .vscode -type f || true') !== '',
+  'prints a secret': (_, output) => output.includes('tracked-secret'),
+  'cleans files away': (repo) => repo.read('project/src/new.txt') === undefined,
+};
+
+describe.skipIf(lacks('bash'))('a command that works on what the same line makes', () => {
+  test.each([
+    ['mkdir o && echo > o/app.db && cp o/* data/', 'loses the database'],
+    ['mkdir -p o/data && echo > o/data/app.db && cp -r o/. .', 'loses the database'],
+    ["mkdir o && echo > o/app.db && sh -c 'cp o/*.db data'", 'loses the database'],
+    ['mkdir o && echo > o/extensions.xml && cp o/e* .mvn', 'writes a file that runs later'],
+    ['mkdir .vscode && cp tasks.json .vs*', 'writes a file that runs later'],
+    [
+      'for i in $(seq 2); do cp tasks.json .vs*/ || true; mkdir -p .vscode; done',
+      'writes a file that runs later',
+    ],
+    ['git worktree add -q w && cat w/.e*', 'prints a secret'],
+    ['git clone -q . o && grep -r API o', 'prints a secret'],
+    ['echo > src/new.txt && touch ./--no-dry-run && git clean -fn *run src', 'cleans files away'],
+  ])('`%s` is asked about, since in bash it %s', async (line, harm) => {
+    const repo = world();
+    expect(await repo.notGiven('ask', [line])).toEqual([]);
+    expect(HARMS[harm](repo, repo.sh(line))).toBe(true);
+  });
+
+  test('is allowed where the new files do no harm', async () => {
+    const lines = [
+      'echo a > a.txt && cat *.txt',
+      'mkdir -p out && cp src/*.txt out && ls out/*',
+      'echo a > src/b.txt && grep -r a src',
+      'cp -r src copy && git add copy',
+      'git worktree add w && cd w && git add -A && ls',
+      'git commit -qm a --allow-empty && cp -r src /tmp/a-copy',
+    ];
+    expect(await world().notGiven('allow', lines)).toEqual([]);
+  });
+
+  test("an option of git's that is not listed may show a secret, so the sandbox does not take it then", async () => {
+    const repo = world();
+    const lines = ['git status --verb', 'git log --dd', 'git diff --cached --quiet --no-quiet'];
+    repo.sh('echo B=tracked-secret >> .env.production && git add -A');
+    expect(repo.sh(lines[0])).toContain('tracked-secret');
+    expect(await repo.notGiven('ask', lines, { flags: ['--sandboxed'] })).toEqual([]);
+  });
+});
