@@ -1,14 +1,13 @@
 import { useState } from 'preact/hooks';
 import { messageOf } from '../../base/errors.js';
 import type { Grant } from '../../inbox/requests/grants/grants.js';
+import { go } from './route.js';
 import { post } from './server.js';
 import { SteadyButton } from './steady.js';
 import { Text, TimeLeft } from './text.js';
 import type { Inbox } from './use-inbox.js';
 
-type Trace = (grantId: string) => void;
-
-function Row({ grant, skew, onTrace }: { grant: Grant; skew: number; onTrace: Trace }) {
+function Row({ grant, skew }: { grant: Grant; skew: number }) {
   const { id, caller, server, tool, scope, call, grantedBy, createdAt, expiresAt } = grant;
   const [error, setError] = useState('');
   const made = new Date(createdAt).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
@@ -35,7 +34,7 @@ function Row({ grant, skew, onTrace }: { grant: Grant; skew: number; onTrace: Tr
       ) : (
         <span class="left">until revoked</span>
       )}
-      <button type="button" onClick={() => onTrace(id)}>
+      <button type="button" onClick={() => go({ tab: 'History', search: id })}>
         Its calls
       </button>
       <SteadyButton
@@ -48,7 +47,7 @@ function Row({ grant, skew, onTrace }: { grant: Grant; skew: number; onTrace: Tr
   );
 }
 
-export function Grants({ inbox, onTrace }: { inbox: Inbox; onTrace: Trace }) {
+export function Grants({ inbox }: { inbox: Inbox }) {
   const { grants, conversations, skew } = inbox;
   if (grants.length === 0) {
     if (conversations.length > 0) return null;
@@ -62,7 +61,7 @@ export function Grants({ inbox, onTrace }: { inbox: Inbox; onTrace: Trace }) {
   return (
     <ul class="rows">
       {grants.map((grant) => (
-        <Row key={grant.id} grant={grant} skew={skew} onTrace={onTrace} />
+        <Row key={grant.id} grant={grant} skew={skew} />
       ))}
     </ul>
   );

@@ -110,7 +110,7 @@ function App({ linkError }: { linkError: string }) {
         )}
         {inbox && tab === 'Remembered' && (
           <>
-            <Grants inbox={inbox} onTrace={(id) => go({ tab: 'History', search: id })} />
+            <Grants inbox={inbox} />
             <Conversations conversations={inbox.conversations} />
           </>
         )}

@@ -21,33 +21,12 @@ interface Props {
 
 const placesOf = ({ path, from }: Outlined) => (from ? [path, from] : [path]);
 
-function Choice({
-  file,
-  project,
-  isTicked,
-  onToggle,
-}: {
-  file: Outlined;
-  project?: string;
-  isTicked: boolean;
-  onToggle(): void;
-}) {
-  return (
-    <label class="choice">
-      <input type="checkbox" checked={isTicked} onChange={onToggle} />
-      <FileLine file={file} project={project} verb={UNDO_VERBS[file.fate]} />
-    </label>
-  );
-}
-
 /** Shows what an undo would do, lets files be left out, and carries out just that. */
 export function UndoDialog({ order: first, isRedo, onClose }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [{ ids, out, force }, setChoices] = useState({
-    ids: first.ids ?? [],
-    out: [] as Outlined[],
-    force: [] as string[],
-  });
+  const [ids, setIds] = useState(first.ids ?? []);
+  const [out, setOut] = useState<Outlined[]>([]);
+  const [force, setForce] = useState<string[]>([]);
   const [shown, setShown] = useState<{ plan: UndoPlanView; order: string }>();
   const [error, setError] = useState('');
   const [tries, setTries] = useState(0);
@@ -83,11 +62,7 @@ export function UndoDialog({ order: first, isRedo, onClose }: Props) {
   const isOut = (file: Outlined) => out.some(({ path }) => path === file.path);
   const lines = [...files.filter((file) => !isOut(file)), ...out].sort((a, b) => (a.path < b.path ? -1 : 1));
   const toggle = (file: Outlined) =>
-    setChoices({
-      ids,
-      force,
-      out: isOut(file) ? out.filter(({ path }) => path !== file.path) : [...out, file],
-    });
+    setOut(isOut(file) ? out.filter(({ path }) => path !== file.path) : [...out, file]);
   const staying = left.filter(({ reason }) => reason !== 'chosen');
   const count = files.reduce((sum, { files = 1 }) => sum + files, 0);
   const verb = isRedo ? 'Redo' : 'Undo';
@@ -112,12 +87,12 @@ export function UndoDialog({ order: first, isRedo, onClose }: Props) {
               </span>
             </span>
             {later && (
-              <button type="button" onClick={() => setChoices({ out, force, ids: [...ids, later] })}>
+              <button type="button" onClick={() => setIds([...ids, later])}>
                 Undo that call too
               </button>
             )}
             {reason === 'unsure' && (
-              <button type="button" onClick={() => setChoices({ out, ids, force: [...force, path] })}>
+              <button type="button" onClick={() => setForce([...force, path])}>
                 Restore it anyway
               </button>
             )}
@@ -125,13 +100,10 @@ export function UndoDialog({ order: first, isRedo, onClose }: Props) {
         ))}
         {staying.length > 0 && lines.length > 0 && <h3>These go back</h3>}
         {lines.slice(0, MAX_LINES).map((file) => (
-          <Choice
-            key={file.path}
-            file={file}
-            project={project}
-            isTicked={!isOut(file)}
-            onToggle={() => toggle(file)}
-          />
+          <label key={file.path} class="choice">
+            <input type="checkbox" checked={!isOut(file)} onChange={() => toggle(file)} />
+            <FileLine file={file} project={project} verb={UNDO_VERBS[file.fate]} />
+          </label>
         ))}
         {Math.max(lines.length, staying.length) > MAX_LINES && (
           <p class="quiet">Each list shows its first {MAX_LINES} files.</p>
