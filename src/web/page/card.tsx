@@ -7,7 +7,7 @@ import { ErrorNote } from './error-note.js';
 import { Findings, foundFor } from './findings.js';
 import { KeyForm } from './key-form.js';
 import { Result } from './result.js';
-import { Text, TimeLeft, TimeSince } from './text.js';
+import { Paragraph, Text, TimeLeft, TimeSince } from './text.js';
 import type { Inbox } from './use-inbox.js';
 import { dispatch } from './use-work.js';
 import { canAnswer, type Entry, isOpen, statusOf, type Work } from './work.js';
@@ -21,11 +21,7 @@ interface Props {
 function Quorum({ needs, allowedBy, unreachable }: NonNullable<RequestView['quorum']>) {
   const votes =
     allowedBy.length > 0 ? `Allowed by ${allowedBy.join(' and ')}.` : 'Nobody has allowed it yet.';
-  return (
-    <p class="note">
-      <Text>{`Needs ${needs}. ${votes} ${unreachable ?? ''}`}</Text>
-    </p>
-  );
+  return <Paragraph class="note">{`Needs ${needs}. ${votes} ${unreachable ?? ''}`}</Paragraph>;
 }
 
 function Question({ entry, work, inbox }: Props) {
@@ -69,17 +65,11 @@ function Question({ entry, work, inbox }: Props) {
           ))}
         </details>
       )}
-      {card.noUndo && (
-        <p class="quiet">
-          <Text>{card.noUndo}</Text>
-        </p>
-      )}
+      <Paragraph class="quiet">{card.noUndo}</Paragraph>
       {item.description && (
         <details>
           <summary>What the server says of this tool</summary>
-          <p class="quiet">
-            <Text>{item.description}</Text>
-          </p>
+          <Paragraph class="quiet">{item.description}</Paragraph>
         </details>
       )}
       {quorum && <Quorum {...quorum} />}

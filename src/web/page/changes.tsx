@@ -10,7 +10,7 @@ import { FileLine } from './file-line.js';
 import { Fold } from './fold.js';
 import { get } from './server.js';
 import { SteadyButton } from './steady.js';
-import { Text } from './text.js';
+import { Paragraph } from './text.js';
 import { UndoDialog } from './undo-dialog.js';
 import { useHistory } from './use-history.js';
 
@@ -24,11 +24,7 @@ function File({ file, project, startsOpen }: { file: FileView; project?: string;
   return (
     <details class="file" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{line}</summary>
-      {note && (
-        <p class="call-note">
-          <Text>{note}</Text>
-        </p>
-      )}
+      <Paragraph class="call-note">{note}</Paragraph>
       {isOpen && diff && <Diff text={diff} />}
     </details>
   );

@@ -1,5 +1,5 @@
 import type { EditView } from '../views.js';
-import { Text } from './text.js';
+import { Paragraph, Text } from './text.js';
 import { type Entry, isCurrent } from './work.js';
 
 type Found = Omit<EditView, 'faults'>;
@@ -26,11 +26,7 @@ export function Findings({ entry }: { entry: Entry }) {
     <div class={outdated ? 'outdated' : undefined}>
       <div class={warning && 'danger'}>
         {warning && <strong class="danger-words">{warning}</strong>}
-        {summary && (
-          <p class="summary">
-            <Text>{summary}</Text>
-          </p>
-        )}
+        <Paragraph class="summary">{summary}</Paragraph>
       </div>
       <p class="why">
         <Text>{reason}</Text>
@@ -39,16 +35,12 @@ export function Findings({ entry }: { entry: Entry }) {
       {warnings.length > 0 && (
         <div class="note warnings">
           {warnings.map((warning) => (
-            <p key={warning}>
-              <Text>{warning}</Text>
-            </p>
+            <Paragraph key={warning}>{warning}</Paragraph>
           ))}
         </div>
       )}
       {opinion && !edited && (
-        <p class="note">
-          <Text>{`The model ${opinion.model} says ${opinion.decision}: ${opinion.reason}`}</Text>
-        </p>
+        <Paragraph class="note">{`The model ${opinion.model} says ${opinion.decision}: ${opinion.reason}`}</Paragraph>
       )}
     </div>
   );

@@ -7,7 +7,7 @@ import { glimpseOf } from '../history-words.js';
 import { Changes } from './changes.js';
 import { nameOf, pathIn } from './file-line.js';
 import { go } from './route.js';
-import { Text } from './text.js';
+import { Paragraph, Text } from './text.js';
 
 const ADVICE: Partial<Record<CallState, string>> = {
   approved: 'It runs when the assistant repeats or resumes the call.',
@@ -49,14 +49,6 @@ function Fields({ title, fields }: { title: string; fields: ShownField[] }) {
   );
 }
 
-function Note({ children: text }: { children: string | false | undefined }) {
-  return text ? (
-    <p class="call-note">
-      <Text>{text}</Text>
-    </p>
-  ) : null;
-}
-
 interface Props {
   row: Row;
   project?: string;
@@ -73,13 +65,13 @@ function Details({ row, project }: Props) {
   ];
   return (
     <>
-      <Note>{!row.failure && ADVICE[state]}</Note>
+      <Paragraph class="call-note">{!row.failure && ADVICE[state]}</Paragraph>
       {row.changeId && <Changes row={row} project={project} />}
-      <Note>{row.noUndo}</Note>
-      <Note>{facts.filter(Boolean).join(' ')}</Note>
+      <Paragraph class="call-note">{row.noUndo}</Paragraph>
+      <Paragraph class="call-note">{facts.filter(Boolean).join(' ')}</Paragraph>
       {grant && (
         <>
-          <Note>{`${grant.madeHere ? 'Remembered as grant' : 'Grant'} ${grant.id}${grant.scope ? `, for ${grant.scope}` : ''}.`}</Note>
+          <Paragraph class="call-note">{`${grant.madeHere ? 'Remembered as grant' : 'Grant'} ${grant.id}${grant.scope ? `, for ${grant.scope}` : ''}.`}</Paragraph>
           <button type="button" onClick={() => go({ tab: 'History', search: grant.id })}>
             Show this grant's calls
           </button>

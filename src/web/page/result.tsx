@@ -3,7 +3,7 @@ import { shorten } from '../../base/text/visible.js';
 import type { CallState } from '../../store/audit/outcomes.js';
 import { post } from './server.js';
 import { SteadyButton } from './steady.js';
-import { Text } from './text.js';
+import { Paragraph, Text } from './text.js';
 import { dispatch } from './use-work.js';
 import { type Entry, statusOf } from './work.js';
 
@@ -71,11 +71,7 @@ export function Result({ entry }: { entry: Entry }) {
           </SteadyButton>
         )}
       </div>
-      {outcome?.failure && (
-        <p class="failure">
-          <Text>{outcome.failure}</Text>
-        </p>
-      )}
+      <Paragraph class="failure">{outcome?.failure}</Paragraph>
     </>
   );
 }

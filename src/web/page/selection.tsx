@@ -1,7 +1,7 @@
 import { plural, shorten } from '../../base/text/visible.js';
 import { answer } from './answer.js';
 import { SteadyButton } from './steady.js';
-import { Text } from './text.js';
+import { Paragraph } from './text.js';
 import { dispatch } from './use-work.js';
 import { coveredIn, idsOf, sharedReasonOf, type Work } from './work.js';
 
@@ -41,11 +41,7 @@ export function Selection({ work }: { work: Work }) {
   const terms = termsOf(work);
   return (
     <section class="bulk" aria-label="Selected requests">
-      {terms && (
-        <p class="quiet">
-          <Text>{terms}</Text>
-        </p>
-      )}
+      <Paragraph class="quiet">{terms}</Paragraph>
       <button type="button" onClick={() => dispatch({ type: 'selectSeen' })}>
         Select all shown
       </button>

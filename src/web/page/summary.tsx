@@ -12,7 +12,7 @@ import { addressOf, go } from './route.js';
 import { get } from './server.js';
 import { SteadyButton } from './steady.js';
 import { Highlights, Outcome, titleOf } from './talks.js';
-import { Text } from './text.js';
+import { Paragraph, Text } from './text.js';
 import { UndoDialog } from './undo-dialog.js';
 import { useHistory } from './use-history.js';
 
@@ -104,9 +104,9 @@ export function ConversationSummary({ id, hasReads }: { id: string; hasReads: bo
         <Highlights summary={summary} hasFiles={false} />
       </div>
       {[...alerts, ...(hasExpired ? [EXPIRED] : [])].map((text) => (
-        <p key={text} class="note">
-          <Text>{text}</Text>
-        </p>
+        <Paragraph key={text} class="note">
+          {text}
+        </Paragraph>
       ))}
       {files.length > 0 && (
         <Section title="Files" action={undo}>
@@ -114,9 +114,9 @@ export function ConversationSummary({ id, hasReads }: { id: string; hasReads: bo
         </Section>
       )}
       {summary.notes?.map((text) => (
-        <p key={text} class="call-note">
-          <Text>{text}</Text>
-        </p>
+        <Paragraph key={text} class="call-note">
+          {text}
+        </Paragraph>
       ))}
       {packages.length > 0 && (
         <Section title="Packages added">

@@ -44,6 +44,16 @@ export function Text({ children: text, code }: { children: string; code?: boolea
   );
 }
 
+/** A paragraph of text from outside, if there is any. */
+export function Paragraph({ class: style, children: text }: { class?: string; children?: string | false }) {
+  if (!text) return null;
+  return (
+    <p class={style}>
+      <Text>{text}</Text>
+    </p>
+  );
+}
+
 function useNow(): number {
   const [now, setNow] = useState(Date.now());
   useEffect(() => {

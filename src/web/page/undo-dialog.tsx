@@ -8,7 +8,7 @@ import { ErrorNote } from './error-note.js';
 import { FileLine, pathIn } from './file-line.js';
 import { post } from './server.js';
 import { SteadyButton } from './steady.js';
-import { Text } from './text.js';
+import { Paragraph, Text } from './text.js';
 import { undoings } from './use-history.js';
 
 const MAX_LINES = 500;
@@ -109,9 +109,9 @@ export function UndoDialog({ order: first, isRedo, onClose }: Props) {
           <p class="quiet">Each list shows its first {MAX_LINES} files.</p>
         )}
         {notes.map((note) => (
-          <p key={note} class="call-note">
-            <Text>{note}</Text>
-          </p>
+          <Paragraph key={note} class="call-note">
+            {note}
+          </Paragraph>
         ))}
       </div>
       <div class="group">
