@@ -46,7 +46,12 @@ function replaceFirst(text: string, old: string, replacement: string): string {
   throw new NoDiff('too many places in the file begin like the text to replace');
 }
 
-const writeInput = z.strictObject({ path: z.string(), content: z.string() });
+const writes = (path: string, content: string): FileTool => ({
+  shows: content,
+  input: z.strictObject({ [path]: z.string(), [content]: z.string() }),
+  apply: (args, before) => ({ before, after: String(args[content]) }),
+});
+
 const editInput = z.strictObject({
   path: z.string(),
   edits: z.array(z.strictObject({ oldText: z.string(), newText: z.string() })),
@@ -55,11 +60,7 @@ const editInput = z.strictObject({
 
 /** The tools of `@modelcontextprotocol/server-filesystem`, which the tests compare these with. */
 const FILE_TOOLS: Record<string, FileTool> = {
-  write_file: {
-    shows: 'content',
-    input: writeInput,
-    apply: (args, before) => ({ before, after: writeInput.parse(args).content }),
-  },
+  write_file: writes('path', 'content'),
   edit_file: {
     shows: 'edits',
     input: editInput,
@@ -80,12 +81,6 @@ const FILE_TOOLS: Record<string, FileTool> = {
     },
   },
 };
-
-const writes = (path: string, content: string): FileTool => ({
-  shows: content,
-  input: z.strictObject({ [path]: z.string(), [content]: z.string() }),
-  apply: (args, before) => ({ before, after: String(args[content]) }),
-});
 
 /** Clients have ways to mend an edit that does not fit, so there is a diff only for one that fits as written. */
 const replaces = (path: string, old: string, fresh: string, all = ''): FileTool => ({
