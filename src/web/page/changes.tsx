@@ -65,7 +65,7 @@ export function Changes({ row, project }: { row: HistoryRow; project?: string })
   );
   const verb = isUnfinished ? 'Finish…' : row.cameTo === 'undo' ? 'Take this undo back…' : 'Undo…';
   return (
-    <section aria-label="Changed files" class="call-changes">
+    <section aria-label="Changed files">
       {!ended && <p class="call-note">Its end was not seen, so this may show later work too.</p>}
       {others > 0 && (
         <p class="call-note">
