@@ -106,8 +106,12 @@ export class MessageBuffer {
   }
 }
 
-export async function readBody(body: AsyncIterable<Buffer>): Promise<string | Unreadable> {
+export async function decodeBody(
+  body: AsyncIterable<Buffer>,
+  uniqueKeys: boolean,
+): Promise<Message | Unreadable> {
   const buffer = new MessageBuffer();
   for await (const chunk of body) buffer.add(chunk);
-  return buffer.take();
+  const text = buffer.take();
+  return typeof text === 'string' ? decode(text, uniqueKeys) : text;
 }

@@ -4,7 +4,7 @@ import type { Reply } from '../../base/http/send.js';
 import { asString, stringify } from '../../base/json/values.js';
 import { shorten } from '../../base/text/visible.js';
 import { settlesWithin } from '../../base/time.js';
-import { decode, membersOf, readBody, Unreadable } from '../rpc/decode.js';
+import { decode, decodeBody, membersOf, Unreadable } from '../rpc/decode.js';
 import { type Id, isId, isRequest, type Message } from '../rpc/messages.js';
 import { type HttpClient, isEventStream } from './http-client.js';
 import {
@@ -65,10 +65,9 @@ export class HttpLink implements Link {
 
   async #readReply(response: Reply, id: Id): Promise<void> {
     const { status, headers } = response;
-    const body = await readBody(response.body).catch((error) =>
+    const reply = await decodeBody(response.body, false).catch((error) =>
       Promise.reject(new UpstreamError(`its reply was cut off (${messageOf(error)})`, 'unknown')),
     );
-    const reply = typeof body === 'string' ? decode(body, false) : body;
     if (status < 500 && membersOf(reply).some((member) => answers(member, id)))
       return this.events.message(reply, id);
     if (status < 300)

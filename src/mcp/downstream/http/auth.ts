@@ -67,20 +67,20 @@ export class Authenticator {
 
   async callerOf(header: string | undefined, auth: Auth, resource: string): Promise<string> {
     const token = /^Bearer +(\S+)$/i.exec(header ?? '')?.[1];
-    const isJwt = token?.includes('.');
+    if (!token) throw new HttpRefusal(401, 'The request needs a bearer token.', challenge(auth, resource));
+    const isJwt = token.includes('.');
     let caller: string | undefined;
     let claims: JWTPayload | undefined;
     try {
-      if (token && isJwt && auth.jwt) {
+      if (isJwt && auth.jwt) {
         claims = await this.#verify(token, auth.jwt);
         caller = visibleLine(asString(claims?.[auth.jwt.claim ?? 'sub']) ?? '');
-      } else if (token && auth.tokens) caller = await findCredential(this.store, 'caller', token);
+      } else if (auth.tokens) caller = await findCredential(this.store, 'caller', token);
     } catch (error) {
       throw new HttpRefusal(503, `Nothing ran: the token cannot be checked, as ${messageOf(error)}`, {
         'retry-after': '1',
       });
     }
-    if (!token) throw new HttpRefusal(401, 'The request needs a bearer token.', challenge(auth, resource));
     if (!caller)
       throw new HttpRefusal(401, 'The token is not valid here.', challenge(auth, resource, 'invalid_token'));
     if (claims && !hasScope(claims, auth.jwt?.scope))

@@ -6,7 +6,7 @@ import { isLoopback } from '../../../base/http/loopback.js';
 import { MAX_MESSAGE_BYTES } from '../../../base/json/size.js';
 import { asString } from '../../../base/json/values.js';
 import { settlesWithin, untilAborted } from '../../../base/time.js';
-import { Batch, decode, membersOf, readBody, TOO_LARGE, Unreadable } from '../../rpc/decode.js';
+import { Batch, decodeBody, membersOf, TOO_LARGE, Unreadable } from '../../rpc/decode.js';
 import type { Message } from '../../rpc/messages.js';
 import { LEGACY_VERSIONS, META, metaOf } from '../../rpc/protocol.js';
 import type { Runtime } from '../../runtime.js';
@@ -53,20 +53,19 @@ class McpServer {
       return void response
         .setHeader('content-type', 'text/plain; version=0.0.4; charset=utf-8')
         .end(await this.runtime.telemetry.metrics());
-    const resource = auth && (auth.publicUrl ?? `http://${request.headers.host}/mcp`);
-    if (auth?.jwt && resource && path.startsWith(METADATA_PATH))
+    const resource = auth?.publicUrl ?? `http://${request.headers.host}/mcp`;
+    if (auth?.jwt && path.startsWith(METADATA_PATH))
       return sendJson(response, 200, resourceMetadata(auth.jwt, resource));
     if (path !== '/mcp') throw new HttpRefusal(404, 'MCP is served at /mcp.');
     // A reload must not open to the network a port that was bound behind authentication.
     if (!auth && !isLoopback(this.host)) throw new HttpRefusal(503, 'The config no longer has "auth".');
 
-    const peer: Peer =
-      auth && resource
-        ? {
-            caller: await this.#authenticator.callerOf(request.headers.authorization, auth, resource),
-            authenticated: true,
-          }
-        : { caller: this.caller, authenticated: false };
+    const peer: Peer = auth
+      ? {
+          caller: await this.#authenticator.callerOf(request.headers.authorization, auth, resource),
+          authenticated: true,
+        }
+      : { caller: this.caller, authenticated: false };
     const visit = { peer, headers: request.headers, response };
     if (request.method === 'POST') return this.#post(visit, request);
     const hasSession = 'mcp-session-id' in request.headers;
@@ -107,8 +106,7 @@ class McpServer {
       throw new HttpRefusal(415, 'The body must be application/json.');
     if (Number(headers['content-length']) > MAX_MESSAGE_BYTES)
       throw new HttpRefusal(413, `The message was refused, and nothing ran: ${TOO_LARGE}.`);
-    const body = await readBody(request);
-    const message = typeof body === 'string' ? decode(body, true) : body;
+    const message = await decodeBody(request, true);
     const batch = message instanceof Batch && 'mcp-session-id' in headers ? message : undefined;
     if (message instanceof Unreadable && !batch)
       return sendJson(response, message.cause === TOO_LARGE ? 413 : 400, message.reply());
