@@ -40,17 +40,12 @@ export function readCall(params: JsonObject = {}): { name: string; args: JsonObj
 }
 
 function checkMirrors({ headers }: Exchange, { entry, args }: Target): void {
-  for (const [header, value] of headers ? mirroredArguments(entry.tool.inputSchema, args) : []) {
-    const sent = asString(headers?.[header]);
+  if (!headers) return;
+  for (const [header, value] of mirroredArguments(entry.tool.inputSchema, args)) {
+    const sent = asString(headers[header]);
     const agrees = sent === undefined ? !isMirrorable(value) : headerSays(sent, value);
     if (!agrees) throw rpcError('headerMismatch', `The header ${header} does not match the arguments.`);
   }
-}
-
-async function findEntry({ catalog }: Calling, name: string, { signal }: Exchange): Promise<CatalogEntry> {
-  const entry = catalog.current(name) ?? (await catalog.find(name, signal));
-  if (!entry) throw rpcError('invalidParams', `Unknown tool: ${shorten(name, 200)}`);
-  return entry;
 }
 
 async function findResumed(
@@ -82,9 +77,12 @@ export async function findTarget(
   exchange: Exchange,
   paused?: PausedRun,
 ): Promise<Target | { result: JsonObject }> {
-  if (name === RESUME_TOOL.name && calling.runtime.canResume && !paused)
+  const { runtime, catalog } = calling;
+  if (name === RESUME_TOOL.name && runtime.canResume && !paused)
     return findResumed(calling, args.requestId, exchange);
-  const entry = await findEntry(calling, paused?.exposed ?? name, exchange);
+  const exposed = paused?.exposed ?? name;
+  const entry = catalog.current(exposed) ?? (await catalog.find(exposed, exchange.signal));
+  if (!entry) throw rpcError('invalidParams', `Unknown tool: ${shorten(exposed, 200)}`);
   const target = { entry, args: paused?.original ?? args, isAsSent: !paused?.original };
   if (entry.exposed === name) checkMirrors(exchange, target);
   if (paused && paused.serverId !== serverIdOf(entry))

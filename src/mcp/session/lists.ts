@@ -1,6 +1,5 @@
 import { messageOf } from '../../base/errors.js';
 import { asList, isObject, type JsonObject, omit } from '../../base/json/values.js';
-import { clock, settlesWithin } from '../../base/time.js';
 import type { Exchange } from '../rpc/exchange.js';
 import { hasCode, RpcError } from '../rpc/messages.js';
 import { SKILLS_EXTENSION } from '../rpc/protocol.js';
@@ -74,8 +73,7 @@ export async function listEach(
         upstream.log.debug(`It is left out of ${method}: ${messageOf(error)}`);
         return { items: [] };
       });
-      const wait = upstream.supervisor.live ? LIST_WAIT_MS : upstream.createdAt + LIST_WAIT_MS - clock.now();
-      return [upstream, (await settlesWithin(listing, wait)) ? (await listing).items : []];
+      return [upstream, (await upstream.answersWithin(listing, LIST_WAIT_MS)) ? (await listing).items : []];
     }),
   );
 }

@@ -85,16 +85,15 @@ const resemblesToolCall = (method: string) =>
 
 /** A method that we do not know may give a resource's content, if it speaks of resources or is given a URI. */
 const resemblesRead = ({ method, params = {} }: Exchange) =>
-  !Object.hasOwn(MERGED, method) &&
-  (/resource|^skill/.test(lettersOf(method)) ||
-    Object.keys(params).some((key) => /^uris?$/.test(lettersOf(key))));
+  /resource|^skill/.test(lettersOf(method)) ||
+  Object.keys(params).some((key) => /^uris?$/.test(lettersOf(key)));
 
 export async function route(session: Session, exchange: Exchange): Promise<JsonObject> {
   const { method, params } = exchange;
   const [only, other] = session.upstreams;
   const merges = !only || other || only.spec.prefix;
-  const listsWhole =
-    method === 'tools/list' || method === 'tasks/list' || (merges && Object.hasOwn(LISTS, method));
+  const list = Object.hasOwn(LISTS, method) ? LISTS[method as ListMethod] : undefined;
+  const listsWhole = method === 'tools/list' || method === 'tasks/list' || (merges && list);
   if (listsWhole && (params?.cursor ?? '') !== '')
     throw rpcError('invalidParams', 'Invalid cursor: this list has one page.');
   if (Object.hasOwn(OWN, method)) return (OWN[method] as Route)(session, exchange);
@@ -105,10 +104,9 @@ export async function route(session: Session, exchange: Exchange): Promise<JsonO
   const merged = Object.hasOwn(MERGED, method) ? MERGED[method] : undefined;
   if (merged && merges) return merged(session, exchange);
   if (!only || other || resemblesToolCall(method)) throw rpcError('unknownMethod', 'Method not found');
-  if (resemblesRead(exchange)) return readResource(session, only, exchange);
+  if (!merged && resemblesRead(exchange)) return readResource(session, only, exchange);
   return only.request(method, params, exchange).catch((error) => {
     // On a first run the client was promised every list, before the server had said which it has.
-    const list = Object.hasOwn(LISTS, method) ? LISTS[method as ListMethod] : undefined;
     const promised =
       list && session.described?.capabilities[list.capability] && !only.offers(list.capability);
     if (promised && hasCode(error, 'unknownMethod')) return { [list.field]: [] };

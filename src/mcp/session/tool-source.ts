@@ -2,7 +2,6 @@ import { type ChangedTool, checkPins, isAccepted } from '../../approval/stages/p
 import { shelfOf } from '../../approval/stages/pins/shelves.js';
 import { messageOf } from '../../base/errors.js';
 import { type JsonObject, stringify } from '../../base/json/values.js';
-import { clock, settlesWithin } from '../../base/time.js';
 import { definitionFrom } from '../../call/tool.js';
 import { noteListing } from '../../store/listings.js';
 import type { Store } from '../../store/store.js';
@@ -91,15 +90,11 @@ export class ToolSource {
 
   /** Refreshes, but waits only so long: a slow server goes on starting, and its tools are announced later. */
   async refreshInTime(): Promise<void> {
-    const { supervisor, createdAt, log } = this.upstream;
     const limit = this.tools ? CACHED_WAIT_MS : LIST_WAIT_MS;
-    const inTime = await settlesWithin(
-      this.refresh(),
-      supervisor.live ? limit : createdAt + limit - clock.now(),
-    );
+    const inTime = await this.upstream.answersWithin(this.refresh(), limit);
     if (inTime || this.#warned) return;
     this.#warned = true;
-    log.warn(
+    this.upstream.log.warn(
       `It has not answered yet, and is left to finish. ${this.tools ? 'Its last known tools are listed.' : 'Its tools are left out until then.'}`,
     );
   }

@@ -18,7 +18,8 @@ interface Supervision extends Pairing, Audience {
   memory: Memory;
   /** Runs before any request is let through. */
   onConnected(live: Live): Promise<void>;
-  onLost(): void;
+  /** What it said before may no longer hold. */
+  onStale(): void;
 }
 
 /** Keeps one server running, and starts it again with a growing pause when it fails. */
@@ -56,7 +57,7 @@ export class Supervisor {
   retire(connection: Connection): void {
     if (this.live?.connection !== connection) return;
     this.live = undefined;
-    this.options.onLost();
+    this.options.onStale();
     const timer = setInterval(() => {
       if (connection.busy) return;
       clearInterval(timer);
@@ -90,7 +91,7 @@ export class Supervisor {
       if (this.live?.connection !== ended) return;
       this.live = undefined;
       if (clock.now() - this.#connectedAt > STEADY_MS) this.proved();
-      this.options.onLost();
+      this.options.onStale();
       this.#failed('The connection ended', new UpstreamError(error.message, 'not sent'));
     };
     const connection = new Connection(open, { notification, question, closed }, log, shared);

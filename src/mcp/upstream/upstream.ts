@@ -58,18 +58,12 @@ export class Upstream {
       ...options,
       memory: this.memory,
       log: this.log,
-      onLost: options.onStale,
       onConnected: (live) => this.#restore(live),
       question: (asked, signal) =>
         options.question(questionFor(options.client.era, labelled(this.spec.name, asked)), signal),
-      notification: ({ method, params, suspects }) => {
-        if (method === 'notifications/subscriptions/acknowledged') this.#listening?.acknowledge();
-        else
-          options.notification({
-            method,
-            params: params && withoutMeta(params, META.subscription),
-            suspects,
-          });
+      notification: ({ params, ...said }) => {
+        if (said.method === 'notifications/subscriptions/acknowledged') this.#listening?.acknowledge();
+        else options.notification({ ...said, params: params && withoutMeta(params, META.subscription) });
       },
     });
   }
@@ -83,6 +77,11 @@ export class Upstream {
   offers(name: string): boolean {
     const capabilities = this.greeting?.capabilities ?? {};
     return (capabilities[name] ?? asObject(capabilities.extensions)[name]) !== undefined;
+  }
+
+  /** Waits up to `ms` for the work. While the server is not up, that time counts from its first start. */
+  answersWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
+    return settlesWithin(work, this.supervisor.live ? ms : this.createdAt + ms - clock.now());
   }
 
   /** Puts a failure into words for the client, with no secret in them. Other errors pass as they are. */
