@@ -87,14 +87,7 @@ export function searchTextOf(shown: Shown): string {
   return fold(texts.filter(Boolean).join('\n'));
 }
 
-export function grantTextOf({
-  id,
-  grantedBy = '',
-  scope = '',
-}: {
-  id: string;
-  grantedBy?: string;
-  scope?: string;
-}): string {
+export function grantTextOf(grant: { id: string; grantedBy?: string; scope?: string }): string {
+  const { id, grantedBy = '', scope = '' } = grant;
   return fold(`grant ${id}, made by ${grantedBy}\n${scope}`);
 }

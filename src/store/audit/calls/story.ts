@@ -95,24 +95,22 @@ export function grantIdOf({ answer, decision }: Story): string | undefined {
   return answer?.grant?.id ?? /^grant (\w+)$/.exec((answer ?? decision)?.by ?? '')?.[1];
 }
 
-type Pointers = Pick<HistoryRow, 'seq' | 'request_id' | 'answer_seq' | 'decision_seq' | 'end_seq'>;
-
 export const POINTERS = ['seq', 'request_id', 'answer_seq', 'decision_seq', 'end_seq'] as const;
+type Pointers = Pick<HistoryRow, (typeof POINTERS)[number]>;
+
+const seqsOf = (row: Pointers) => [row.seq, row.answer_seq, row.decision_seq, row.end_seq];
 
 /** One whose start was pruned is left out. */
 export async function loadStories(db: Database, rows: Pointers[]): Promise<Story[]> {
   if (rows.length === 0) return [];
-  const seqs = rows.flatMap((row) => [row.seq, row.answer_seq, row.decision_seq, row.end_seq]);
   const found = await db
     .selectFrom('audit')
     .selectAll()
-    .where('seq', 'in', [...new Set(seqs)])
+    .where('seq', 'in', [...new Set(rows.flatMap(seqsOf))])
     .execute();
   const entries = new Map<number | null, Entry>(found.map((row) => [row.seq, asOfCall(toEntry(row))]));
   return rows.flatMap((row) => {
-    const [first, answer, decision, end] = [row.seq, row.answer_seq, row.decision_seq, row.end_seq].map(
-      (seq) => entries.get(seq),
-    );
+    const [first, answer, decision, end] = seqsOf(row).map((seq) => entries.get(seq));
     return first ? { requestId: row.request_id ?? undefined, first, answer, decision, end } : [];
   });
 }

@@ -1,5 +1,5 @@
 import type { Store } from '../../store.js';
-import type { Database } from '../../tables.js';
+import type { Database, HistoryRow } from '../../tables.js';
 import type { CameTo } from './came-to.js';
 import { catchUp } from './catch-up.js';
 import { type CallRow, rowsOf } from './rows.js';
@@ -21,15 +21,8 @@ const COLUMNS = [
   'change_id',
 ] as const;
 
-export interface Brief {
-  seq: number;
-  time: number;
-  caller: string;
-  conversation: string;
-  project: string;
+export interface Brief extends Pick<HistoryRow, (typeof COLUMNS)[number]> {
   came_to: CameTo;
-  state: string;
-  change_id: string | null;
 }
 
 /** One conversation as History's index has it. */
