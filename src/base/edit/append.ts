@@ -1,5 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import { stringify } from '../json/values.js';
+import { lineEndOf } from './text-edit.js';
 
 const endOf = (node: Node) => node.offset + node.length;
 
@@ -21,7 +22,6 @@ export function inline(value: unknown): string {
 export function appendTo(text: string, container: Node, addition: string): string {
   const last = container.children?.at(-1);
   const close = endOf(container) - 1;
-  const eol = text.includes('\r\n') ? '\r\n' : '\n';
   const closeIndent = indentAt(text, close);
   const tail = last ? text.slice(endOf(last), close).replace(/\/\/[^\n]*|\/\*[\s\S]*?\*\//g, '') : '';
   const hasComma = tail.includes(',');
@@ -34,7 +34,7 @@ export function appendTo(text: string, container: Node, addition: string): strin
   const added =
     closeIndent === undefined
       ? `${last ? ' ' : ''}${addition}`
-      : `${indent}${addition}${hasComma ? ',' : ''}${eol}`;
+      : `${indent}${addition}${hasComma ? ',' : ''}${lineEndOf(text)}`;
   return (
     text.slice(0, split) + (last && !hasComma ? ',' : '') + text.slice(split, at) + added + text.slice(at)
   );
