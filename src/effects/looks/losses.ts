@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { plural } from '../../base/text/visible.js';
-import type { Effect, Ground, Scene } from '../../call/effect.js';
-import { isSameCommand } from '../../call/effect.js';
+import { type Effect, type Ground, isSameCommand, type Scene } from '../../call/effect.js';
 import { footprintOf } from '../footprint/roots.js';
 import type { Unkept } from '../footprint/survey.js';
 import { isShare } from '../paths.js';

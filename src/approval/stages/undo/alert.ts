@@ -3,26 +3,21 @@ import { plural } from '../../../base/text/visible.js';
 import { isWithin } from '../../../effects/project.js';
 import { hasSecretName, matcherOf } from '../../../effects/secrets/names.js';
 import { SELF_STARTING_FILES } from '../../../policy/presets/files.js';
-import { type Change, isNamedIn, type States, type Watch } from './change.js';
-import { isFolder } from './entry.js';
+import { type Change, filesIn, isNamedIn, type States, type Watch } from './change.js';
 
 const MAX_NAMED = 3;
 
 const runsLater = matcherOf(SELF_STARTING_FILES.glob);
 
 /** What the user must hear at once: a call changed a secret file, or one that runs later, and did not name it. */
-export function alertOn(
-  change: Change,
-  { before, after, rigged = [] }: States,
-  watch: Watch,
-): string | undefined {
+export function alertOn(change: Change, states: States, watch: Watch): string | undefined {
   const trees = (watch.snapshots ?? []).map(({ tree }) => tree);
-  const found = rigged.map(
+  const found = (states.rigged ?? []).map(
     (tree) => `the hooks or settings in ${path.join(tree, '.git')}, which undo leaves`,
   );
-  for (const file of Object.keys(before)) {
+  for (const file of filesIn(states)) {
     const tree = trees.find((folder) => isWithin(folder, file));
-    if (!tree || isFolder(before[file] ?? after[file]) || isNamedIn(watch.roots, file)) continue;
+    if (!tree || isNamedIn(watch.roots, file)) continue;
     const name = path.relative(tree, file);
     if (hasSecretName(name)) found.push(`${file}, which may hold secrets`);
     else if (runsLater(name)) found.push(`${file}, which runs later`);

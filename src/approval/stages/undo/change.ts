@@ -1,6 +1,6 @@
 import type { Root } from '../../../effects/footprint/survey.js';
 import { isWithin } from '../../../effects/project.js';
-import { type Entries, isSame } from './entry.js';
+import { type Entries, isFolder, isSame } from './entry.js';
 
 /** What one call did to the shelf, so that it can be taken back if the call does not run. */
 export interface Traces {
@@ -97,6 +97,10 @@ export const startOf = ({ start, time }: Change) => start ?? time;
 
 export const isNamedIn = (roots: Root[], file: string) =>
   roots.some(({ path, deep }) => file === path || (deep && file.startsWith(path) && isWithin(path, file)));
+
+/** The paths that differ, without the folders. */
+export const filesIn = ({ before, after }: States) =>
+  Object.keys(before).filter((file) => !isFolder(before[file] ?? after[file]));
 
 /** Both states, of just the paths where they differ. */
 export function differences(before: Entries, after: Entries): States {

@@ -9,7 +9,7 @@ import { isWithin } from '../../../effects/project.js';
 import { type Change, differences, type Snapshot, type States } from './change.js';
 import { filesAcrossCommits } from './commits.js';
 import { Copier, unkeptOf } from './copier.js';
-import { type Entries, type Entry, isFolder, isSame, MOVED_IN } from './entry.js';
+import { digestOf, type Entries, type Entry, isFolder, isSame, MOVED_IN } from './entry.js';
 import { type Look, lookAt, programsIn, withDigests } from './snapshot.js';
 
 const NO_COPY: Entry = { type: 'unkept', stamp: 'no copy' };
@@ -129,7 +129,6 @@ class Comparison {
   /** A file that seems new and is older than the call was moved here. Unless one that has gone accounts for it, it must stay. */
   markMovedIn(): void {
     const { before, after } = differences(this.before, this.after);
-    const digestOf = (entry: Entry = null) => (entry?.type === 'file' ? entry.digest : undefined);
     const files = Object.keys(before);
     const oldTexts = new Set(files.map((file) => digestOf(before[file])));
     const newTexts = new Set(files.map((file) => digestOf(after[file])));

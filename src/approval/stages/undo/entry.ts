@@ -15,4 +15,6 @@ export const MOVED_IN: Entry = { type: 'unkept', stamp: 'moved in' };
 
 export const isFolder = (entry?: Entry) => entry?.type === 'folder';
 
+export const digestOf = (entry?: Entry) => (entry?.type === 'file' ? entry.digest : undefined);
+
 export const isSame = (a: Entry = null, b: Entry = null) => JSON.stringify(a) === JSON.stringify(b);

@@ -7,7 +7,7 @@ import { changeIdOf } from '../../../call/call.js';
 import type { Noted, Result } from '../../../call/result.js';
 import { orNothing } from '../../../effects/project.js';
 import { alertOn } from './alert.js';
-import type { Change, States, Watch } from './change.js';
+import { type Change, filesIn, type States, type Watch } from './change.js';
 import { Copier } from './copier.js';
 import { isFolder } from './entry.js';
 import type { Shelf } from './shelf.js';
@@ -57,9 +57,7 @@ export async function noteAfter(shelf: Shelf, callId: string, result: Result): P
     await shelf.save({ ...change, watch: { ...watch, known: states, isAsked: false, isOver: false } });
   else await close(shelf, change, states);
 
-  const files = Object.keys(states.before).filter(
-    (file) => !isFolder(states.before[file] ?? states.after[file]),
-  );
+  const files = filesIn(states);
   const lost = files.filter((file) => states.before[file]?.type === 'unkept').length;
   const unknown = states.missed?.length ? 'Not all that it changed could be compared.' : undefined;
   const noUndo = lost > 0 ? `No copy was kept of ${plural(lost, 'file')} that it changed.` : unknown;

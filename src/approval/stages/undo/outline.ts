@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { States } from './change.js';
-import { type Entry, isFolder } from './entry.js';
+import { digestOf, isFolder } from './entry.js';
 
 /** What became of one path, or of a whole folder that was moved. */
 export interface Outlined {
@@ -11,8 +11,6 @@ export interface Outlined {
   files?: number;
 }
 
-const digestOf = (entry?: Entry) => (entry?.type === 'file' ? entry.digest : '');
-
 /** Each new file that has the text of a deleted one, with the path of that. One of the same name is preferred. */
 function movesIn({ before, after }: States): Map<string, string> {
   const deleted = new Map<string, string[]>();
@@ -22,7 +20,8 @@ function movesIn({ before, after }: States): Map<string, string> {
   }
   const moves = new Map<string, string>();
   for (const file of Object.keys(after).sort()) {
-    const sources = (!before[file] && deleted.get(digestOf(after[file]))) || [];
+    const digest = !before[file] && digestOf(after[file]);
+    const sources = (digest && deleted.get(digest)) || [];
     const at = sources.findIndex((source) => path.basename(source) === path.basename(file));
     const [from] = sources.splice(Math.max(at, 0), 1);
     if (from) moves.set(file, from);

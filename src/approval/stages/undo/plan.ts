@@ -6,7 +6,7 @@ import { entryAt, isWithin } from '../../../effects/project.js';
 import { type Change, differences, only, type States } from './change.js';
 import { projectsOf } from './choice.js';
 import { Copier } from './copier.js';
-import { type Entries, type Entry, isFolder, isSame, MOVED_IN } from './entry.js';
+import { digestOf, type Entries, type Entry, isFolder, isSame, MOVED_IN } from './entry.js';
 import type { Shelf } from './shelf.js';
 import type { Step, Timeline } from './timeline.js';
 
@@ -143,7 +143,7 @@ class Planner {
     const mayHoldLoss = (file: string, { before }: Step) =>
       !before || (entryAt(file)?.size ?? 0) > LIMITS.ignoredBytes;
     const mayBeLast = (file: string, step: Step) => {
-      const digest = step.after?.type === 'file' && step.after.digest;
+      const digest = digestOf(step.after);
       return (
         digest &&
         step.changes.some(
@@ -222,11 +222,8 @@ export async function planUndo(wish: Wish, timeline: Timeline, shelf: Shelf): Pr
   const planner = new Planner(shelf, steps);
   const projectOf = projectsOf();
   for (const [file, [newest]] of steps) {
-    await planner.walk(
-      file,
-      force === true || (force !== false && force.includes(file)),
-      finishes !== undefined,
-    );
+    const isForced = Array.isArray(force) ? force.includes(file) : force;
+    await planner.walk(file, isForced, finishes !== undefined);
     const home = project && !finishes && projectOf(file, newest?.changes[0]);
     if (except.some((place) => isWithin(place, file))) planner.leave(file, 'chosen');
     else if (home && home !== project) planner.leave(file, 'elsewhere');

@@ -9,9 +9,8 @@ import { appendEntry } from '../../../store/audit/chain.js';
 import { LEASE_MS, Leases } from '../../../store/leases.js';
 import type { Store } from '../../../store/store.js';
 import { apply } from './apply.js';
-import { type Change, only } from './change.js';
+import { type Change, filesIn, only } from './change.js';
 import { Copier } from './copier.js';
-import { isFolder } from './entry.js';
 import { draftNameOf, type Plan, planUndo, type Wish } from './plan.js';
 import type { Shelf } from './shelf.js';
 import { Timeline } from './timeline.js';
@@ -61,9 +60,8 @@ async function carryOut(plan: Plan, timeline: Timeline, undoing: Undoing): Promi
 
   const copier = new Copier(shelf, true);
   for (const file of files) await copier.entryAt(file);
-  const count = files.filter((file) => !isFolder(plan.before[file] ?? plan.after[file])).length;
   const what = plan.changes.every((change) => change.undoes) ? 'an undo' : plural(undoes.length, 'call');
-  const summary = `Undoes ${what}, in ${plural(count, 'file')}`;
+  const summary = `Undoes ${what}, in ${plural(filesIn(plan).length, 'file')}`;
   if (!plan.finishes)
     await record('undoing', { by, summary, reason: summary, conversation: call?.conversation });
   await shelf.save(undo);

@@ -48,15 +48,13 @@ function joined(all: Step[]): Step[] {
       const isUnsure = isSame(last.after, step.after)
         ? last.isUnsure && step.isUnsure
         : (isLater ? step : last).isUnsure;
-      Object.assign(
-        last,
-        {
-          changes: [...last.changes, ...step.changes],
-          isUnsure,
-          end: Math.max(endOfStep(last), endOfStep(step)),
-        },
-        isLater && { after: step.after },
-      );
+      steps[steps.length - 1] = {
+        changes: [...last.changes, ...step.changes],
+        before: last.before,
+        after: isLater ? step.after : last.after,
+        isUnsure,
+        end: Math.max(endOfStep(last), endOfStep(step)),
+      };
     }
   }
   return steps;

@@ -6,7 +6,7 @@ import { hasSecretName } from '../../../effects/secrets/names.js';
 import { diffOf } from '../../../inbox/card/diff.js';
 import { isText, MAX_TEXT_BYTES } from '../../../inbox/card/file-state.js';
 import type { Change, States } from './change.js';
-import type { Entry } from './entry.js';
+import { digestOf, type Entry } from './entry.js';
 import { type Outlined, outlineOf } from './outline.js';
 import type { Shelf } from './shelf.js';
 import type { Timeline } from './timeline.js';
@@ -57,8 +57,7 @@ async function maskedDiff(file: string, old: string, text: string): Promise<stri
 }
 
 async function contentsOf(file: string, before: Entry, after: Entry, shelf: Shelf, hasSecret: boolean) {
-  const [oldDigest, newDigest] = [before, after].map((entry) => entry?.type === 'file' && entry.digest);
-  if (oldDigest === newDigest) return {};
+  if (digestOf(before) === digestOf(after)) return {};
   if (hasSecret) return { why: 'No diff, as the call touched a file that may hold secrets.' };
   const [old, text] = [await textOf(file, before, shelf), await textOf(file, after, shelf)];
   const diff = old === undefined || text === undefined ? undefined : await maskedDiff(file, old, text);
