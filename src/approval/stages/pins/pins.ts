@@ -45,8 +45,7 @@ async function changeOf(rows: PinRow[], { server, tool, digest, definition }: Pi
   };
 }
 
-const rowsOf = (db: Database, server: string) =>
-  db.selectFrom('pins').selectAll().where('server', '=', server).execute();
+const pinsOn = (db: Database, shelf: string) => db.selectFrom('pins').selectAll().where('server', '=', shelf);
 
 /** A list counts as news once, or two processes with different versions of a tool would take turns for ever. */
 const notedLists = new WeakSet<JsonObject[]>();
@@ -70,10 +69,10 @@ export async function checkPins(
     const digests = new Set(rows.map(({ digest }) => digest));
     return seen.filter(({ digest }) => !digests.has(digest));
   };
-  let rows = await store.read((db) => rowsOf(db, server));
+  let rows = await store.read((db) => pinsOn(db, server).execute());
   if (missingFrom(notedLists.has(tools) ? rows : currentOf(rows)).length > 0) {
     rows = await store.change(async (db) => {
-      const known = await rowsOf(db, server);
+      const known = await pinsOn(db, server).execute();
       const names = new Set(known.map(({ tool }) => tool));
       const now = known.reduce((time, { seen_at }) => Math.max(time, seen_at + 1), clock.now());
       for (const { digest } of missingFrom(currentOf(known)).filter(({ tool }) => names.has(tool)))
@@ -116,27 +115,13 @@ export async function changeOnShelf(
   shelf: string,
   name: string,
 ): Promise<ChangedTool | undefined> {
-  const rows = await store.read((db) =>
-    db
-      .selectFrom('pins')
-      .selectAll()
-      .where('server', '=', shelf)
-      .where('tool', '=', visibleLine(name))
-      .execute(),
-  );
+  const rows = await store.read((db) => pinsOn(db, shelf).where('tool', '=', visibleLine(name)).execute());
   const [changed] = offeredIn(rows);
   return changed && changeOf(rows, changed);
 }
 
 export async function isAccepted(store: Store, { shelf, digest }: ChangedTool): Promise<boolean> {
-  const row = await store.read((db) =>
-    db
-      .selectFrom('pins')
-      .select('accepted_at')
-      .where('server', '=', shelf)
-      .where('digest', '=', digest)
-      .executeTakeFirst(),
-  );
+  const row = await store.read((db) => pinsOn(db, shelf).where('digest', '=', digest).executeTakeFirst());
   return typeof row?.accepted_at === 'number';
 }
 
