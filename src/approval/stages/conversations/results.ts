@@ -2,6 +2,7 @@ import { messageOf } from '../../../base/errors.js';
 import { parseJson } from '../../../base/json/parse.js';
 import { asList, asObject, ExactNumber, isObject } from '../../../base/json/values.js';
 import { textsIn } from '../../../call/texts.js';
+import { orNothing } from '../../../effects/project.js';
 
 const MAX_JSON_LENGTH = 4 * 1024 * 1024;
 
@@ -11,11 +12,7 @@ export const textsOf = (result: unknown) =>
 
 function jsonIn(text: unknown): unknown {
   if (typeof text !== 'string' || text.length > MAX_JSON_LENGTH || !/^\s*[[{]/.test(text)) return undefined;
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => parseJson(text));
 }
 
 function* fields(value: unknown, names: string[] | true): Generator<string> {
