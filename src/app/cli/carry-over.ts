@@ -10,7 +10,6 @@ import { codexAllowRules } from '../../clients/codex/allow-rules.js';
 import { underscored } from '../../clients/common-format.js';
 import { clientNamed } from '../../clients/files/clients.js';
 import { isHookClient } from '../../clients/hookable.js';
-import { AT_THE_TERMINAL } from '../../inbox/requests/answers.js';
 import {
   type Carried,
   type ClientRule,
@@ -19,10 +18,10 @@ import {
   carriedTool,
 } from '../../policy/learning/carried.js';
 import type { RuleOf } from '../../policy/rule.js';
-import { editConfig } from '../config/edit.js';
 import { type Config, loadConfig } from '../config/load.js';
 import { specOf, surveyClients } from '../setup/survey.js';
-import { withStore } from './context.js';
+import { saveEdit } from './context.js';
+import { chooseSome } from './offers.js';
 import { isInteractive, print } from './output.js';
 
 const READERS = new Map([
@@ -62,9 +61,8 @@ function listOf(texts: string[]): string {
   return visibleLine(`${shown.join(', ')}${more > 0 ? `, and ${more} more` : ''}`);
 }
 
-async function choose(offers: Offer[], title: string): Promise<Offer[]> {
-  const { isCancel, multiselect } = await import('@clack/prompts');
-  const chosen = await multiselect({
+function choose(offers: Offer[], title: string): Promise<Offer[]> {
+  return chooseSome({
     message: `Which of your allow rules in ${title} should be carried over?`,
     options: offers.map((value) => ({
       value,
@@ -72,9 +70,7 @@ async function choose(offers: Offer[], title: string): Promise<Offer[]> {
       hint: visibleLine(inline(value.rule)),
     })),
     initialValues: offers,
-    required: false,
   });
-  return isCancel(chosen) ? [] : chosen;
 }
 
 function rulesOf(client: string): ClientRule[] {
@@ -115,6 +111,6 @@ export async function offerCarryOver(
   }
   const added = (await choose(offers, title)).map(({ rule }) => rule);
   if (added.length === 0) return;
-  await withStore(config, (store) => editConfig(store, configFile, { added }, { by: AT_THE_TERMINAL.by }));
+  await saveEdit(config, configFile, { added });
   print(visibleLine(`Added ${plural(added.length, 'rule')} to ${configFile}.`));
 }

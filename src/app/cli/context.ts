@@ -3,7 +3,9 @@ import path from 'node:path';
 import { UsageError } from '../../base/errors.js';
 import { CONFIG_NAME, chooseConfig, ensureStateFolder } from '../../base/state.js';
 import { clock } from '../../base/time.js';
+import { AT_THE_TERMINAL } from '../../inbox/requests/answers.js';
 import { openStore, type Store } from '../../store/store.js';
+import { type ConfigEdit, editConfig } from '../config/edit.js';
 import { type Config, loadConfig, type Overrides } from '../config/load.js';
 import { remark } from './output.js';
 
@@ -46,6 +48,10 @@ export async function withStore<T>(
     await store.close();
   }
 }
+
+/** Saves an edit that the person at the terminal has asked for. */
+export const saveEdit = (config: Config, file: string, edit: ConfigEdit) =>
+  withStore(config, (store) => editConfig(store, file, edit, { by: AT_THE_TERMINAL.by }));
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 

@@ -2,12 +2,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { CONFIG_NAME, chooseConfig, ensureStateFolder } from '../../base/state.js';
-import { AT_THE_TERMINAL } from '../../inbox/requests/answers.js';
 import type { PresetName } from '../../policy/presets/index.js';
-import { editConfig } from '../config/edit.js';
 import { loadConfig } from '../config/load.js';
 import { writeStarter } from '../setup/starter.js';
-import { type CommonOptions, withStore } from './context.js';
+import { type CommonOptions, saveEdit } from './context.js';
 import { askForPreset, PRESET_WORDS } from './offers.js';
 import { isInteractive, print } from './output.js';
 
@@ -44,7 +42,7 @@ export async function offerPreset(file: string, options: SetUpOptions, suggested
   }
   if (!preset) return print(`Your config has no preset. ${advice} adds rules for everyday work.`);
   if (preset === current) return;
-  await withStore(config, (store) => editConfig(store, file, { preset }, { by: AT_THE_TERMINAL.by }));
+  await saveEdit(config, file, { preset });
   print(`Changed ${file}. ${describe(preset)} Your own ask and deny rules still win.`);
 }
 

@@ -11,6 +11,7 @@ import { specOf } from '../setup/survey.js';
 import { planFor, wishFor } from '../tools/plan.js';
 import { draftOf } from '../tools/tab.js';
 import { withStore } from './context.js';
+import { chooseSome } from './offers.js';
 import { print, remark } from './output.js';
 import { inspectAll } from './starting.js';
 import { printPlan } from './tools.js';
@@ -40,7 +41,6 @@ export function printProjects(entries: ClientEntry[], config: Config): void {
 }
 
 export async function offerRules(loaded: Config, servers: ServerSpec[]): Promise<void> {
-  const { isCancel, multiselect } = await import('@clack/prompts');
   await withStore(loaded, async (store) => {
     for (const { spec, error } of await inspectAll(loaded, store, servers))
       if (error) remark(`The server "${spec.name}" did not start: ${error}`);
@@ -58,13 +58,12 @@ export async function offerRules(loaded: Config, servers: ServerSpec[]): Promise
     if (names.length === 0) return;
     print(`\nRecommended rules (${RECOMMENDED}):`);
     printPlan(await planFor(store, draft, wishOn(names)));
-    const ticked = await multiselect({
+    const ticked = await chooseSome({
       message: 'Add them for these servers?',
       options: names.map((value) => ({ value, label: visibleLine(value) })),
       initialValues: names,
-      required: false,
     });
-    if (isCancel(ticked) || ticked.length === 0) return print('No rule was added.');
+    if (ticked.length === 0) return print('No rule was added.');
     await editConfig(store, loaded.file ?? '', wishOn(ticked).edit, { by: AT_THE_TERMINAL.by });
     print(visibleLine(`Added them to ${loaded.file}.`));
   });

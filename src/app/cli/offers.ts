@@ -1,3 +1,4 @@
+import type { MultiSelectOptions } from '@clack/prompts';
 import { UserError } from '../../base/errors.js';
 import { PRESET_NAMES, type PresetName } from '../../policy/presets/index.js';
 
@@ -7,6 +8,19 @@ export const PRESET_WORDS: Record<PresetName, string> = {
 };
 
 export const calledOff = () => new UserError('Nothing was changed.');
+
+/** Anything but a yes ends the command. */
+export async function requireYes(message: string): Promise<void> {
+  const { confirm } = await import('@clack/prompts');
+  if ((await confirm({ message })) !== true) throw calledOff();
+}
+
+/** What the person ticks in a list, which is nothing if they cancel. */
+export async function chooseSome<Value>(list: MultiSelectOptions<Value>): Promise<Value[]> {
+  const { isCancel, multiselect } = await import('@clack/prompts');
+  const ticked = await multiselect({ ...list, required: false });
+  return isCancel(ticked) ? [] : ticked;
+}
 
 export async function choose<Value extends string>(
   message: string,

@@ -4,7 +4,7 @@ import type { McpClient } from '../../clients/files/mcp-client.js';
 import { diffOf } from '../../inbox/card/diff.js';
 import { carryOut } from '../setup/carry-out.js';
 import { changesFile, type Plan } from '../setup/plan.js';
-import { calledOff } from './offers.js';
+import { requireYes } from './offers.js';
 import { isInteractive, paint, print, printDiff } from './output.js';
 
 /** Values of headers and variables may be secrets of any shape. */
@@ -38,9 +38,7 @@ export async function confirmPlans(
     print(changes.length === 0 ? 'Nothing to change.' : 'This was a dry run: nothing was written.');
     return false;
   }
-  if (yes || !isInteractive()) return true;
-  const { confirm } = await import('@clack/prompts');
-  if ((await confirm({ message })) !== true) throw calledOff();
+  if (!yes && isInteractive()) await requireYes(message);
   return true;
 }
 

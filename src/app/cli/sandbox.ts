@@ -3,11 +3,9 @@ import { UserError } from '../../base/errors.js';
 import { visibleLine } from '../../base/text/visible.js';
 import type { McpClient } from '../../clients/files/mcp-client.js';
 import type { SandboxSettings } from '../../clients/hook-client.js';
-import { AT_THE_TERMINAL } from '../../inbox/requests/answers.js';
-import { editConfig } from '../config/edit.js';
 import { loadConfig } from '../config/load.js';
 import { requireSandbox, sandboxOf, textOf, whyNotStarting } from '../setup/hooks/sandbox.js';
-import { withStore } from './context.js';
+import { saveEdit } from './context.js';
 import { calledOff } from './offers.js';
 import { print, remark } from './output.js';
 
@@ -42,7 +40,7 @@ export async function noteSandboxed(file: string, client: McpClient, isOn: boole
   const listed: string[] = config.written.sandboxed ?? [];
   if (listed.includes(client.name) !== isOn) {
     const sandboxed = isOn ? [...listed, client.name] : listed.filter((name) => name !== client.name);
-    await withStore(config, (store) => editConfig(store, file, { sandboxed }, { by: AT_THE_TERMINAL.by }));
+    await saveEdit(config, file, { sandboxed });
   }
   if (!isOn) return;
   const gain =

@@ -3,11 +3,10 @@ import { UsageError } from '../../base/errors.js';
 import { canonical } from '../../base/json/digest.js';
 import { plural, visibleLine } from '../../base/text/visible.js';
 import type { TranscriptClient } from '../../clients/transcripts.js';
-import { AT_THE_TERMINAL } from '../../inbox/requests/answers.js';
-import { editConfig } from '../config/edit.js';
 import { answersInRecord, answersOfClient } from '../replay/past-answers.js';
 import { rulesIn, type Suggestion, suggestRules } from '../replay/suggestions.js';
-import { type CommonOptions, configFor, fileToEdit, parseTime, withStore } from './context.js';
+import { type CommonOptions, configFor, fileToEdit, parseTime, saveEdit, withStore } from './context.js';
+import { chooseSome } from './offers.js';
 import { isInteractive, print, printJson, remark } from './output.js';
 
 interface SuggestOptions extends CommonOptions {
@@ -28,14 +27,12 @@ async function choose(suggestions: Suggestion[], apply: true | string[]): Promis
     });
   }
   if (!isInteractive()) return suggestions;
-  const { isCancel, multiselect } = await import('@clack/prompts');
   const options = suggestions.map((value) => ({
     value,
     label: linesOf(value).join(' and '),
     hint: `saves ${value.saves}`,
   }));
-  const chosen = await multiselect({ message: 'Which rules should be added?', options, required: false });
-  return isCancel(chosen) ? [] : chosen;
+  return chooseSome({ message: 'Which rules should be added?', options });
 }
 
 export async function suggest(options: SuggestOptions): Promise<void> {
@@ -64,6 +61,6 @@ export async function suggest(options: SuggestOptions): Promise<void> {
   if (chosen.length === 0) return;
   const file = fileToEdit(config);
   const added = [...new Map(chosen.flatMap(rulesIn).map((rule) => [canonical(rule), rule])).values()];
-  await withStore(config, (store) => editConfig(store, file, { added }, { by: AT_THE_TERMINAL.by }));
+  await saveEdit(config, file, { added });
   remark(`Added ${plural(added.length, 'rule')} to ${file}.`);
 }

@@ -18,7 +18,7 @@ import { planFor, wishFor } from '../tools/plan.js';
 import { reportOn } from '../tools/report.js';
 import { draftOf } from '../tools/tab.js';
 import { type CommonOptions, configFor, fileToEdit, withStore } from './context.js';
-import { calledOff } from './offers.js';
+import { requireYes } from './offers.js';
 import { isInteractive, paint, print, printJson, printTable, remark } from './output.js';
 import { inspectAll } from './starting.js';
 
@@ -147,10 +147,7 @@ export async function set(pattern: string, typed: string, options: SetOptions): 
     printPlan(plan);
     if (plan.adds.length + plan.removes.length === 0) return print('Nothing to change.');
     if (options.dryRun) return print('This was a dry run: nothing was written.');
-    if (choice === 'recommended' && isInteractive() && !options.yes) {
-      const { confirm } = await import('@clack/prompts');
-      if ((await confirm({ message: 'Write these rules?' })) !== true) throw calledOff();
-    }
+    if (choice === 'recommended' && isInteractive() && !options.yes) await requireYes('Write these rules?');
     const file = fileToEdit(loaded);
     // What is only added needs no other text to stand on.
     await editConfig(

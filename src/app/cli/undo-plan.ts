@@ -6,7 +6,7 @@ import { taintedBy, viewsOf } from '../../approval/stages/undo/views.js';
 import type { Files } from '../../approval/summary.js';
 import { plural, visibleLine } from '../../base/text/visible.js';
 import { UNDO_VERBS } from '../../web/history-words.js';
-import { calledOff } from './offers.js';
+import { calledOff, chooseSome } from './offers.js';
 import { print, printDiff, remark } from './output.js';
 
 const MAX_LEFT = 20;
@@ -36,10 +36,9 @@ export function remarkOn(plan: Plan, wish: Wish, { timeline }: Files): void {
 
 /** The wish as the person leaves it, having ticked the files that go back. */
 export async function chooseFiles(plan: Plan, wish: Wish): Promise<Wish> {
-  const { isCancel, multiselect } = await import('@clack/prompts');
   const steps = outlineOf(plan);
   const unsure = plan.left.filter(({ reason }) => reason === 'unsure').map(({ path }) => path);
-  const ticked = await multiselect({
+  const ticked = await chooseSome({
     message: 'Undo these? Space leaves a file out, and Enter goes on.',
     options: [
       ...steps.map((step) => ({ value: step.path, label: stepInWords(step) })),
@@ -49,10 +48,9 @@ export async function chooseFiles(plan: Plan, wish: Wish): Promise<Wish> {
       })),
     ],
     initialValues: steps.map(({ path }) => path),
-    required: false,
     maxItems: 15,
   });
-  if (isCancel(ticked) || ticked.length === 0) throw calledOff();
+  if (ticked.length === 0) throw calledOff();
   const out = steps
     .filter(({ path }) => !ticked.includes(path))
     .flatMap(({ path, from }) => [path, from ?? []].flat());
