@@ -1,9 +1,6 @@
 // The prompts that a config would still raise for answered calls, kept so that further rules can be tried on them.
-import { dryRun } from '../../approval/judge.js';
-import { conversations } from '../../approval/stages/conversation.js';
 import { Conversation } from '../../approval/stages/conversations/conversation.js';
-import { FactsInMemory, LABEL } from '../../approval/stages/conversations/facts.js';
-import { askOf, DEMAND } from '../../call/ask.js';
+import { LABEL } from '../../approval/stages/conversations/facts.js';
 import { withNewBudget } from '../../call/budget.js';
 import type { Effect } from '../../call/effect.js';
 import { projectOf } from '../../effects/project.js';
@@ -14,6 +11,7 @@ import type { Scoped } from '../../policy/learning/scope.js';
 import type { Past } from '../../policy/past.js';
 import { Policy } from '../../policy/policy.js';
 import type { Config } from '../config/load.js';
+import { judgeInMemory } from './rehearsal.js';
 
 /** A call that a person answered. */
 export interface Answered extends Scoped {
@@ -42,27 +40,18 @@ async function frozen(past: Past, call: Answered, { effects, memo }: Judgement):
 }
 
 export async function promptsAmong(config: Config, answered: Answered[]): Promise<Prompt[]> {
-  const facts = new FactsInMemory();
-  const following = conversations(facts, config.policy);
-  const rule = dryRun(config, { pastOf: (call) => new Conversation(facts, call) });
+  const { facts, judge, noteRun } = judgeInMemory(config);
   const prompts: Prompt[] = [];
   for (const [index, one] of answered.filter(({ approved }) => approved).entries()) {
     const call = { id: '', serverId: '', ...one, conversation: one.conversation ?? `alone ${index}` };
     if (call.wasLabelled) await facts.add(call, [`${LABEL}untrusted`, `${LABEL}secret`], '');
-    const judgement = await rule(call);
+    const judgement = await judge(call);
     const lesson = await lessonFor(call, judgement);
     if (lesson) {
       const past = await frozen(new Conversation(facts, call), call, judgement);
       prompts.push({ call, judgement, lesson, past });
     }
-    const byPerson = judgement.action === 'ask' ? { ask: askOf([], DEMAND.person) } : undefined;
-    await following.beforeRun?.({
-      status: 'approved',
-      call,
-      runs: call.arguments,
-      answered: byPerson,
-      judgement,
-    });
+    await noteRun(call, judgement);
   }
   return prompts;
 }

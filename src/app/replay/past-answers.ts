@@ -4,9 +4,9 @@ import { allEntries } from '../../store/audit/history.js';
 import type { Store } from '../../store/store.js';
 import type { Config } from '../config/load.js';
 import { siteOf } from '../config/sites.js';
+import type { Answered } from './asked-again.js';
 import { subjectOf } from './rehearsal.js';
 import { toolsAsLastSeen } from './seen-tools.js';
-import type { Answered } from './suggestions.js';
 
 export async function answersInRecord(store: Store, config: Config, since = 0): Promise<Answered[]> {
   const lookUp = await toolsAsLastSeen(store);

@@ -3,6 +3,7 @@ import { conversations } from '../../approval/stages/conversation.js';
 import { Conversation } from '../../approval/stages/conversations/conversation.js';
 import { FactsInMemory } from '../../approval/stages/conversations/facts.js';
 import { askOf, DEMAND } from '../../call/ask.js';
+import type { Call } from '../../call/call.js';
 import type { Effect } from '../../call/effect.js';
 import { labelOf, type ToolDefinition } from '../../call/tool.js';
 import type { PastCall } from '../../clients/past-call.js';
@@ -42,6 +43,21 @@ export function subjectOf(past: PastCall, config: Config): Scoped & { caller: st
   };
 }
 
+/** A judge of past calls, which keeps their conversations in memory. */
+export function judgeInMemory(config: Config) {
+  const facts = new FactsInMemory();
+  const following = conversations(facts, config.policy);
+  return {
+    facts,
+    judge: dryRun(config, { pastOf: (call) => new Conversation(facts, call) }),
+    async noteRun(call: Call, judgement: Judgement): Promise<void> {
+      // What was asked about did run, so a person allowed it.
+      const answered = judgement.action === 'ask' ? { ask: askOf([], DEMAND.person) } : undefined;
+      await following.beforeRun?.({ status: 'approved', call, runs: call.arguments, answered, judgement });
+    },
+  };
+}
+
 /** Judges past calls in order, and runs none. With `learns`, it takes every "always allow" that is offered. */
 export async function* rehearse(
   config: Config,
@@ -49,25 +65,15 @@ export async function* rehearse(
   learns = false,
 ): AsyncGenerator<Rehearsed> {
   const rules = { ...config };
-  const known = new FactsInMemory();
-  const following = conversations(known, config.policy);
-  const rule = dryRun(rules, { pastOf: (call) => new Conversation(known, call) });
+  const { judge, noteRun } = judgeInMemory(rules);
   for (const call of calls) {
     const subject = { ...subjectOf(call, config), conversation: call.conversation ?? undefined };
-    const judgement = await rule(subject);
+    const judgement = await judge(subject);
     const learned = learns && judgement.action === 'ask' ? await lessonFor(subject, judgement) : undefined;
     const added = learned?.map((one) => new PolicyRule<never>(one, 'a learned rule', config.folder));
     if (added) rules.policy = rules.policy.mergedWith(new Policy(added));
-    // What was asked about did run, so a person allowed it.
-    const answered = judgement.action === 'ask' ? { ask: askOf([], DEMAND.person) } : undefined;
-    const ran = {
-      call: { id: '', serverId: '', ...subject },
-      runs: call.arguments,
-      answered,
-      judgement,
-    };
     if (judgement.action !== 'deny' && !call.refused)
-      await following.beforeRun?.({ status: 'approved', ...ran });
+      await noteRun({ id: '', serverId: '', ...subject }, judgement);
     yield { call, judgement, effects: await judgement.effects(), learned };
   }
 }

@@ -7,8 +7,6 @@ import { isIntact } from '../../store/audit/past.js';
 import type { Config } from '../config/load.js';
 import { type Answered, type Prompt, promptsAmong, savedBy } from './asked-again.js';
 
-export type { Answered };
-
 type Rule = Lesson[number];
 
 /** How many approvals of like calls it takes, unless the user says otherwise. */

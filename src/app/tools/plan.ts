@@ -2,7 +2,6 @@ import { inline } from '../../base/edit/append.js';
 import { digest } from '../../base/json/digest.js';
 import { asList } from '../../base/json/values.js';
 import { plural } from '../../base/text/visible.js';
-import { patternMatches } from '../../call/patterns.js';
 import { labelOf } from '../../call/tool.js';
 import { type Choice, choosing, type RuleEdit, recommending, type Surveyed } from '../../policy/choices.js';
 import { actionOf, type RuleOf, STRICTEST_FIRST } from '../../policy/rule.js';
@@ -13,7 +12,7 @@ import type { PlanView, RuleView } from '../../web/tool-views.js';
 import { droppedBy, edited } from '../config/edit.js';
 import type { Config } from '../config/load.js';
 import { compareOnRecent } from './recent.js';
-import { surveyOf, waysFor, waysInWords } from './survey.js';
+import { namedBy, surveyOf, waysFor, waysInWords } from './survey.js';
 
 /** A config with the very text that it was loaded from. */
 export interface Draft {
@@ -39,11 +38,8 @@ export function wishFor(
   choice: Choice,
   patterns: string[],
 ): Wish {
-  const named = new Set(patterns);
-  const wide = patterns.filter((one) => one.includes('*') || !one.includes('/'));
-  const tools = listings
-    .flatMap((listing) => surveyOf(policy, listing))
-    .filter(({ tool }) => named.has(labelOf(tool)) || wide.some((one) => patternMatches(one, tool)));
+  const isNamed = namedBy(patterns);
+  const tools = listings.flatMap((listing) => surveyOf(policy, listing)).filter(({ tool }) => isNamed(tool));
   const rules = written.rules ?? [];
   const edit =
     choice === 'recommended' ? recommending(policy, rules, tools) : choosing(rules, patterns, choice);

@@ -4,13 +4,13 @@ import { canonical } from '../../base/json/digest.js';
 import { stringify } from '../../base/json/values.js';
 import { plural, shorten } from '../../base/text/visible.js';
 import { clock } from '../../base/time.js';
-import { patternMatches } from '../../call/patterns.js';
 import { labelOf } from '../../call/tool.js';
 import { type Entry, readEntries } from '../../store/audit/history.js';
 import type { Store } from '../../store/store.js';
 import type { Config } from '../config/load.js';
 import { siteOf } from '../config/sites.js';
 import { toolsAsLastSeen } from '../replay/seen-tools.js';
+import { namedBy } from './survey.js';
 
 export const WEEK_MS = 7 * 86_400_000;
 const MAX_CALLS = 10_000;
@@ -38,15 +38,8 @@ export const labelIn = ({ server, tool }: Entry) => labelOf({ server, name: tool
 /** Judges the recent calls of these tools by both configs, with their arguments as the record has them. */
 export async function compareOnRecent(store: Store, before: Config, after: Config, patterns: string[]) {
   const [{ calls: all, period }, lookUp] = await Promise.all([recentCalls(store), toolsAsLastSeen(store)]);
-  const [named, wide] = [
-    new Set(patterns),
-    patterns.filter((one) => one.includes('*') || !one.includes('/')),
-  ];
-  const calls = all.filter(
-    (entry) =>
-      named.has(labelIn(entry)) ||
-      wide.some((one) => patternMatches(one, { server: entry.server, name: entry.tool })),
-  );
+  const isNamed = namedBy(patterns);
+  const calls = all.filter(({ server, tool }) => isNamed({ server, name: tool }));
   const verdicts = new Map<string, (keyof typeof FATES)[]>();
   const groups = new Map<string, { count: number; example: string; isLooser: boolean }>();
   const deadline = performance.now() + COMPARING_MS;

@@ -1,4 +1,6 @@
 import { asObject } from '../../base/json/values.js';
+import { patternMatches } from '../../call/patterns.js';
+import { labelOf } from '../../call/tool.js';
 import { guessOf } from '../../effects/catalog/guess.js';
 import { groupOf, outlineOfUndescribed, outlinesAt, outlinesOf } from '../../effects/catalog/outline.js';
 import { descriptionsOf } from '../../effects/describe.js';
@@ -11,6 +13,13 @@ import type { ToolRow } from '../../web/tool-views.js';
 
 /** For every call, and for some. */
 const VERBS = { allow: ['Runs', 'May run'], ask: ['Asks', 'May ask'], deny: ['Blocked', 'May be blocked'] };
+
+/** Tells whether any of the patterns names a tool. Plain labels are looked up, since there may be many. */
+export function namedBy(patterns: string[]): (tool: { server: string; name: string }) => boolean {
+  const labels = new Set(patterns);
+  const wide = patterns.filter((one) => one.includes('*') || !one.includes('/'));
+  return (tool) => labels.has(labelOf(tool)) || wide.some((one) => patternMatches(one, tool));
+}
 
 export function surveyOf(
   { descriptions }: Policy<unknown>,
@@ -55,7 +64,7 @@ export function waysInWords(ways: Way[]): string {
   return sentences.filter(Boolean).join(' ');
 }
 
-export function verdictIn(ways: Way[]): ToolRow['verdict'] {
+function verdictIn(ways: Way[]): ToolRow['verdict'] {
   const [only = 'ask', other] = new Set(ways.map(({ action }) => action));
   return other ? 'depends' : only;
 }

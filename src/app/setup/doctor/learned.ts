@@ -6,8 +6,8 @@ import { Policy } from '../../../policy/policy.js';
 import type { Conditions, RuleOf } from '../../../policy/rule.js';
 import type { Store } from '../../../store/store.js';
 import type { Config } from '../../config/load.js';
+import type { Answered } from '../../replay/asked-again.js';
 import { answersInRecord } from '../../replay/past-answers.js';
-import type { Answered } from '../../replay/suggestions.js';
 import type { Problem } from './problem.js';
 
 type Rule = RuleOf<never>;
