@@ -7,7 +7,7 @@ import { digest } from '../base/json/digest.js';
 import { readText } from '../base/json/jsonc.js';
 import { asList, asObject, type JsonObject } from '../base/json/values.js';
 import { usableName } from '../call/server-names.js';
-import { type ClientFile, clientNamed } from '../clients/files/clients.js';
+import { type ClientFile, clientNamed, possibleFiles } from '../clients/files/clients.js';
 import { entriesIn } from '../clients/files/document.js';
 import { flagOf, isDisabled, readWrapped, runsProxy } from '../clients/files/entry.js';
 import { projectFolders } from '../clients/files/places.js';
@@ -43,15 +43,8 @@ function listedIn(source: ClientFile, folders: string[]): Listed[] {
 }
 
 function serversOf({ name }: HookClient, { project }: Place): Listed[] {
-  const client = clientNamed(name);
   const folders = projectFolders(project);
-  const sources = [
-    ...client.files().map((file) => ({ client, file })),
-    ...folders.flatMap((folder) =>
-      (client.projectFiles ?? []).map((file) => ({ client, file: path.join(folder, file), project: folder })),
-    ),
-  ];
-  return sources.flatMap((source) => listedIn(source, folders));
+  return possibleFiles(clientNamed(name), folders).flatMap((source) => listedIn(source, folders));
 }
 
 const isSameFile = (one: string | undefined, other: string | undefined) =>

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { parseJsonc, readText } from '../../base/json/jsonc.js';
 import { asList, asObject } from '../../base/json/values.js';
-import { ownFolder } from '../../effects/catalog/client-tools/claude-folders.js';
 import type { ClientRule } from '../../policy/learning/carried.js';
+import { ownSettingsFile } from './settings.js';
 
 /** Words that mean the same to a shell as to a comparison of texts, and then perhaps a wildcard. */
 const SHELL_RULE = /^Bash\(([\w@%+=:,./-]+(?: [\w@%+=:,./-]+)*?)(:\*| \*)?\)$/;
@@ -19,7 +18,7 @@ function read(text: string): ClientRule {
 
 /** Only the user's own settings count. A project's may have come with its repository. */
 export function claudeAllowRules(): ClientRule[] {
-  const file = path.join(ownFolder(), 'settings.json');
+  const file = ownSettingsFile();
   if (!existsSync(file)) return [];
   const permissions = asObject(asObject(parseJsonc(readText(file), file).value).permissions);
   const textsOf = (list: unknown) => asList(list).filter((text) => typeof text === 'string');

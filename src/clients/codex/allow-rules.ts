@@ -2,11 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { ClientRule } from '../../policy/learning/carried.js';
 import { pathsInFolder } from '../files/places.js';
-import { codexHome } from './rules.js';
-
-const TEXT_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g;
-/** A call whose texts have been replaced by their numbers, and whose blanks are gone. */
-const PLAIN_CALL = /(\w+)\(((?:[a-z_]+=[\d,[\]]+)*)\)/g;
+import { codexHome, PLAIN_CALL, TEXT_OR_COMMENT } from './rules.js';
 
 interface PrefixRule {
   decision: string;

@@ -1,12 +1,12 @@
 import { type McpClient, seconds, under, within } from '../files/mcp-client.js';
-import { home, movedBy } from '../files/places.js';
+import { codexHome } from './rules.js';
 
 export const CODEX_FILES: McpClient = {
   name: 'codex',
   title: 'Codex',
   format: 'toml',
   lists: under('mcp_servers'),
-  files: () => within([movedBy('CODEX_HOME', home('.codex'))], 'config.toml'),
+  files: () => within([codexHome()], 'config.toml'),
   projectFiles: ['.codex/config.toml'],
   holdSeconds: 240,
   patience: (entry) => seconds(entry.tool_timeout_sec),

@@ -6,10 +6,10 @@ import { variable } from '../../base/surroundings.js';
 import { foldersUpFrom } from '../../effects/places/folders.js';
 import { home, movedBy, pathsInFolder } from '../files/places.js';
 
-const TEXT_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g;
+export const TEXT_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g;
 const ASKS_FOR_TOOL = /approval_mode["']?\s*=(?!\s*["'](?:approve|auto)["'])/;
 /** A rule whose texts have been replaced by their numbers, and whose blanks are gone. */
-const PLAIN_CALL = /(\w+)\(((?:[a-z_]+=[\d,[\]]+)*)\)/g;
+export const PLAIN_CALL = /(\w+)\(((?:[a-z_]+=[\d,[\]]+)*)\)/g;
 
 export const codexHome = () => movedBy('CODEX_HOME', home('.codex'));
 

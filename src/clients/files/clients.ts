@@ -46,14 +46,17 @@ export interface ClientFile {
   project?: string;
 }
 
+/** Where the client looks for its servers: the user's own files, then those of these folders of a project. */
+export const possibleFiles = (client: McpClient, folders: string[]): ClientFile[] => [
+  ...client.files().map((file) => ({ client, file })),
+  ...folders.flatMap((project) =>
+    within([project], ...(client.projectFiles ?? [])).map((file) => ({ client, file, project })),
+  ),
+];
+
 /** The files that the client reads when it starts in the working folder, each once however it is linked. */
 export function existingFiles(client: McpClient): ClientFile[] {
-  const all: ClientFile[] = [
-    ...client.files().map((file) => ({ client, file })),
-    ...projectFolders().flatMap((project) =>
-      within([project], ...(client.projectFiles ?? [])).map((file) => ({ client, file, project })),
-    ),
-  ].filter(({ file }) => existsSync(file));
+  const all = possibleFiles(client, projectFolders()).filter(({ file }) => existsSync(file));
   const real = all.map(({ file }) => realPath(file));
   return all.filter((_, index) => real.indexOf(real[index] ?? '') === index);
 }

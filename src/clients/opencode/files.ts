@@ -1,6 +1,5 @@
 import { asList, asObject, omit } from '../../base/json/values.js';
-import type { Dialect } from '../files/mcp-client.js';
-import { fromMs, type McpClient, within } from '../files/mcp-client.js';
+import { type Dialect, fromMs, type McpClient, within } from '../files/mcp-client.js';
 import { home, movedBy, xdg } from '../files/places.js';
 
 const DIALECT: Dialect = {
