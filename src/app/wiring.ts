@@ -17,7 +17,7 @@ import { Watcher } from '../inbox/requests/watcher.js';
 import type { Runtime } from '../mcp/runtime.js';
 import { Telemetry } from '../mcp/telemetry.js';
 import type { Judged } from '../policy/judgement.js';
-import { appendEntry } from '../store/audit/chain.js';
+import { noteAdmin } from '../store/audit/chain.js';
 import { AuditRecorder } from '../store/audit/recorder.js';
 import { Leases } from '../store/leases.js';
 import type { Store } from '../store/store.js';
@@ -64,8 +64,7 @@ export class Wiring implements Runtime {
 
   #noteReopening(reason: string): void {
     this.log.warn(reason);
-    const entry = { kind: 'admin', id: '', server: '', tool: '', status: 'reopened' } as const;
-    this.store.write((db) => appendEntry(db, { ...entry, detail: { reason } })).catch(() => {});
+    this.store.write((db) => noteAdmin(db, 'reopened', reason)).catch(() => {});
   }
 
   onDecision(call: Call, decision: Judged): void {

@@ -45,10 +45,12 @@ export type HookEvent = {
   cwd: string;
   /** The folder that was opened, where the client names one apart from `cwd`. */
   workspace?: string;
-} /** `text` is what the user typed, and is empty for a prompt that a model or the client wrote. */ & (
+} & (
   | {
       moment: 'prompt';
-      text: string /** The client's ids for the uses whose background work has ended. */;
+      /** What the user typed. It is empty for a prompt that a model or the client wrote. */
+      text: string;
+      /** The client's ids for the uses whose background work has ended. */
       ended?: string[];
     }
   | {

@@ -7,19 +7,17 @@ import { isReadInFull, nameOfVerdict } from '../policy/sandbox.js';
  * Whether the hook says "allow" to a call that may run. That switches off the client's own checks, so it is said only of
  * what a person decided or what has been read in full. Otherwise the hook says nothing.
  */
-export async function vouchesFor(
-  { answered: yes, judgement }: Permit,
-  client: OwnChecks = {},
-): Promise<boolean> {
+export async function vouchesFor({ answered: yes, judgement }: Permit, client: OwnChecks): Promise<boolean> {
+  if (!judgement) return false;
   const answered = yes?.ask;
-  const allowedBy = judgement?.action === 'allow' ? judgement.findings : [];
-  const effects = await judgement?.effects();
-  if (client.mustRun || !effects) return false;
+  const allowedBy = judgement.action === 'allow' ? judgement.findings : [];
+  const effects = await judgement.effects();
+  if (client.mustRun) return false;
 
   if (answered && answered.demand > DEMAND.nobody)
     return !client.sandbox || (client.sandbox.warning !== undefined && !answered.byGrant);
 
-  if (judgement && nameOfVerdict(judgement) === 'sandbox') return false;
+  if (nameOfVerdict(judgement) === 'sandbox') return false;
   const rules = allowedBy.filter(({ id }) => id !== 'default');
   // Any rule with `does` matches a call that has no effects, though it was not written for it.
   const own = rules.filter((rule) => !rule.isPreset && rule.effects?.length !== 0);

@@ -141,7 +141,8 @@ async function carryOut(asked: Wish, files: Files, options: UndoOptions): Promis
   remarkOn(plan, wish, files);
   if (isBlocked(plan) && !asks && !options.rest) throw refusalOf(plan);
   if (isIncomplete(plan, wish)) process.exitCode = 1;
-  if (Object.keys(plan.after).length === 0 && !plan.finishes) {
+  const isIdle = Object.keys(plan.after).length === 0 && !plan.finishes;
+  if (isIdle) {
     if (plan.left.length > 0) throw new UndoError('Nothing was undone, as every file has to stay.');
     if (Object.keys(plan.undid).length === 0)
       return void (options.json || print('There is nothing to undo.'));
@@ -152,7 +153,6 @@ async function carryOut(asked: Wish, files: Files, options: UndoOptions): Promis
   const what = plan.changes.every(({ undoes }) => undoes)
     ? 'an undo'
     : plural(Object.keys(plan.undid).length, 'call');
-  const isIdle = Object.keys(plan.after).length === 0 && !plan.finishes;
   if (!options.json)
     print(
       isIdle
@@ -169,7 +169,7 @@ export async function undo(id: string | undefined, options: UndoOptions): Promis
     throw new UsageError('--conversation needs the id of one of its calls.');
   const shelf = new Shelf();
   await shelf.prune();
-  let timeline = await Timeline.read(shelf);
+  const timeline = await Timeline.read(shelf);
   if (id === undefined && since === undefined) return list(timeline, options);
   const except = options.except?.map((file) => {
     const whole = path.resolve(expandHome(file));
@@ -177,13 +177,12 @@ export async function undo(id: string | undefined, options: UndoOptions): Promis
   });
   const chosen = id === undefined ? recent(Number(since), timeline, options) : named(id, timeline, options);
   const wish = { ...chosen, except, force: options.force };
-  const plans = [await carryOut(wish, { shelf, timeline }, options)];
+  const first = await carryOut(wish, { shelf, timeline }, options);
   // More may have been asked for than the undo that was cut short had in hand.
-  if (
-    wish.ids.some((one) => plans[0]?.finishes && one !== plans[0].finishes.id && !(one in plans[0].undid))
-  ) {
-    timeline = await Timeline.read(shelf);
-    plans.push(await carryOut(wish, { shelf, timeline }, options));
-  }
-  if (options.json && !options.dryRun) printJson(plans.flatMap((plan) => (plan ? undoneIn(plan) : [])));
+  const hasMore = wish.ids.some(
+    (one) => first?.finishes && one !== first.finishes.id && !(one in first.undid),
+  );
+  const second = hasMore && (await carryOut(wish, { shelf, timeline: await Timeline.read(shelf) }, options));
+  if (options.json && !options.dryRun)
+    printJson([first, second].flatMap((plan) => (plan ? undoneIn(plan) : [])));
 }

@@ -160,18 +160,16 @@ export async function loadConfig(
   const { strategy: chosen = configured } = overrides;
   const strategy = typeof chosen === 'string' ? strategies.named(chosen, ['--strategy']) : chosen;
   const ownRules = traitsOf(strategy).policy;
+  const preset = overrides.preset ?? written.preset;
   const policy = ownRules.mergedWith(
     await policyOf(
-      {
-        ...written,
-        preset: overrides.preset ?? written.preset,
-        tools: { ...catalog.descriptions, ...written.tools },
-      },
+      { ...written, preset, tools: { ...catalog.descriptions, ...written.tools } },
       { source, folder, servers, strategies },
     ),
   );
+  const sandboxed = overrides.sandboxed ? [...SANDBOXED_CLIENTS] : written.sandboxed;
   const [inbox, pins] = [inboxOf(written, source), written.pins ?? 'ask'];
-  const config: Config = {
+  return {
     file,
     folder,
     source,
@@ -198,12 +196,7 @@ export async function loadConfig(
             ownRules.rules.map(({ id }) => id),
           ]),
     savedAt: Math.floor((file && statSync(file, { throwIfNoEntry: false })?.mtimeMs) || 0),
-    sandboxed:
-      (overrides.preset ?? written.preset) === 'coding'
-        ? overrides.sandboxed
-          ? [...SANDBOXED_CLIENTS]
-          : written.sandboxed
-        : [],
+    sandboxed: preset === 'coding' ? sandboxed : [],
     keepsUndo: written.undo !== false,
     strategy,
     web: strategies.named('web', []),
@@ -224,5 +217,4 @@ export async function loadConfig(
     withText: (text) =>
       loadConfig(asObject(parseJsonc(text, file ?? '').value), { ...overrides, standsInFor: file }),
   };
-  return config;
 }

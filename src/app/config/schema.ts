@@ -7,6 +7,7 @@ import { PRESET_NAMES } from '../../policy/presets/index.js';
 import { descriptionSchema, ruleSchema, toolPattern } from '../../policy/schema.js';
 
 const text = z.string().min(1);
+const address = z.url({ protocol: /^https?$/ });
 const seconds = z.number().max(MAX_TIMER_SECONDS);
 
 /** Loose, so that an entry pasted from a client works: its other keys draw a warning. */
@@ -88,10 +89,7 @@ export const configSchema = z.strictObject({
       port: z.int().min(0).max(65535).optional().describe('With 0, this process serves no inbox page.'),
       notify: z.boolean().optional().describe('Show a desktop notification and open the page.'),
       host: text.optional().describe('The address to listen on. Other than loopback, it needs publicUrl.'),
-      publicUrl: z
-        .url({ protocol: /^https?$/ })
-        .optional()
-        .describe('Where approvers reach the inbox.'),
+      publicUrl: address.optional().describe('Where approvers reach the inbox.'),
     })
     .optional(),
   auth: z
@@ -101,10 +99,7 @@ export const configSchema = z.strictObject({
         .strictObject({
           issuer: text,
           audience: text,
-          jwksUrl: z
-            .url({ protocol: /^https?$/ })
-            .optional()
-            .describe("Found from the issuer's metadata unless set."),
+          jwksUrl: address.optional().describe("Found from the issuer's metadata unless set."),
           scope: z
             .string()
             .regex(/^[!#-[\]-~]+(?: [!#-[\]-~]+)*$/, 'Write scopes with one space between them')
@@ -113,10 +108,7 @@ export const configSchema = z.strictObject({
           claim: text.optional().describe('The claim that names the caller. "sub" unless set.'),
         })
         .optional(),
-      publicUrl: z
-        .url({ protocol: /^https?$/ })
-        .optional()
-        .describe('Where clients reach /mcp.'),
+      publicUrl: address.optional().describe('Where clients reach /mcp.'),
     })
     .refine(({ tokens, jwt }) => tokens || jwt, 'Set "tokens": true, or "jwt", or both')
     .optional()
@@ -132,7 +124,7 @@ export const serverFileSchema = z
     packages: names,
     programs: names,
     images: names,
-    urls: z.array(z.url({ protocol: /^https?$/ })).optional(),
+    urls: z.array(address).optional(),
     checked: z.strictObject({ version: text, against: text }).optional(),
     returns: z.literal('untrusted').optional(),
     tools: z.record(text, descriptionSchema()),

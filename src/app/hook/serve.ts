@@ -44,9 +44,10 @@ export interface HookHost {
 const asRemark = (message: string) => `${visibleLine(maskText(message))}\n`;
 
 function limitFrom(flag: string | undefined): number | undefined {
-  if (flag !== undefined && !/^[1-9]\d{0,4}$/.test(flag))
+  if (flag === undefined) return undefined;
+  if (!/^[1-9]\d{0,4}$/.test(flag))
     throw new UsageError(`--time-limit: "${flag}" is not a number of seconds.`);
-  return flag === undefined ? undefined : Number(flag);
+  return Number(flag);
 }
 
 export class HookRun {

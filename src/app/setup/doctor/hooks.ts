@@ -84,6 +84,7 @@ export async function examineHooks(
   const problems: Problem[] = [];
   for (const client of HOOKABLE) {
     const { name, settings } = client;
+    const { title } = clientNamed(name);
     const file = settings.file();
     if (!existsSync(file) && existingFiles(clientNamed(name)).length === 0) continue;
     const faults = await faultsOf(client, config).catch((error) => {
@@ -94,7 +95,7 @@ export async function examineHooks(
     if (faults && !ran)
       problems.push({
         level: 'warning',
-        message: `${clientNamed(name).title}'s hook has not run yet.`,
+        message: `${title}'s hook has not run yet.`,
         fix: `Restart it, and send a prompt. ${settings.afterwards ?? ''}`.trim(),
       });
     problems.push(...(faults ?? []));
@@ -102,7 +103,7 @@ export async function examineHooks(
     if (unconfinedBecause && config.written.sandboxed?.some((one) => one === name))
       problems.push({
         level: 'warning',
-        message: `${clientNamed(name).title}'s code is not confined here: ${unconfinedBecause}`,
+        message: `${title}'s code is not confined here: ${unconfinedBecause}`,
         fix: `Mend that, or run: wrap ${name} --hooks --sandbox`,
       });
     const sandbox = faults && !unconfinedBecause ? await settings.sandbox?.() : undefined;
@@ -110,7 +111,7 @@ export async function examineHooks(
     if (shown.length > 0)
       problems.push({
         level: 'warning',
-        message: `Code in ${clientNamed(name).title}'s sandbox can read ${shown.join(', ')}.`,
+        message: `Code in ${title}'s sandbox can read ${shown.join(', ')}.`,
         fix: `Run: wrap ${name} --hooks --sandbox`,
       });
     hooks.push({
