@@ -209,3 +209,16 @@ test('suggest counts the calls that a replay with its rules allows', async () =>
     [2, '/srv/left', 'left show'],
   ]);
 });
+
+test('replay --json escapes what could drive a terminal, and keeps the value', async () => {
+  const box = new Repository();
+  const call = { server: 'claude-code', tool: 'Read', arguments: { file_path: '/srv/a\u009b\u202e' } };
+  const { stdout } = await box.cli(
+    'replay',
+    '--json',
+    '--calls',
+    box.write('calls.jsonl', jsonLines([call])),
+  );
+  expect(stdout).toMatch(/^[ -~]+\n$/);
+  expect(JSON.parse(stdout).effects[0].target).toBe(call.arguments.file_path);
+});

@@ -164,3 +164,11 @@ describe.skipIf(lacks('script'))('on a terminal', () => {
     });
   });
 });
+
+test('a state folder that is given with a tilde reaches the client as the folder in the home', async () => {
+  const box = new Sandbox({ mcpServers: {} });
+  const file = box.write('mcp.json', JSON.stringify({ mcpServers: { up: box.scripted() } }));
+  box.env.MCP_APPROVAL_PROXY_HOME = '~/state';
+  await box.cli('wrap', 'cursor', '--file', file);
+  expect(JSON.parse(box.read('mcp.json')).mcpServers.up.env.MCP_APPROVAL_PROXY_HOME).toBe(box.state);
+});

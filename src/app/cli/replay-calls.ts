@@ -1,4 +1,3 @@
-import { stringify } from '../../base/json/values.js';
 import { plural, shorten } from '../../base/text/visible.js';
 import { publicForm } from '../../call/effect.js';
 import { labelOf } from '../../call/tool.js';
@@ -8,7 +7,7 @@ import { ruleOn } from '../../inbox/card/effects.js';
 import { nameOfVerdict } from '../../policy/sandbox.js';
 import type { Config } from '../config/load.js';
 import { type Rehearsed, rehearse } from '../replay/rehearsal.js';
-import { print, printTable } from './output.js';
+import { print, printJson, printTable } from './output.js';
 
 const SHOWN_CAUSES = 15;
 
@@ -38,7 +37,7 @@ export async function replayCalls(
     const verdict = nameOfVerdict(judgement);
     counts[verdict]++;
     counts.rules += learned?.length ?? 0;
-    if (options.json) print(stringify({ verdict, effects: effects.map(publicForm), learned }));
+    if (options.json) printJson({ verdict, effects: effects.map(publicForm), learned }, 0);
     else if (judgement.action !== 'allow') {
       const cause = learned ? 'asked once, and learned' : causeOf(rehearsed);
       causes.set(cause, (causes.get(cause) ?? 0) + 1);

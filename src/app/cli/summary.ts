@@ -21,7 +21,8 @@ async function talkFor(store: Store, id?: string): Promise<Talk> {
   if (talk) return talk;
   if (talks.length === 0) throw new UserError('The record has no calls yet.');
   const latest = talks.map((one) => `${one.id} (${one.caller})`).join(', ');
-  throw new UserError(`The record has no conversation "${id}".`, `The latest are ${latest}.`);
+  const problem = id ? `The record has no conversation "${id}".` : 'Name the conversation to sum up.';
+  throw new UserError(problem, `The latest are ${latest}.`);
 }
 
 function callInJson({ id, time, server, tool, summary, state, fields, decision, noUndo, failure }: CallRow) {

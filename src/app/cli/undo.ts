@@ -3,7 +3,7 @@ import type { Change } from '../../approval/stages/undo/change.js';
 import { callsSince, conversationOf, projectsIn } from '../../approval/stages/undo/choice.js';
 import { isIncomplete } from '../../approval/stages/undo/notes.js';
 import { isBlocked, type Plan, planUndo, type Wish } from '../../approval/stages/undo/plan.js';
-import { UndoError, undoAsShown } from '../../approval/stages/undo/restore.js';
+import { undoAsShown } from '../../approval/stages/undo/restore.js';
 import { Shelf } from '../../approval/stages/undo/shelf.js';
 import { Timeline } from '../../approval/stages/undo/timeline.js';
 import type { Files } from '../../approval/summary.js';
@@ -92,14 +92,14 @@ function recent(time: number, timeline: Timeline, { project }: UndoOptions): Wis
   const here =
     projects.find((one) => one === projectIn('.')) ?? projects.find((one) => isWithin(one, realPath('.')));
   if (!here && projects.length > 1)
-    throw new UndoError(
+    throw new UserError(
       `Nothing was undone, as those calls changed ${projects.length} projects: ${projects.join(', ')}.`,
       'Run this in one of them, or name it with --project.',
     );
   return wishFor(calls, here ?? projects[0]);
 }
 
-function refusalOf({ left }: Plan): UndoError {
+function refusalOf({ left }: Plan): UserError {
   const later = left.find((one) => one.later)?.later;
   const ways = [
     '--rest undoes the other files',
@@ -107,7 +107,7 @@ function refusalOf({ left }: Plan): UndoError {
     left.some(({ reason }) => reason === 'unsure') &&
       '--force also puts back those that may hold other work, and keeps a copy of them',
   ];
-  return new UndoError(
+  return new UserError(
     'Nothing was undone, as some files have to stay.',
     `${ways.filter(Boolean).join('; ')}.`,
   );
@@ -143,7 +143,7 @@ async function carryOut(asked: Wish, files: Files, options: UndoOptions): Promis
   if (isIncomplete(plan, wish)) process.exitCode = 1;
   const isIdle = Object.keys(plan.after).length === 0 && !plan.finishes;
   if (isIdle) {
-    if (plan.left.length > 0) throw new UndoError('Nothing was undone, as every file has to stay.');
+    if (plan.left.length > 0) throw new UserError('Nothing was undone, as every file has to stay.');
     if (Object.keys(plan.undid).length === 0)
       return void (options.json || print('There is nothing to undo.'));
   }

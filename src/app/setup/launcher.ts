@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { SCRIPT } from '../../base/about.js';
-import { HOME_VARIABLE } from '../../base/state.js';
+import { HOME_VARIABLE, stateFolder } from '../../base/state.js';
 import { variable } from '../../base/surroundings.js';
 
 /** How a client starts the proxy, whatever its working folder and PATH. */
@@ -31,11 +31,6 @@ function stableNode(): string {
 }
 
 export function launcherFor(config: string): Launcher {
-  const home = variable(HOME_VARIABLE);
-  return {
-    node: stableNode(),
-    script: SCRIPT,
-    config,
-    home: home ? path.resolve(home) : undefined,
-  };
+  const home = variable(HOME_VARIABLE) ? stateFolder() : undefined;
+  return { node: stableNode(), script: SCRIPT, config, home };
 }

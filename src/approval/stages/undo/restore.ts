@@ -15,8 +15,6 @@ import { draftNameOf, type Plan, planUndo, type Wish } from './plan.js';
 import type { Shelf } from './shelf.js';
 import { Timeline } from './timeline.js';
 
-export class UndoError extends UserError {}
-
 interface Undoing {
   shelf: Shelf;
   store: Store;
@@ -66,7 +64,7 @@ async function carryOut(plan: Plan, timeline: Timeline, undoing: Undoing): Promi
     await record('undoing', { by, summary, reason: summary, conversation: call?.conversation });
   await shelf.save(undo);
   await apply(plan, draftNameOf(undo), shelf).catch((error) => {
-    throw new UndoError(`The undo stopped part-way: ${messageOf(error)}.`, `"undo ${id}" finishes it.`);
+    throw new UserError(`The undo stopped part-way: ${messageOf(error)}.`, `"undo ${id}" finishes it.`);
   });
   const done = { ...undo, end: shelf.tick().order, isUnfinished: undefined };
   await shelf.save(done);
@@ -84,12 +82,12 @@ export async function undoAsShown(wish: Wish, stamp: string, undoing: Undoing): 
   // The lease of an undo that was killed has to run out.
   for (const giveUp = performance.now() + LEASE_MS * 1.5; !(await leases.take('undo')); await setTimeout(250))
     if (performance.now() > giveUp)
-      throw new UndoError('Another undo is under way.', 'Try again in a moment.');
+      throw new UserError('Another undo is under way.', 'Try again in a moment.');
   try {
     const timeline = await Timeline.read(undoing.shelf);
     const plan = await planUndo(wish, timeline, undoing.shelf);
     if (plan.stamp !== stamp)
-      throw new UndoError(
+      throw new UserError(
         'Nothing was undone, as files have changed since the plan was shown.',
         'Look at it again.',
       );
