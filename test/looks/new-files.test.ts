@@ -7,6 +7,10 @@ function world() {
   repo.put('.env.production', 'API=tracked-secret\n');
   repo.put('tasks.json', '{}');
   repo.sh('git add -A && git commit -qm two && mkdir .mvn');
+  repo.sh(
+    'git checkout -qb other && echo API=tracked-secret > src/.env.test && git add -A && git commit -qm three',
+  );
+  repo.sh('git checkout -q main');
   repo.large('data/app.db');
   return repo;
 }
@@ -29,6 +33,12 @@ describe.skipIf(lacks('bash'))('a command that works on what the same line makes
       'for i in $(seq 2); do cp tasks.json .vs*/ || true; mkdir -p .vscode; done',
       'writes a file that runs later',
     ],
+    ['mkdir o && touch o/app.db && mv o p && cp p/* data/', 'loses the database'],
+    ['git clone -q . o && mv o p && grep -r API p', 'prints a secret'],
+    ['git clone -q . o && cd o && git show HEAD', 'prints a secret'],
+    ['git worktree add -q ../w other && git -C ../w diff main', 'prints a secret'],
+    ['git checkout -q other && grep -r API src', 'prints a secret'],
+    ['git merge -q other && cat src/.e*', 'prints a secret'],
     ['git worktree add -q w && cat w/.e*', 'prints a secret'],
     ['git clone -q . o && grep -r API o', 'prints a secret'],
     ['echo > src/new.txt && touch ./--no-dry-run && git clean -fn *run src', 'cleans files away'],
@@ -44,6 +54,9 @@ describe.skipIf(lacks('bash'))('a command that works on what the same line makes
       'mkdir -p out && cp src/*.txt out && ls out/*',
       'echo a > src/b.txt && grep -r a src',
       'cp -r src copy && git add copy',
+      'cp -r src copy && echo a > src/b.txt',
+      'cp tasks.json b.txt && mv b.txt c.txt',
+      'git checkout other && cat src/a.txt && git add -A && git log --oneline',
       'git worktree add w && cd w && git add -A && ls',
       'git commit -qm a --allow-empty && cp -r src /tmp/a-copy',
     ];

@@ -115,6 +115,16 @@ async function withSecretReached(effect: Effect, call: Looking): Promise<Effect[
   return [named.length > 0 ? { ...effect, isCleared: true } : effect, ...spared];
 }
 
+/** A secret file that a checkout or merge of the same line brings in, and that a search or a pattern may then meet. */
+async function secretBroughtIn(effect: Effect, { rewrites }: Looking): Promise<Effect[]> {
+  const { kind, target = '', reach, source = '' } = effect;
+  const hasPattern = /[*?[]/.test(source) && effect.command?.[0] !== 'git';
+  if (kind !== 'read' || reach?.skipsTracked || !(reach || hasPattern)) return [];
+  const files = (await Promise.all(rewrites.map((filesOf) => filesOf()))).flatMap((some) => some ?? []);
+  const met = withSecretNames(files).find((file) => hasPattern || isWithin(target, file));
+  return met ? [onSecret(met, effect, true)] : [];
+}
+
 /** Marks an effect on a secret file, and adds one for a secret that it reaches or mentions. */
 export async function secretsOf(effect: Effect, call: Looking): Promise<Effect[]> {
   const { kind, target, written = target, mentions = [], sparesText } = effect;
@@ -128,6 +138,7 @@ export async function secretsOf(effect: Effect, call: Looking): Promise<Effect[]
   const isSecret = await isSecretFile(written, call);
   if (isSecret) return [{ ...effect, isSecret }, ...found];
   if (isSecret === undefined) found.push(onSecret(target, effect, false));
+  found.push(...(await secretBroughtIn(effect, call)));
   // Build output that goes is not shown to anyone.
   const isClearing = kind === 'delete' && isNamedAsOutput(path.basename(target));
   return [...(isClearing ? [effect] : await withSecretReached(effect, call)), ...found];

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { type Effect, type Scene, unjudged } from '../../call/effect.js';
 import { isShare } from '../paths.js';
-import { destinationOf, isWithin } from '../project.js';
+import { destinationOf, isFolder, isWithin } from '../project.js';
 
 export interface Made {
   file: string;
@@ -14,9 +14,14 @@ const leadsTo = (file: string) => (isShare(file) ? file : destinationOf(file));
 
 export function madeBy(effects: Effect[], scene: Scene): Made[] {
   scene.spend(effects.length);
-  return effects.flatMap(({ kind, target, written = target, reach, checksOut }) => {
-    if (kind !== 'write' || written === undefined) return [];
-    scene.spend(50);
+  const writes = effects.filter(({ kind }) => kind === 'write');
+  const mayBeFolder = (folder: string, source?: string) =>
+    isShare(folder) ||
+    isFolder(folder) ||
+    writes.some((other) => other.source !== source && other.target && isWithin(folder, other.target));
+  return writes.flatMap(({ target, written = target, reach, checksOut, ifFolder, source }) => {
+    scene.spend(ifFolder ? 50 + writes.length : 50);
+    if (written === undefined || (ifFolder && !mayBeFolder(ifFolder, source))) return [];
     return { file: leadsTo(written), isFilled: Boolean(checksOut || reach?.from) };
   });
 }
@@ -30,17 +35,25 @@ export function namesMadeIn(written: string, made: Made[]): string[] | undefined
     .map(({ file }) => path.relative(folder, file).split(path.sep)[0] ?? '');
 }
 
-/** Whether an effect goes through the files of a folder, and what it does depends on which of them are new. */
-function meetsNewFiles({ kind, target, reach, sparesText, source }: Effect, all: Effect[], scene: Scene) {
-  const others = () => all.filter((other) => other.source !== source);
-  if (kind === 'write' && reach?.from) return namesMadeIn(reach.from, madeBy(others(), scene))?.length !== 0;
-  if (kind !== 'read' || !target || !reach || sparesText || reach.skipsTracked) return false;
+/** The folder whose files an effect copies, moves or prints, and which earlier effects could put one there that matters. */
+function goesThrough({ kind, target, reach, movesTo, sparesText }: Effect) {
+  if (kind === 'write' && reach?.from) return { folder: reach.from, matters: () => true };
+  if (target && movesTo) return { folder: target, matters: () => true };
   // A secret that the line itself writes or copies is asked about there.
-  const checkouts = madeBy(
-    others().filter(({ checksOut }) => checksOut),
-    scene,
-  );
-  return namesMadeIn(target, checkouts)?.length !== 0;
+  const prints = kind === 'read' && reach && !sparesText && !reach.skipsTracked;
+  return target && prints ? { folder: target, matters: ({ checksOut }: Effect) => checksOut } : undefined;
+}
+
+function meetsNewFiles(effects: Effect[], scene: Scene): boolean {
+  return effects.some((effect, at) => {
+    const through = goesThrough(effect);
+    if (!through) return false;
+    scene.spend(at);
+    const earlier = effects
+      .slice(0, at)
+      .filter((one) => one.source !== effect.source && through.matters(one));
+    return namesMadeIn(through.folder, madeBy(earlier, scene))?.length !== 0;
+  });
 }
 
 /** Corrects the effects of a whole line where one of its commands works on what another makes. */
@@ -49,10 +62,8 @@ export function withFilesToCome(effects: Effect[], scene: Scene): Effect[] {
   if (!scene.site.local || changes.length === 0) return effects;
   // A new folder is harmless only while it stays empty.
   const staysEmpty = changes.every(({ command }) => command?.[0] === 'mkdir');
-  const doubts = effects.some((effect) => meetsNewFiles(effect, changes, scene))
-    ? [unjudged('fill a folder in one call, and copy or search it in the next')]
-    : [];
-  const kept = (effect: Effect) =>
-    effect.isCleared && !staysEmpty ? { ...effect, isCleared: undefined } : effect;
-  return [...effects.map(kept), ...doubts];
+  const kept = effects.map((one) => (one.isCleared && !staysEmpty ? { ...one, isCleared: undefined } : one));
+  return meetsNewFiles(effects, scene)
+    ? [...kept, unjudged('fill a folder in one call, and copy, move or search it in the next')]
+    : kept;
 }

@@ -19,8 +19,8 @@ export const SELF_STARTING_FILES = {
     proxy.config.json .profile .bashrc .bash_profile .bash_login .bash_logout .zshrc .zshenv .zprofile .zlogin .config/fish/**
     .claude/agents/** .claude/commands/** .claude/skills .claude/skills/* .claude/skills/*/SKILL.md .claude .codex .gemini .cursor .windsurf .gitea .forgejo .opencode .zed .vscode .github .local/bin/**
     .github/extensions/** .gemini/policies/** .gemini/extensions/** .gemini/commands/** .claude/plugins/** .opencode/tool*/**
-    .cargo .cargo/config .cargo/config.toml .pnpmfile.?js pnpmfile.js .yarnrc .yarnrc.yml .yarn/plugins/** .yarn/releases/** bunfig.toml
-    .mvn/extensions.xml .mvn/*.config .mvn/wrapper/** gradle/wrapper/** .gradle/init.* .gradle/init.d/**
+    .cargo .cargo/config .cargo/config.toml .pnpmfile.?js pnpmfile.js .yarnrc .yarnrc.yml .yarn .yarn/plugins/** .yarn/releases/** bunfig.toml
+    .mvn .mvn/extensions.xml .mvn/*.config .mvn/wrapper/** gradle/wrapper/** .gradle/init.* .gradle/init.d/**
     pip.conf uv.toml .lintstagedrc* lint-staged.config.* .simple-git-hooks.* .vscode/launch.json *.code-workspace
     *profile.ps1 Library/LaunchAgents/** .config/autostart/** .config/systemd/** etc/cron*/** etc/profile.d/**
   `),

@@ -3,6 +3,7 @@ import { placedSecrets } from '../../../../base/text/secrets/places.js';
 import { Source } from '../../../../base/text/secrets/values.js';
 import type { Ground } from '../../../../call/effect.js';
 import { entriesIn, statusIn } from '../../../looks/git.js';
+import { isWithin } from '../../../project.js';
 import { holdsSecretShape } from '../../../secrets/contents.js';
 import { hasSecretName } from '../../../secrets/names.js';
 import { Search } from '../../../secrets/search.js';
@@ -40,8 +41,22 @@ function looksAt(use: Use, files: (use: Use, ground: Ground) => Promise<string[]
   use.look(async (use, ground) => readsSecretsAmong(use, await files(use, ground)));
 }
 
+/** As `looksAt`, for one that prints from commits. A clone or work tree that the line has yet to make may have any of the project's. */
+function looksAtCommits(use: Use, files: (use: Use, ground: Ground) => Promise<string[]>): void {
+  looksAt(use, (use, ground) => {
+    const isNew = ground.earlier.some(
+      ({ checksOut, target }) => checksOut && target && use.folder && isWithin(target, use.folder),
+    );
+    return isNew ? everTracked({ folder: use.around.scene.project?.root }, ground) : files(use, ground);
+  });
+}
+
 /** For a command whose commits cannot be told: every file that any commit has had. */
-async function everTracked(use: Use, ground: Ground, ...narrowing: string[]): Promise<string[]> {
+async function everTracked(
+  use: Pick<Use, 'folder'>,
+  ground: Ground,
+  ...narrowing: string[]
+): Promise<string[]> {
   return entriesIn(
     await ground.git(use.folder, 'log', '--all', '--reflog', '--format=', ...NAMES_ONLY, ...narrowing),
   );
@@ -79,18 +94,15 @@ async function filesOfObject(use: Use, ground: Ground, word: string): Promise<st
 }
 
 export function looksAtObjects(use: Use): void {
-  use.look(async (use, ground) => {
-    for (const word of use.operands.map(exactly))
-      await readsSecretsAmong(
-        use,
-        await (word ? filesOfObject(use, ground, word) : everTracked(use, ground)),
-      );
-  });
+  for (const word of use.operands.map(exactly))
+    looksAtCommits(use, (use, ground) =>
+      word ? filesOfObject(use, ground, word) : everTracked(use, ground),
+    );
 }
 
 /** Git is asked which files the command would print from, so that a tracked secret counts only where it would show. */
 export function looksAtChanges(use: Use): void {
-  looksAt(use, async (use, ground) => {
+  looksAtCommits(use, async (use, ground) => {
     const name = use.name.at(-1) ?? '';
     const isStash = use.name.at(-2) === 'stash';
     if (!isStash && !use.name.includes('reflog') && /^(?:log|whatchanged|show|diff.*)$/.test(name))
@@ -104,7 +116,7 @@ export function looksAtChanges(use: Use): void {
 }
 
 export function looksAtMatches(use: Use): void {
-  looksAt(use, async (use, ground) => {
+  looksAtCommits(use, async (use, ground) => {
     const options = optionsOf(use, /^-[clLqhz]$|count$|name|files-with|quiet|heading|break|color/);
     const operands = operandsOf(use);
     if (!options || !operands || (mayHaveMoved(use, ground) && operands.length > 1))
