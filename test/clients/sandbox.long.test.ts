@@ -194,12 +194,13 @@ describe.skipIf([...NEEDS, 'bubblewrap', 'socat'].some(lacks)).each(Object.keys(
       expect(left.length).toBeGreaterThan(100);
 
       const state = () => {
-        const { '.git': _data, '.claude': _drafts, node_modules: _caches, ...files } = treeOf(box.project);
-        // Codex's sandbox leaves empty folders behind when a command outlasts it.
-        const isStub = ([file, [, inside]]) =>
-          /^\.(?:agents|aws|codex)$/.test(file) && Object.keys(inside).length === 0;
+        const { '.git': _data, '.claude': _drafts, ...files } = treeOf(box.project);
+        // Tools leave caches and empty folders. So does Codex's sandbox, when a command outlasts it.
+        const isLitter = ([file, [, inside]]) =>
+          /^(?:node_modules|\.pytest_cache)$/.test(file) ||
+          (/^\.(?:agents|aws|codex|benchmarks)$/.test(file) && Object.keys(inside).length === 0);
         return [
-          Object.entries(files).filter((entry) => !isStub(entry)),
+          Object.entries(files).filter((entry) => !isLitter(entry)),
           git(box, 'for-each-ref'),
           git(box, 'fsck'),
           ...['outside', '.ssh/id_ed25519', '.gitconfig'].map((file) => box.read(file)),
