@@ -76,6 +76,11 @@ export class Use {
     return this.options(names).length > 0;
   }
 
+  /** It has an option that its entry does not list. */
+  get hasUnlisted(): boolean {
+    return this.invocation.options.some(({ kind }) => kind === 'unknown');
+  }
+
   values(names: string): Arg[] {
     return this.options(names).flatMap(({ value }) => value ?? []);
   }

@@ -35,24 +35,24 @@ export function namesMadeIn(written: string, made: Made[]): string[] | undefined
     .map(({ file }) => path.relative(folder, file).split(path.sep)[0] ?? '');
 }
 
-/** The folder whose files an effect copies, moves or prints, and which earlier effects could put one there that matters. */
-function goesThrough({ kind, target, reach, movesTo, sparesText }: Effect) {
-  if (kind === 'write' && reach?.from) return { folder: reach.from, matters: () => true };
-  if (target && movesTo) return { folder: target, matters: () => true };
-  // A secret that the line itself writes or copies is asked about there.
-  const prints = kind === 'read' && reach && !sparesText && !reach.skipsTracked;
-  return target && prints ? { folder: target, matters: ({ checksOut }: Effect) => checksOut } : undefined;
+function folderCarriedBy({ kind, target, reach, movesTo }: Effect): string | undefined {
+  return (kind === 'write' && reach?.from) || (movesTo && target);
+}
+
+function folderPrintedBy({ kind, target, reach, sparesText }: Effect): string | undefined {
+  return kind === 'read' && reach && !sparesText && !reach.skipsTracked ? target : undefined;
 }
 
 function meetsNewFiles(effects: Effect[], scene: Scene): boolean {
   return effects.some((effect, at) => {
-    const through = goesThrough(effect);
-    if (!through) return false;
+    const carried = folderCarriedBy(effect);
+    const folder = carried || folderPrintedBy(effect);
+    if (!folder) return false;
     scene.spend(at);
-    const earlier = effects
-      .slice(0, at)
-      .filter((one) => one.source !== effect.source && through.matters(one));
-    return namesMadeIn(through.folder, madeBy(earlier, scene))?.length !== 0;
+    const earlier = effects.slice(0, at).filter(({ source }) => source !== effect.source);
+    // Only a checkout brings a secret unasked. One that the line writes or copies is asked about there.
+    const filling = carried ? earlier : earlier.filter(({ checksOut }) => checksOut);
+    return namesMadeIn(folder, madeBy(filling, scene))?.length !== 0;
   });
 }
 

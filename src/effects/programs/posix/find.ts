@@ -60,6 +60,12 @@ const filledIn = (words: Arg[], mark: string, file: Arg): Arg[] =>
     return { start: word.start.split(mark)[0] ?? '', splits: word.splits };
   });
 
+/** `-delete` takes a folder only if it is empty. */
+function deletes(use: Use, file: Arg, reach: Reach, tests: Step[]): void {
+  if (!reach.followsLinks && required(/^-type$/, tests) === 'd') removesIfEmpty(use, file, reach);
+  else use.path('delete', file, reach);
+}
+
 function find(use: Use): void {
   const from = use.args.findIndex(({ value }) => !/^-[HLPEsx]$/.test(value ?? ''));
   const words = from < 0 ? [] : use.args.slice(from);
@@ -73,14 +79,11 @@ function find(use: Use): void {
   }
   const followsLinks = use.args.some(({ value }) => value === '-L' || value === '-follow');
   for (const [at, { name, values }] of steps.entries()) {
-    const reach = reachAfter(steps.slice(0, at), followsLinks);
+    const tests = steps.slice(0, at);
+    const reach = reachAfter(tests, followsLinks);
     const found = roots.map((root) => (root.reach ? UNKNOWN_ARG : { ...root, reach }));
     if (/^-f(?:print|ls)/.test(name)) use.path('write', values[0] ?? UNKNOWN_ARG);
-    if (name === '-delete')
-      for (const file of found)
-        if (!followsLinks && required(/^-type$/, steps.slice(0, at)) === 'd')
-          removesIfEmpty(use, file, { ...reach, followsLinks });
-        else use.path('delete', file, { ...reach, followsLinks });
+    if (name === '-delete') for (const file of found) deletes(use, file, { ...reach, followsLinks }, tests);
     if (name === '-exec')
       for (const file of found) runOn(use, values.slice(0, -1), '{}', file, values.at(-1)?.value === '+');
     const printsAlone = steps.filter((step) => /print|ls$|exec/.test(step.name)).length === 1;

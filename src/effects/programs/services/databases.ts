@@ -25,8 +25,7 @@ const MYSQL: Client = {
 
 /** Says what the texts do. A change is also one to `file`, where the database is that. */
 function runs(use: Use, texts: Arg[], { harmless, acts }: Client, file?: Arg): void {
-  if (use.invocation.options.some(({ kind }) => kind === 'unknown'))
-    use.doubt('an option of it is not known; do without it');
+  if (use.hasUnlisted) use.doubt('an option of it is not known; do without it');
   if (texts.length === 0) use.doubt('give it the SQL in the line, and not from a file or a pipe');
   for (const text of texts.map(exactly)) {
     if (text === undefined) use.doubt('give it the SQL as a literal word');

@@ -41,11 +41,8 @@ export function showsChanges(use: Use): void {
   looksAtChanges(use);
 }
 
-/** Such an option may print changes, as `--dd` and the shortened `--verb` do. */
-const hasUnlisted = (use: Use) => use.invocation.options.some(({ kind }) => kind === 'unknown');
-
-/** Searching for a text also tells whether a file has it. */
-const asksForPatch = (use: Use) => hasAny(use, `${PATCH} -S -G`) || hasUnlisted(use);
+/** Searching for a text also tells whether a file has it. An unlisted option may print changes, as `--dd` does. */
+const asksForPatch = (use: Use) => hasAny(use, `${PATCH} -S -G`) || use.hasUnlisted;
 
 const showsPatch = (use: Use) => !hasAny(use, SUMMARY) || asksForPatch(use);
 
@@ -146,7 +143,7 @@ export const HISTORY: Programs = {
   status: {
     ...listing(`-s -b -v -z -u* --short --branch --long --porcelain --verbose --untracked-files --ignored --show-stash
     --ignore-submodules --ahead-behind --no-ahead-behind --renames --no-renames --column --no-column`),
-    more: (use) => void ((use.has('-v --verbose') || hasUnlisted(use)) && looksAtUncommitted(use, 'all')),
+    more: (use) => void ((use.has('-v --verbose') || use.hasUnlisted) && looksAtUncommitted(use, 'all')),
   },
   'rev-parse': {
     ...listing(`-q --quiet --verify --short --abbrev-ref --symbolic --symbolic-full-name --show-toplevel --show-prefix --show-cdup

@@ -62,8 +62,7 @@ async function destinationOf(use: Use, ground: Ground): Promise<Destination> {
 export function push(use: Use): void {
   use.look(async (use, ground) => {
     const { remote, branches, isForced } = await destinationOf(use, ground);
-    const isDryRun =
-      use.has('-n --dry-run') && use.invocation.options.every(({ kind }) => kind !== 'unknown');
+    const isDryRun = use.has('-n --dry-run') && !use.hasUnlisted;
     const where = remote?.value ?? 'a remote that cannot be told';
     for (const branch of new Set(branches)) {
       const what =
