@@ -201,6 +201,22 @@ describe.skipIf(process.platform !== 'linux')('a call whose end is in doubt', ()
     ]);
   });
 
+  test('keeps the text that it wrote just after a watched call began', async () => {
+    const repo = new Project();
+    const input = { file_path: repo.path('project/notes.txt'), content: 'written' };
+    await repo.hook('claude-code', repo.event('Write', input));
+    const watched = await repo.begin(writes('src/a.txt', 'x'));
+    repo.put('notes.txt', input.content);
+    await watched.run();
+    await watched.end();
+    const write = (await repo.json('undo')).find(({ tool }) => tool === 'Write');
+    expect(write).toMatchObject({ files: [input.file_path], ended: false });
+    expect(await repo.cli('undo', write.id)).toMatchObject({ code: 0 });
+    expect([repo.text('notes.txt'), repo.text('src/a.txt')]).toEqual(['untracked\n', 'x']);
+    expect(await repo.undoAll()).toMatchObject({ code: 0 });
+    expect([repo.text('notes.txt'), repo.text('src/a.txt')]).toEqual(['untracked\n', 'hello\n']);
+  });
+
   test('claims nothing once its user has moved on, and is still noted if it does return', async () => {
     const repo = new Project();
     const { run, end } = await repo.begin(writes('src/a.txt', 'x'));

@@ -1,6 +1,6 @@
-import { type Change, type States, startOf } from './change.js';
+import { type Change, isNamedIn, type States, startOf, type Watch } from './change.js';
 import { Copier } from './copier.js';
-import { type Entries, type Entry, isSame } from './entry.js';
+import { digestOf, type Entries, type Entry, isSame } from './entry.js';
 import type { Shelf } from './shelf.js';
 import { statesOfOpen } from './states.js';
 
@@ -65,6 +65,14 @@ function notedOf(change: Change): States | undefined {
   return change.after ? { ...change, after: change.after } : change.watch?.known;
 }
 
+/** A call can write just after another has begun. Where that one's comparison found its very text, it is still its work. */
+function withLateWrites(later: Entries, compared: Entries, { roots, texts }: Watch): Entries {
+  const own = Object.entries(compared).filter(
+    ([file, entry]) => isNamedIn(roots, file) && texts.includes(digestOf(entry) ?? ''),
+  );
+  return { ...later, ...Object.fromEntries(own) };
+}
+
 /** All that calls and undos have done, file by file. */
 export class Timeline {
   /** For each file, the newest first. */
@@ -79,15 +87,19 @@ export class Timeline {
       .filter(({ watch }) => !watch?.isAsked)
       .sort((a, b) => startOf(b) - startOf(a));
     const states = new Map<string, States>();
-    const later: Entries = {};
+    // For each file, what the next call to change it found there, and what it left if it was compared.
+    const [later, compared]: [Entries, Entries] = [{}, {}];
     for (const change of changes) {
       const { watch } = change;
       const found =
         watch && !watch.isOver && looksAt(change)
-          ? await statesOfOpen(change, watch, new Copier(shelf), later)
+          ? await statesOfOpen(change, watch, new Copier(shelf), withLateWrites(later, compared, watch))
           : notedOf(change);
       if (found) states.set(change.id, found);
-      Object.assign(later, found?.before);
+      for (const [file, entry] of Object.entries(found?.before ?? {})) {
+        later[file] = entry;
+        compared[file] = (change.isCompared && found?.after[file]) || null;
+      }
     }
     return new Timeline(changes, states);
   }
