@@ -11,7 +11,10 @@ function world() {
     'git checkout -qb other && echo API=tracked-secret > src/.env.test && git add -A && git commit -qm three',
   );
   repo.sh('git checkout -q main');
+  repo.sh('git checkout -qb seeded && mkdir seeds && echo > seeds/app.db && git add -f seeds');
+  repo.sh('git commit -qm seeds && git checkout -q main');
   repo.large('data/app.db');
+  repo.put('data/old.sql', '');
   return repo;
 }
 
@@ -39,6 +42,11 @@ describe.skipIf(lacks('bash'))('a command that works on what the same line makes
     ['git worktree add -q ../w other && git -C ../w diff main', 'prints a secret'],
     ['git checkout -q other && grep -r API src', 'prints a secret'],
     ['git merge -q other && cat src/.e*', 'prints a secret'],
+    ['mkdir o; while ! cp o/* data/; do echo > o/app.db; done', 'loses the database'],
+    ['mkdir o; (until ls o/*; do :; done; cp o/* data/) & echo > o/app.db; wait', 'loses the database'],
+    ['test -f absent && touch data/z.db; cp tasks.json data/*.db', 'loses the database'],
+    ['rm data/old.sql && cp tasks.json data/*', 'loses the database'],
+    ['git checkout -q seeded && cp seeds/* data/', 'loses the database'],
     ['git worktree add -q w && cat w/.e*', 'prints a secret'],
     ['git clone -q . o && grep -r API o', 'prints a secret'],
     ['echo > src/new.txt && touch ./--no-dry-run && git clean -fn *run src', 'cleans files away'],
@@ -54,6 +62,12 @@ describe.skipIf(lacks('bash'))('a command that works on what the same line makes
       'mkdir -p out && cp src/*.txt out && ls out/*',
       'echo a > src/b.txt && grep -r a src',
       'cp -r src copy && git add copy',
+      'echo a > src/b.txt && sed -i s/a/b/ src/*.txt && chmod +x src/*',
+      'cat src/* | sort | tee src/all.txt',
+      'for i in 1 2; do cp src/* data; done',
+      'cp tasks.{json,bak}',
+      'git checkout -qb new && sed -i s/a/b/ src/*.txt',
+      'git checkout -q seeded && git add src/*.txt',
       'cp -r src copy && echo a > src/b.txt',
       'cp tasks.json b.txt && mv b.txt c.txt',
       'git checkout other && cat src/a.txt && git add -A && git log --oneline',

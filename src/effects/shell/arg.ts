@@ -10,6 +10,8 @@ export interface Arg {
   likely?: string;
   /** It may turn into any number of words. */
   splits?: boolean;
+  /** The pattern that it comes from, which may find other files when the command runs. */
+  pattern?: string;
   /** It stands for each of the files under the folder that `value` names, as `{}` does for `find`. */
   reach?: Reach;
   /** For a program's output: it is empty if the program fails, which cannot be ruled out. */

@@ -16,7 +16,7 @@ export interface Expansion {
   scene: Scene;
   state: State;
   add(effect: Effect): void;
-  /** What the line has done so far. */
+  /** For a pattern: what the line may have done by then. */
   earlier(): Effect[];
   /** Describes the commands of a substitution, and gives what they print. */
   outputOf(script: Script): Arg | undefined;
@@ -98,5 +98,5 @@ export function expandWord(word: Word, expansion: Expansion): Arg[] {
     .map(({ start }, index) => (word[index]?.kind === 'pattern' ? start : escapeGlob(start)))
     .join('');
   const { state, scene, earlier } = expansion;
-  return expandPattern(pattern, state.folder, scene, earlier)?.map(literal) ?? [UNKNOWN_ARG];
+  return expandPattern(pattern, state.folder, scene, earlier) ?? [UNKNOWN_ARG];
 }

@@ -4,6 +4,7 @@ import picomatch from 'picomatch';
 import type { Effect, Scene } from '../../call/effect.js';
 import { isMisread, located } from '../paths.js';
 import { orNothing } from '../project.js';
+import { type Arg, literal } from './arg.js';
 import { type Made, madeBy, namesMadeIn } from './made.js';
 
 const MAX_WORDS = 500;
@@ -68,16 +69,19 @@ function filesMatching(pattern: string, folder: string, scene: Scene, made: Made
     if ((name.match(/\*/g)?.length ?? 0) > 4) return undefined;
     const matches = matcherOf(name);
     scene.spend(found.length * made.length);
-    const inside = (start: string) =>
-      [...new Set([...namesIn(at(start), scene), ...(namesMadeIn(at(start), made) ?? []), '.', '..'])]
-        .filter(matches)
-        .map((entry) => start + entry + slash);
-    if (found.some((start) => !namesMadeIn(at(start), made))) return undefined;
-    if (name === '**' && slash) {
-      // In zsh it stands for any number of folders.
-      for (const start of found) if (found.length <= MAX_WORDS) found.push(...inside(start).filter(mayExist));
-    } else found = found.flatMap(inside);
-    if (found.length > MAX_WORDS || found.some(isMisread)) return undefined;
+    // In zsh, ** stands for any number of folders, so what it finds is looked into as well.
+    const isDeep = name === '**' && slash !== '';
+    const next = isDeep ? found : [];
+    for (const start of found) {
+      const coming = namesMadeIn(at(start), made);
+      if (!coming) return undefined;
+      const names = new Set([...namesIn(at(start), scene), ...coming, '.', '..']);
+      const inside = [...names].filter(matches).map((entry) => start + entry + slash);
+      for (const file of isDeep ? inside.filter(mayExist) : inside) next.push(file);
+      if (next.length > MAX_WORDS) return undefined;
+    }
+    found = next;
+    if (found.some(isMisread)) return undefined;
   }
   return found.filter(mayExist).sort();
 }
@@ -88,12 +92,12 @@ export function expandPattern(
   folder: string | undefined,
   scene: Scene,
   earlier: () => Effect[],
-): string[] | undefined {
-  const words: string[] = [];
+): Arg[] | undefined {
+  const words: Arg[] = [];
   for (const word of withBracesExpanded(pattern) ?? [undefined]) {
     if (word === undefined) return undefined;
     if (!WILD.test(word)) {
-      words.push(unescaped(word));
+      words.push(literal(unescaped(word)));
       continue;
     }
     const base = folder ?? (word.startsWith('/') ? '/' : undefined);
@@ -102,7 +106,8 @@ export function expandPattern(
         ? filesMatching(word, base, scene, madeBy(earlier(), scene))
         : undefined;
     if (!files || words.length + files.length > MAX_WORDS) return undefined;
-    words.push(...(files.length > 0 ? files : [unescaped(word)]));
+    for (const file of files.length > 0 ? files : [unescaped(word)])
+      words.push({ ...literal(file), pattern: word });
   }
   return words;
 }

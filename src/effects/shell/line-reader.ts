@@ -5,6 +5,7 @@ import { describeProgram } from '../programs/index.js';
 import { type Arg, literal, PIPED, UNKNOWN_ARG } from './arg.js';
 import { evaluatesText } from './builtins.js';
 import { type Expansion, expandValue, expandWord, type State } from './expand.js';
+import { doubtsOnPatterns } from './made.js';
 import { adviceOn, parseLine } from './parse.js';
 import { costOfParsing } from './scanner.js';
 import { type After, assign, beforeAnyRound, either, fewest, STATE_CHANGES } from './state-changes.js';
@@ -21,11 +22,15 @@ import { effectOfSetting } from './variables.js';
 const MAX_ROUNDS = 50;
 const MAX_NESTED_LINES = 6;
 
-/** Whether the programs whose output is taken for a word, such as `mktemp`, fail in this reading. */
-export interface Luck {
+/** What one reading of a line takes for granted, and what it finds that calls for another. */
+export interface Reading {
+  /** The programs whose output is taken for a word, such as `mktemp`, fail. */
   fails: boolean;
   /** Set once the line has such a word. */
-  matters?: boolean;
+  hasOutputWord?: boolean;
+  /** The changes that may come before commands that are written ahead of them. */
+  unordered: Set<Effect>;
+  hasPattern?: boolean;
 }
 
 /** One shell's way through a line, down every branch. It notes effects as it goes. */
@@ -40,7 +45,7 @@ export class LineReader {
     private readonly scene: Scene,
     private readonly shell: Shell,
     private readonly effects: Effect[],
-    private readonly luck: Luck,
+    private readonly reading: Reading,
     /** The line that runs this one. */
     private readonly outer?: LineReader,
   ) {}
@@ -50,7 +55,7 @@ export class LineReader {
   }
 
   #earlier(): Effect[] {
-    return this.outer ? [...this.outer.#earlier(), ...this.effects] : this.effects;
+    return [...(this.outer ? this.outer.#earlier() : this.reading.unordered), ...this.effects];
   }
 
   read(line: string, folder: string | undefined): void {
@@ -75,6 +80,7 @@ export class LineReader {
     const some = this.effects.splice(from);
     for (const effect of [...some.filter(changes), ...some.filter((one) => !changes(one))])
       this.effects.push(effect);
+    for (const effect of some.filter(changes)) this.reading.unordered.add(effect);
   }
 
   #script(script: Script, states: State[]): After {
@@ -90,7 +96,9 @@ export class LineReader {
       // What follows an `exit` is read too, in case that does not end the shell.
       let ran = this.#pipeline(
         pipeline.flatMap((step) => step?.command ?? []),
-        entering.length > 0 || this.luck.fails ? entering : fewest([...after.ok, ...after.failed, ...states]),
+        entering.length > 0 || this.reading.fails
+          ? entering
+          : fewest([...after.ok, ...after.failed, ...states]),
       );
       if (entering.length === 0) ran = either();
       if (pipeline[0]?.negated) ran = { ok: ran.failed, failed: ran.ok };
@@ -129,12 +137,15 @@ export class LineReader {
       scene: this.scene,
       state,
       add: (effect) => this.effects.push({ source, ...effect }),
-      earlier: () => this.#earlier(),
+      earlier: () => {
+        this.reading.hasPattern = true;
+        return this.#earlier();
+      },
       outputOf: (script) => {
         this.#script(script, [state]);
         const output = this.#output;
-        this.luck.matters ||= output?.mayFail;
-        if (output?.mayFail && this.luck.fails) {
+        this.reading.hasOutputWord ||= output?.mayFail;
+        if (output?.mayFail && this.reading.fails) {
           this.#hasFailed = true;
           return literal('');
         }
@@ -205,7 +216,12 @@ export class LineReader {
         expansion,
         this.effects.some(({ kind }) => kind === 'delete'),
       );
-    else this.#output = this.#program(args, expansion, input);
+    else {
+      const from = this.effects.length;
+      this.#output = this.#program(args, expansion, input);
+      for (const effect of doubtsOnPatterns(args, this.effects.slice(from), state.folder, this.scene))
+        add(effect);
+    }
     // dash keeps an assignment that comes before one of its own commands.
     return program.value === ':' || program.value === 'set' ? either(state, assigned) : either(state);
   }
@@ -223,7 +239,7 @@ export class LineReader {
       },
       effectsOf: (line, folder, shell) => {
         const effects: Effect[] = [];
-        new LineReader(scene, shell, effects, this.luck, this).read(line, folder);
+        new LineReader(scene, shell, effects, this.reading, this).read(line, folder);
         return effects;
       },
     });

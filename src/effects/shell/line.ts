@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Effect, type Scene, takesPath, unjudged } from '../../call/effect.js';
 import { isWithin } from '../project.js';
-import { LineReader, type Luck } from './line-reader.js';
+import { LineReader, type Reading } from './line-reader.js';
 import { withFilesToCome } from './made.js';
 import { shellsOf } from './parse.js';
 
@@ -41,15 +41,18 @@ function harmIn(unlucky: Effect[], usual: Effect[], { project, site }: Scene): E
 
 /** What a line does, in each shell that may run it. */
 export function effectsOfLine(line: string, folder: string | undefined, scene: Scene): Effect[] {
-  const read = (luck: Luck) =>
+  const read = (reading: Reading) =>
     shellsOf(scene.site.shell).flatMap((shell) => {
       const found: Effect[] = [];
-      new LineReader(scene, shell, found, luck).read(line, folder);
+      new LineReader(scene, shell, found, reading).read(line, folder);
       return found;
     });
-  const luck: Luck = { fails: false };
-  const effects = read(luck);
-  if (luck.matters) for (const effect of harmIn(read({ fails: true }), effects, scene)) effects.push(effect);
+  const reading: Reading = { fails: false, unordered: new Set() };
+  const first = read(reading);
+  // A pattern in a loop, a pipeline or the background can find what a later command makes.
+  const effects = reading.hasPattern && reading.unordered.size > 0 ? read(reading) : first;
+  if (reading.hasOutputWord)
+    for (const effect of harmIn(read({ ...reading, fails: true }), effects, scene)) effects.push(effect);
   if (mayPassNewLink(effects)) effects.push(unjudged('make each link in a line of its own'));
   const mayMakeNames =
     effects.some(({ kind }) => kind !== 'read') && effects.some(({ reach }) => reach?.asWords);
