@@ -41,6 +41,14 @@ export function isWithin(folder: string, file: string): boolean {
   return rest !== '..' && !rest.startsWith(`..${path.sep}`) && !path.isAbsolute(rest);
 }
 
+/** The project's folder that a path is in, by their names alone. */
+export const treeAround = (project: Project | undefined, file: string | undefined) =>
+  project?.folders.find((tree) => file && isWithin(tree, file));
+
+/** The same for a path whose links have been followed. The folder is given in that form too. */
+export const realTreeAround = (project: Project | undefined, file: string) =>
+  project?.folders.map(destinationOf).find((tree) => isWithin(tree, file));
+
 const holdsHome = (folder: string) =>
   isWithin(folder, homeFolder()) || isWithin(realPath(folder), realPath(homeFolder()));
 

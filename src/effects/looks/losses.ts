@@ -13,6 +13,7 @@ import {
   isNamedAsOutput,
   isWithin,
   orNothing,
+  realTreeAround,
   workTreeOf,
 } from '../project.js';
 import { hasSecretName } from '../secrets/names.js';
@@ -55,7 +56,7 @@ function deletesPackages(
 ): boolean {
   if (kind !== 'delete' || !reach || reach.followsLinks || movesTo) return false;
   const folder = destinationOf(written);
-  const tree = project?.folders.map(destinationOf).find((own) => isWithin(own, folder));
+  const tree = realTreeAround(project, folder);
   if (!tree || folder !== destinationOf(target) || !PACKAGES.test(path.relative(tree, folder))) return false;
   // A person may have put a file at the top.
   const top = PACKAGES.test(path.basename(folder))

@@ -2,7 +2,14 @@ import path from 'node:path';
 import { shorten } from '../../base/text/visible.js';
 import { type ChangedRecipe, type Effect, type Ground, isSameCommand, unjudged } from '../../call/effect.js';
 import { isShare } from '../paths.js';
-import { destinationOf, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
+import {
+  destinationOf,
+  isFolder,
+  isNamedAsOutput,
+  isWithin,
+  realTreeAround,
+  workTreeOf,
+} from '../project.js';
 import { isShellScript, RECIPE_KINDS, type RecipeKind } from '../recipes/kinds.js';
 import { scriptsNamedIn } from '../recipes/named-scripts.js';
 import { packagesIn, registryNameIn } from '../recipes/packages.js';
@@ -115,9 +122,7 @@ async function ofRunner(run: Effect, call: Looking): Promise<Effect[]> {
   const name = run.command?.slice(0, run.prefix).join(' ') ?? '';
   const folder = destinationOf(run.target ?? '');
   const tree = workTreeOf(folder);
-  const top =
-    tree ??
-    destinationOf(scene.project?.folders.find((own) => isWithin(destinationOf(own), folder)) ?? folder);
+  const top = tree ?? realTreeAround(scene.project, folder) ?? folder;
   const found: Effect[] = [];
   for (const kind of RECIPE_KINDS.filter(({ commands }) => commands.test(name))) {
     const told = await toldOf(run, described, folder, kind);

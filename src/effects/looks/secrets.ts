@@ -2,7 +2,16 @@ import path from 'node:path';
 import { remembered } from '../../call/budget.js';
 import type { Effect } from '../../call/effect.js';
 import { isShare } from '../paths.js';
-import { destinationOf, entryAt, isFolder, isNamedAsOutput, isWithin, workTreeOf } from '../project.js';
+import {
+  destinationOf,
+  entryAt,
+  isFolder,
+  isNamedAsOutput,
+  isWithin,
+  realTreeAround,
+  treeAround,
+  workTreeOf,
+} from '../project.js';
 import { hasSecretName, withSecretNames } from '../secrets/names.js';
 import { isHiddenInHome, isInstalled } from '../secrets/places.js';
 import { Search } from '../secrets/search.js';
@@ -30,8 +39,9 @@ const searchIn = (file: string, call: Looking) =>
   );
 
 function isSecretByPlace(file: string, { scene: { project } }: Looking): boolean {
-  const isOwn = (folder: string) => isWithin(folder, file) || isWithin(destinationOf(folder), file);
-  return isHiddenInHome(file) && !project?.folders.some(isOwn) && !isFolder(file);
+  return (
+    isHiddenInHome(file) && !treeAround(project, file) && !realTreeAround(project, file) && !isFolder(file)
+  );
 }
 
 /** There is no answer past the bound. */
@@ -73,7 +83,7 @@ async function* secretsAmong(
         isInstalled(path.join(folder, 'a'), false)
       );
     });
-  const mayBeInHome = !call.scene.project?.folders.some((folder) => isWithin(destinationOf(folder), root));
+  const mayBeInHome = !realTreeAround(call.scene.project, root);
   for (const file of files) {
     if ((mayBeInHome || !file.startsWith(root)) && isSecretByPlace(file, call)) yield [file, true];
     else if (!isMade(path.dirname(file)) && !(await isTracked(file, call))) {
@@ -86,10 +96,8 @@ async function* secretsAmong(
 /** Tells the project's secret files of which a search prints nothing, while the call changes no file. */
 function sparedBy({ seeks }: Effect, { described, scene: { project } }: Looking): (file: string) => boolean {
   if (!seeks?.texts || !described.every(({ kind }) => kind === 'read')) return () => false;
-  const folders = project?.folders.map(destinationOf) ?? [];
   let left = MAX_SPARED;
-  return (file) =>
-    left-- > 0 && folders.some((folder) => isWithin(folder, file)) && !mayBeFoundIn(file, seeks);
+  return (file) => left-- > 0 && realTreeAround(project, file) !== undefined && !mayBeFoundIn(file, seeks);
 }
 
 /**
