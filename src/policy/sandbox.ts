@@ -35,7 +35,7 @@ const BEYOND_SANDBOX = [
   /\b[A-Z_]*(?:SECRET|TOKEN|PASSW(?:OR)?D|CREDENTIAL|_KEY)[A-Z_]*\b/,
   /["'](?:secrets|credentials)["']/,
   /(?<![\w/.-])(?:\.\/)?\.git(?![\w.-])/,
-  /\bgit\b[^\n;|&]{0,80}?\b(?:stash\W+(?:drop|clear)|branch\W+-[DM]|reflog|prune|gc|repack|update-ref|filter-\w+)\b/,
+  /\bbfg\b|\b(?:git|hub)\b[^\n;|&]{0,80}?\b(?:stash\W+(?:drop|clear)|branch\W+-[DM]|reflog|prune|gc|repack|update-ref|filter-\w+)\b/,
   new RegExp(
     String.raw`\b(?:rm|chmod|chown) (?:[\w-]+ ){1,3}${ALL_OF_PROJECT}|\b(?:rmtree|rmSync|rm|rm_rf)\(${ALL_OF_PROJECT}`,
   ),

@@ -63,6 +63,8 @@ describe('the verdict "sandbox"', () => {
       ...[
         `python3 -c "shutil.rmtree('.git')"`,
         'eval "git stash clear"',
+        'hub branch -D main',
+        'bfg --delete-files a.txt',
         `node -e 'fs.rmSync(process.cwd(), { recursive: true })'`,
         "php -r 'print_r(getenv());'",
         'node -r dotenv/config -p process.env.DATABASE_URL',
