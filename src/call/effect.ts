@@ -115,12 +115,21 @@ export interface ChangedRecipe {
   added?: string[];
 }
 
+/** What one of git's commands replaces in a work tree, as far as the repository shows it now. */
+export interface Rewrite {
+  files: string[];
+  /** The symbolic links that it makes. */
+  links: string[];
+  /** It may replace others too, as with commits that are yet to be fetched. */
+  mayBeAny?: boolean;
+}
+
 /** What a look stands on. */
 export interface Ground {
   /** What the call may have done by then. */
   earlier: Effect[];
-  /** For each of its git commands so far that replaces files: which those are, unless they may be any. */
-  rewrites: (() => Promise<string[] | undefined>)[];
+  /** One for each of its git commands so far that replaces files. */
+  rewrites: (() => Promise<Rewrite>)[];
   /** What git prints in that folder. There is nothing where git refuses, or has no repository to look at. */
   git(folder: string | undefined, ...args: string[]): Promise<string | undefined>;
 }

@@ -12,7 +12,9 @@ function world() {
   );
   repo.sh('git checkout -q main');
   repo.sh('git checkout -qb seeded && mkdir seeds && echo > seeds/app.db && git add -f seeds');
-  repo.sh('git commit -qm seeds && git checkout -q main');
+  repo.sh('git commit -qm seeds && git checkout -qb linked main && ln -s data link');
+  repo.sh('ln -s "$PWD/.env.production" notes.md && git add -A && git commit -qm links');
+  repo.sh('git checkout -q other && git checkout -q main && git remote add origin . && git fetch -q');
   repo.large('data/app.db');
   repo.put('data/old.sql', '');
   return repo;
@@ -47,6 +49,22 @@ describe.skipIf(lacks('bash'))('a command that works on what the same line makes
     ['test -f absent && touch data/z.db; cp tasks.json data/*.db', 'loses the database'],
     ['rm data/old.sql && cp tasks.json data/*', 'loses the database'],
     ['git checkout -q seeded && cp seeds/* data/', 'loses the database'],
+    ['git checkout -q seeded && cp -r seeds/. data/', 'loses the database'],
+    ['git pull -q origin seeded && cp -rT seeds data', 'loses the database'],
+    ['git checkout -q linked && echo > link/app.db', 'loses the database'],
+    ['git merge -q linked && truncate -s 0 l*/*.db', 'loses the database'],
+    ['git checkout -q linked && cat notes.md', 'prints a secret'],
+    ['git checkout -q linked && cat *.md', 'prints a secret'],
+    ['git worktree add -q w linked && cat w/notes.md', 'prints a secret'],
+    ['git clone -q -b linked . o && cat o/notes.md', 'prints a secret'],
+    ['git fetch -q && git checkout -q other && grep -r API src', 'prints a secret'],
+    ['git pull -q origin other && cat src/.e*', 'prints a secret'],
+    ['git commit -qm a --allow-empty && git checkout -q - && grep -r API src', 'prints a secret'],
+    ['git checkout -q other && for f in src/.e*; do cat "$f"; done', 'prints a secret'],
+    ['git checkout -q other && git grep API src', 'prints a secret'],
+    ['git checkout -q other && cd src && git grep API', 'prints a secret'],
+    ['git merge -q --squash other && git diff --cached', 'prints a secret'],
+    ['git cherry-pick -n other && git status -v', 'prints a secret'],
     ['git worktree add -q w && cat w/.e*', 'prints a secret'],
     ['git clone -q . o && grep -r API o', 'prints a secret'],
     ['echo > src/new.txt && touch ./--no-dry-run && git clean -fn *run src', 'cleans files away'],
@@ -67,7 +85,10 @@ describe.skipIf(lacks('bash'))('a command that works on what the same line makes
       'for i in 1 2; do cp src/* data; done',
       'cp tasks.{json,bak}',
       'git checkout -qb new && sed -i s/a/b/ src/*.txt',
-      'git checkout -q seeded && git add src/*.txt',
+      'git checkout -q seeded && git add src/*.txt && cp -r src /tmp/a-copy',
+      'git fetch && git checkout linked && cat src/*.txt',
+      'git merge --squash seeded && git diff --cached',
+      'git worktree add w linked && cat w/tasks.json',
       'cp -r src copy && echo a > src/b.txt',
       'cp tasks.json b.txt && mv b.txt c.txt',
       'git checkout other && cat src/a.txt && git add -A && git log --oneline',

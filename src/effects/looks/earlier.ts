@@ -30,9 +30,9 @@ export async function changedEarlier(
     const found = files ? files.find((file) => test(slashed(file), effect)) : 'files that are not named';
     if (found) return found;
   }
-  for (const filesOfCommand of rewrites) {
-    const files = await filesOfCommand();
-    const found = files ? files.find((file) => test(slashed(file))) : 'files that git brings in';
+  for (const rewriteOf of rewrites) {
+    const { files, mayBeAny } = await rewriteOf();
+    const found = mayBeAny ? 'files that git brings in' : files.find((file) => test(slashed(file)));
     if (found) return found;
   }
   return undefined;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { type Effect, type Ground, unjudged } from '../../call/effect.js';
 import { isShare } from '../paths.js';
 import { isFolder } from '../project.js';
+import { doubtsOnCheckout } from './brought.js';
 import { CannotLook, gitFor } from './git.js';
 import type { Looking } from './looking.js';
 import { secretsOf } from './secrets.js';
@@ -34,6 +35,7 @@ async function seen(effect: Effect, looking: Looking): Promise<Effect[]> {
   if (landsOnFile(effect, looking)) return [];
   if (look) return (await look(looking)).map((found) => ({ source, script, ...found }));
   const found = await secretsOf(await withReachAsItWillBe(effect, looking), looking);
+  found.push(...(await doubtsOnCheckout(effect, looking)));
   if (effect.kind !== 'run' && !effect.runsFile) return found;
   const { recipesOf } = await import('./recipes.js');
   return [...found, ...(await recipesOf(effect, looking))];

@@ -16,6 +16,7 @@ import { hasSecretName, withSecretNames } from '../secrets/names.js';
 import { isHiddenInHome, isInstalled } from '../secrets/places.js';
 import { Search } from '../secrets/search.js';
 import { mayBeFoundIn } from '../secrets/sought.js';
+import { broughtIn } from './brought.js';
 import { entriesIn, orUnseen } from './git.js';
 import type { Looking } from './looking.js';
 
@@ -123,13 +124,11 @@ async function withSecretReached(effect: Effect, call: Looking): Promise<Effect[
   return [named.length > 0 ? { ...effect, isCleared: true } : effect, ...spared];
 }
 
-/** A secret file that a checkout or merge of the same line brings in, and that a search or a pattern may then meet. */
-async function secretBroughtIn(effect: Effect, { rewrites }: Looking): Promise<Effect[]> {
-  const { kind, target = '', reach, source = '' } = effect;
-  const hasPattern = /[*?[]/.test(source) && effect.command?.[0] !== 'git';
-  if (kind !== 'read' || reach?.skipsTracked || !(reach || hasPattern)) return [];
-  const files = (await Promise.all(rewrites.map((filesOf) => filesOf()))).flatMap((some) => some ?? []);
-  const met = withSecretNames(files).find((file) => hasPattern || isWithin(target, file));
+/** A secret file that a checkout or merge of the same line brings in, and that a search may then meet. */
+async function secretBroughtIn(effect: Effect, call: Looking): Promise<Effect[]> {
+  const { kind, target = '', reach } = effect;
+  if (kind !== 'read' || !reach || reach.skipsTracked) return [];
+  const met = withSecretNames(await broughtIn(call, 'files')).find((file) => isWithin(target, file));
   return met ? [onSecret(met, effect, true)] : [];
 }
 

@@ -1,8 +1,7 @@
 import { temporaryFolder, variable } from '../../base/surroundings.js';
-import type { Effect, Scene } from '../../call/effect.js';
 import { homeOf } from '../paths.js';
 import { type Arg, literal, STAND_IN, UNKNOWN_ARG } from './arg.js';
-import { escapeGlob, expandPattern } from './globs.js';
+import { escapeGlob, expandPattern, type LineSoFar } from './globs.js';
 import type { Part, Script, Word } from './syntax.js';
 import { isPublicVariable } from './variables.js';
 
@@ -12,12 +11,8 @@ export interface State {
   variables: ReadonlyMap<string, Arg>;
 }
 
-export interface Expansion {
-  scene: Scene;
+export interface Expansion extends LineSoFar {
   state: State;
-  add(effect: Effect): void;
-  /** For a pattern: what the line may have done by then. */
-  earlier(): Effect[];
   /** Describes the commands of a substitution, and gives what they print. */
   outputOf(script: Script): Arg | undefined;
 }
@@ -97,6 +92,5 @@ export function expandWord(word: Word, expansion: Expansion): Arg[] {
   const pattern = pieces
     .map(({ start }, index) => (word[index]?.kind === 'pattern' ? start : escapeGlob(start)))
     .join('');
-  const { state, scene, earlier } = expansion;
-  return expandPattern(pattern, state.folder, scene, earlier) ?? [UNKNOWN_ARG];
+  return expandPattern(pattern, expansion.state.folder, expansion) ?? [UNKNOWN_ARG];
 }

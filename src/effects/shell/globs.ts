@@ -2,13 +2,21 @@ import { lstatSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Effect, Scene } from '../../call/effect.js';
+import { foundByPattern } from '../looks/brought.js';
 import { isMisread, located } from '../paths.js';
-import { orNothing } from '../project.js';
+import { isWithin, orNothing } from '../project.js';
 import { type Arg, literal } from './arg.js';
 import { type Made, madeBy, namesMadeIn } from './made.js';
 
 const MAX_WORDS = 500;
 const WILD = /(?<!\\)[*?[]/;
+
+export interface LineSoFar {
+  scene: Scene;
+  add(effect: Effect): void;
+  /** What the line may have done by then. */
+  earlier(): Effect[];
+}
 
 /** Marks quoted text, so that it stays text in a pattern. */
 export const escapeGlob = (text: string) => text.replace(/[\\*?[{}]/g, '\\$&');
@@ -86,12 +94,29 @@ function filesMatching(pattern: string, folder: string, scene: Scene, made: Made
   return found.filter(mayExist).sort();
 }
 
+/** Tells the part of a path that a pattern would find, if that file were there. */
+function finderOf(pattern: string, folder: string, { site }: Scene): (file: string) => string | undefined {
+  const segments = pattern.split('/');
+  const fixed = segments.splice(
+    0,
+    segments.findIndex((segment) => WILD.test(segment)),
+  );
+  const base = located(unescaped([...fixed, '.'].join('/')), folder, site) ?? folder;
+  const isDeep = segments.includes('**');
+  const matchers = segments.filter(Boolean).map(matcherOf);
+  return (file) => {
+    if (!isWithin(base, file)) return undefined;
+    const names = path.relative(base, file).split(path.sep).slice(0, matchers.length);
+    if (isDeep) return file;
+    return names.every((name, at) => matchers[at]?.(name)) ? path.join(base, ...names) : undefined;
+  };
+}
+
 /** The words that a pattern turns into, by the files that are there now and those that the line has made. There are none if that cannot be told. */
 export function expandPattern(
   pattern: string,
   folder: string | undefined,
-  scene: Scene,
-  earlier: () => Effect[],
+  { scene, earlier, add }: LineSoFar,
 ): Arg[] | undefined {
   const words: Arg[] = [];
   for (const word of withBracesExpanded(pattern) ?? [undefined]) {
@@ -101,11 +126,10 @@ export function expandPattern(
       continue;
     }
     const base = folder ?? (word.startsWith('/') ? '/' : undefined);
-    const files =
-      scene.site.local && base !== undefined
-        ? filesMatching(word, base, scene, madeBy(earlier(), scene))
-        : undefined;
+    if (!scene.site.local || base === undefined) return undefined;
+    const files = filesMatching(word, base, scene, madeBy(earlier(), scene));
     if (!files || words.length + files.length > MAX_WORDS) return undefined;
+    add({ kind: 'read', look: (ground) => foundByPattern(finderOf(word, base, scene), ground) });
     for (const file of files.length > 0 ? files : [unescaped(word)])
       words.push({ ...literal(file), pattern: word });
   }

@@ -5,7 +5,7 @@ import { describeProgram } from '../programs/index.js';
 import { type Arg, literal, PIPED, UNKNOWN_ARG } from './arg.js';
 import { evaluatesText } from './builtins.js';
 import { type Expansion, expandValue, expandWord, type State } from './expand.js';
-import { doubtsOnPatterns } from './made.js';
+import { writesOneOfMany } from './made.js';
 import { adviceOn, parseLine } from './parse.js';
 import { costOfParsing } from './scanner.js';
 import { type After, assign, beforeAnyRound, either, fewest, STATE_CHANGES } from './state-changes.js';
@@ -219,8 +219,8 @@ export class LineReader {
     else {
       const from = this.effects.length;
       this.#output = this.#program(args, expansion, input);
-      for (const effect of doubtsOnPatterns(args, this.effects.slice(from), state.folder, this.scene))
-        add(effect);
+      if (writesOneOfMany(args, this.effects.slice(from), state.folder, this.scene))
+        add(unjudged('name the file that it writes, which now depends on what a pattern finds'));
     }
     // dash keeps an assignment that comes before one of its own commands.
     return program.value === ':' || program.value === 'set' ? either(state, assigned) : either(state);

@@ -1,7 +1,6 @@
 // A line is judged before it runs, so the disk does not yet show the files that its first commands make.
-import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { type Effect, type Ground, type Scene, unjudged } from '../../call/effect.js';
+import { type Effect, type Scene, unjudged } from '../../call/effect.js';
 import { isShare, located } from '../paths.js';
 import { destinationOf, isFolder, isWithin } from '../project.js';
 import type { Arg } from './arg.js';
@@ -37,35 +36,22 @@ export function namesMadeIn(written: string, made: Made[]): string[] | undefined
     .map(({ file }) => path.relative(folder, file).split(path.sep)[0] ?? '');
 }
 
-async function afterCheckout({ rewrites }: Ground): Promise<Effect[]> {
-  const lists = await Promise.all(rewrites.map((filesOf) => filesOf()));
-  const bringsNewFiles = lists.some((files) => !files?.every((file) => existsSync(file)));
-  return bringsNewFiles
-    ? [unjudged('check files out in one call, and use a pattern for them in the next')]
-    : [];
-}
-
-/** What is left open about a command that writes, since its patterns may find fewer files than they do now, or more. */
-export function doubtsOnPatterns(
+/** Whether a command writes some of a pattern's files and not others. The line may change which those are, as in `cp a *.db`. */
+export function writesOneOfMany(
   args: Arg[],
   effects: Effect[],
   folder: string | undefined,
   { site }: Scene,
-): Effect[] {
+): boolean {
   const found = args.filter(({ pattern }) => pattern !== undefined);
-  const written = effects.flatMap(
-    ({ kind, target, sparesText }) => (kind === 'write' && !sparesText && target) || [],
+  const places = new Set(
+    effects.flatMap(({ kind, target, sparesText }) =>
+      kind === 'write' && !sparesText && target ? [target, path.dirname(target)] : [],
+    ),
   );
-  const places = new Set(written.flatMap((file) => [file, path.dirname(file)]));
   const isWritten = ({ start }: Arg) => places.has(located(start, folder, site) ?? '');
   const picked = new Set(found.filter(isWritten).map(({ pattern }) => pattern));
-  // As in `cp a *.db`, where whichever comes last is replaced.
-  if (found.some((arg) => picked.has(arg.pattern) && !isWritten(arg)))
-    return [unjudged('name the file that it writes, which now depends on what a pattern finds')];
-  const names = new Set(written.map((file) => path.basename(file)));
-  return found.some(({ start }) => names.has(path.basename(start)))
-    ? [{ kind: 'read', look: afterCheckout }]
-    : [];
+  return found.some((arg) => picked.has(arg.pattern) && !isWritten(arg));
 }
 
 function folderCarriedBy({ kind, target, reach, movesTo }: Effect): string | undefined {

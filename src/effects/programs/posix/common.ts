@@ -55,4 +55,4 @@ export const withHelp = (programs: Programs): Programs =>
 
 /** Only an empty folder can go that way, so no work is discarded, however many are tried. */
 export const removesIfEmpty = (use: Use, folder: Arg, reach = folder.reach) =>
-  use.path('delete', { ...folder, reach: undefined }, reach, { losesNothing: true });
+  use.path('delete', { ...folder, reach: undefined }, reach, { ...SPARES_TEXT, losesNothing: true });

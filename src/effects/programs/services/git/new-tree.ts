@@ -2,9 +2,10 @@ import { lstatSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { isShare } from '../../../paths.js';
 import { destinationOf, isInWorkTree, orNothing } from '../../../project.js';
-import { type Arg, exactly } from '../../../shell/arg.js';
+import { type Arg, exactly, literal } from '../../../shell/arg.js';
 import type { Use } from '../../use.js';
 import { ownTree } from './paths.js';
+import { fillsFolder } from './rewrites.js';
 
 /** Programs look for settings and code in hidden folders and in these, and below them. */
 const HOLDS_SETTINGS =
@@ -39,8 +40,9 @@ function isFreeBesideProject(use: Use, written: string): boolean {
 }
 
 /** A work tree is part of the project once it is there, so making one in a free place beside it is too. */
-export function addsTree(use: Use, tree: Arg): void {
+export function addsTree(use: Use, tree: Arg, revision = literal(path.basename(tree.start))): void {
   const written = exactly(tree) && use.locate(tree);
   const joinsProject = written && isFreeBesideProject(use, written) ? true : undefined;
   use.path('write', tree, tree.reach, { joinsProject, checksOut: true });
+  fillsFolder(use, tree, revision);
 }

@@ -6,7 +6,7 @@ import { contacts } from './contacts.js';
 import { changesSettings, makesBareRepository } from './paths.js';
 import { push } from './push.js';
 import { MERGING, STRATEGY } from './refs.js';
-import { bringsIn } from './rewrites.js';
+import { bringsIn, fillsFolder } from './rewrites.js';
 import { looksAtAddresses } from './secrets.js';
 
 const TRANSFER = '-4 -6 -q -v --quiet --verbose --progress --no-progress';
@@ -31,7 +31,9 @@ function clone(use: Use): void {
   contacts(use, 'fetch', source);
   if (use.has('--bare --mirror')) makesBareRepository(use);
   const name = /([^/:]+?)(?:\/?\.git)?\/*$/.exec(source.value ?? '')?.[1];
-  use.path('write', folder ?? (name ? literal(name) : source), undefined, { checksOut: true });
+  const target = folder ?? (name ? literal(name) : source);
+  use.path('write', target, undefined, { checksOut: true });
+  fillsFolder(use, target, use.values('-b --branch').at(-1), use.locate(source));
 }
 
 export const REMOTES: Programs = {

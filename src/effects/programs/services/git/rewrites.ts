@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { lazy } from '../../../../base/lazy.js';
 import { plural } from '../../../../base/text/visible.js';
-import type { Ground } from '../../../../call/effect.js';
+import type { Ground, Rewrite } from '../../../../call/effect.js';
 import { entriesIn } from '../../../looks/git.js';
 import { isBuildOutput } from '../../../looks/losses.js';
-import { isFolder, isNamedAsOutput } from '../../../project.js';
+import { isShare } from '../../../paths.js';
+import { destinationOf, isFolder, isNamedAsOutput } from '../../../project.js';
 import { type Arg, exactly, literal } from '../../../shell/arg.js';
 import type { Use } from '../../use.js';
 import { changedFiles, topFolder } from './paths.js';
@@ -60,6 +62,23 @@ async function replacesIgnored(use: Use, ground: Ground, names: string[]): Promi
   });
 }
 
+const RAW = ['-z', '--raw', '--no-renames'];
+const LINK_MODE = '120000';
+
+/** Each file that git's raw listings name, with the mode that it gets. */
+const changesIn = (listings: (string | undefined)[]) =>
+  listings.flatMap((listing = '') =>
+    Array.from(listing.matchAll(/:\d+ (\d+) [^\0]*\0([^\0]*)\0/g), ([, mode, name = '']) => ({ mode, name })),
+  );
+
+function rewriteOf(top: string, changes: { mode?: string; name: string }[]): Rewrite {
+  const real = destinationOf(top);
+  return {
+    files: changes.map(({ name }) => path.join(top, name)),
+    links: changes.flatMap(({ mode, name }) => (mode === LINK_MODE ? path.join(real, name) : [])),
+  };
+}
+
 /** For a command that brings in the files of these commits. With `mayFetch`, they may not all be here yet. */
 export function bringsIn(use: Use, revisions: Arg[], { mayFetch = false, asChanges = false } = {}): void {
   use.look(async (use, ground) => {
@@ -67,27 +86,45 @@ export function bringsIn(use: Use, revisions: Arg[], { mayFetch = false, asChang
     const top = topFolder(use);
     const commits = await Promise.all(revisions.map((revision) => commitOf(use, ground, revision)));
     const known = commits.filter((commit) => commit !== undefined);
-    const differing = ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--no-commit-id'];
-    const lists = known.map((commit) =>
-      git(top, ...differing, ...(asChanges ? ['--root', '-m'] : ['HEAD']), commit),
-    );
-    const names = (await Promise.all(lists)).flatMap(entriesIn);
-    const isKnown = known.length === commits.length;
-    if (!isKnown && !mayFetch) {
-      const own = (await ignoredWork(top, ground)).slice(0, 500).map((name) => `:(literal)${name}`);
-      if (own.length > 0)
-        names.push(
-          ...entriesIn(
-            await git(top, 'log', '--all', '--reflog', '--format=', '--name-only', '-z', '--', ...own),
-          ),
-        );
-    }
+    const differing = [
+      'diff-tree',
+      '-r',
+      '--no-commit-id',
+      ...RAW,
+      ...(asChanges ? ['--root', '-m'] : ['HEAD']),
+    ];
+    const changes = changesIn(await Promise.all(known.map((commit) => git(top, ...differing, commit))));
+    const ever = async (...paths: string[]) =>
+      changesIn([await git(top, 'log', '--all', '--reflog', '--format=', ...RAW, '--', ...paths)]);
+    const isUnknown = known.length < commits.length;
+    const ignored = isUnknown && !mayFetch ? await ignoredWork(top, ground) : [];
+    const own = ignored.slice(0, 500).map((name) => `:(literal)${name}`);
+    const names = [...changes, ...(own.length > 0 ? await ever(...own) : [])].map(({ name }) => name);
     await replacesIgnored(use, ground, [...new Set(names)]);
     const isHere = top !== undefined && (await git(top, 'rev-parse', '--quiet', '--verify', 'HEAD'));
-    const mayBeAny = mayFetch || (!isKnown && isHere) || ground.earlier.some(({ kind }) => kind === 'fetch');
-    ground.rewrites.push(async () =>
-      mayBeAny ? undefined : names.map((name) => path.join(top ?? '', name)),
+    const fetches = mayFetch || ground.earlier.some(({ kind }) => kind === 'fetch');
+    const mayBeAny = fetches || (isUnknown && Boolean(isHere));
+    ground.rewrites.push(
+      lazy(async () => ({
+        ...rewriteOf(top ?? '', mayBeAny && !fetches ? await ever() : changes),
+        mayBeAny,
+      })),
     );
+  }, 'write');
+}
+
+/** For a command that fills a new folder from a repository, with this revision or else with HEAD. */
+export function fillsFolder(use: Use, target: Arg, revision?: Arg, repository = use.folder): void {
+  use.look(async (use, { git, rewrites }) => {
+    const folder = use.locate(target);
+    const word = revision?.value?.replace(/^-.*/s, '@{-1}');
+    const linksIn = async (name: string) =>
+      entriesIn(await git(repository, 'ls-tree', '-r', '-z', '--full-tree', name))
+        .filter((entry) => entry.startsWith(LINK_MODE))
+        .map((entry) => ({ mode: LINK_MODE, name: entry.slice(entry.indexOf('\t') + 1) }));
+    const names = ['HEAD', ...(word ? [word, `origin/${word}`] : [])];
+    if (folder && !isShare(folder))
+      rewrites.push(lazy(async () => rewriteOf(folder, (await Promise.all(names.map(linksIn))).flat())));
   }, 'write');
 }
 
@@ -95,12 +132,13 @@ export function bringsIn(use: Use, revisions: Arg[], { mayFetch = false, asChang
 export function swapsChanges(use: Use): void {
   use.look(async (use, ground) => {
     const top = topFolder(use);
-    const stashed = ['log', '--walk-reflogs', '-m', '--format=', '--name-only', '-z', 'refs/stash', '--'];
+    const stashed = ['log', '--walk-reflogs', '-m', '--format=', ...RAW, 'refs/stash', '--'];
     const isBack = /^(?:pop|apply|branch)$/.test(use.name.at(-1) ?? '');
-    ground.rewrites.push(async () => {
-      const names = isBack ? entriesIn(await ground.git(top, ...stashed)) : await changedFiles(use, ground);
-      return names.map((name) => path.join(top ?? '', name));
-    });
+    const changes = async () =>
+      isBack
+        ? changesIn([await ground.git(top, ...stashed)])
+        : (await changedFiles(use, ground)).map((name) => ({ name }));
+    ground.rewrites.push(lazy(async () => rewriteOf(top ?? '', await changes())));
   }, 'write');
 }
 

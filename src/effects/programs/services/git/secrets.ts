@@ -2,6 +2,7 @@ import path from 'node:path';
 import { placedSecrets } from '../../../../base/text/secrets/places.js';
 import { Source } from '../../../../base/text/secrets/values.js';
 import type { Ground } from '../../../../call/effect.js';
+import { broughtIn } from '../../../looks/brought.js';
 import { entriesIn, statusIn } from '../../../looks/git.js';
 import { isWithin } from '../../../project.js';
 import { holdsSecretShape } from '../../../secrets/contents.js';
@@ -62,6 +63,14 @@ async function everTracked(
   );
 }
 
+/** What a merge or the like, earlier in the line, may have left uncommitted. */
+async function filesMergedIn(use: Use, ground: Ground): Promise<string[]> {
+  const hasMerged = hasRun(ground, use, /^(?:merge|pull|rebase|cherry-pick|revert|stash)$/);
+  return hasMerged
+    ? (await broughtIn(ground, 'files')).map((file) => path.relative(topFolder(use) ?? '', file))
+    : [];
+}
+
 async function filesShown(use: Use, ground: Ground, command: string): Promise<string[]> {
   const [options, operands] = [optionsOf(use, OF_FORM), operandsOf(use)];
   const isDiff = command.startsWith('diff');
@@ -72,7 +81,8 @@ async function filesShown(use: Use, ground: Ground, command: string): Promise<st
   const hasMoved = mayHaveMoved(use, ground);
   const changed =
     hasMoved || mayHaveStaged(use, ground) || !options || !operands ? await changedFiles(use, ground) : [];
-  if (hasMoved && isOfWorkTree && !hasRun(ground, use, /^reset$/)) return changed;
+  if (hasMoved && isOfWorkTree && !hasRun(ground, use, /^reset$/))
+    return [...changed, ...(await filesMergedIn(use, ground))];
   if (hasMoved || !options || !operands) return [...changed, ...(await everTracked(use, ground, ...paths))];
 
   const shown: string[] = [];
@@ -136,7 +146,7 @@ export function looksAtUncommitted(use: Use, which: 'staged' | 'named' | 'all'):
     const specs = which === 'named' ? (operandsOf(use) ?? []).filter((word) => word !== '--') : [];
     const changes = await statusIn(ground, use.folder, '--untracked-files=no', '--', ...specs);
     const taken = changes.filter(({ state }) => (which === 'staged' ? /^[AMT]/ : /[AMT]/).test(state));
-    return taken.map(({ file }) => file);
+    return [...taken.map(({ file }) => file), ...(await filesMergedIn(use, ground))];
   });
 }
 

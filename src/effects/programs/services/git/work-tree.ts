@@ -174,7 +174,7 @@ export const WORK_TREE: Programs = {
         {
           text: '-b -B --reason',
           more(use) {
-            if (use.operands[0]) addsTree(use, use.operands[0]);
+            if (use.operands[0]) addsTree(use, use.operands[0], use.operands[1]);
             if (use.has('-B')) switches(use);
           },
         },

@@ -1,0 +1,45 @@
+// The disk does not yet show what a checkout, merge or clone of the same line brings in.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { type Effect, type Ground, type Rewrite, takesPath, unjudged } from '../../call/effect.js';
+import { isShare } from '../paths.js';
+import { destinationOf, isWithin } from '../project.js';
+import { withSecretNames } from '../secrets/names.js';
+
+const IN_TWO_CALLS = 'check files out in one call, and work on them in the next';
+
+export async function broughtIn({ rewrites }: Ground, part: 'files' | 'links'): Promise<string[]> {
+  const found: Rewrite[] = await Promise.all(rewrites.map((rewriteOf) => rewriteOf()));
+  return found.flatMap((rewrite) => rewrite[part]);
+}
+
+/** For a pattern, which was matched without those files. `finds` gives the part of a path that it would find. */
+export async function foundByPattern(
+  finds: (file: string) => string | undefined,
+  ground: Ground,
+): Promise<Effect[]> {
+  const found = (await broughtIn(ground, 'files')).flatMap((file) => finds(file) ?? []);
+  const coming = found.filter((file) => !existsSync(file));
+  if (coming.length === 0 && !(await broughtIn(ground, 'links')).some(finds)) return [];
+  const [secret] = withSecretNames(coming);
+  return [unjudged(IN_TWO_CALLS), ...(secret ? [{ kind: 'read', target: secret } as const] : [])];
+}
+
+async function passesLink({ kind, target, written = target, reach }: Effect, ground: Ground) {
+  if (!takesPath(kind) || !target || !written || isShare(target)) return false;
+  const links = await broughtIn(ground, 'links');
+  const forms = links.length > 0 ? [written, destinationOf(target)] : [];
+  const passes = (link: string, file: string) =>
+    (file + path.sep).startsWith(link + path.sep) || (reach?.followsLinks && isWithin(file, link));
+  return links.some((link) => forms.some((file) => passes(link, file)));
+}
+
+async function carriesNewFile({ reach: { from } = {} }: Effect, ground: Ground) {
+  return from && (await broughtIn(ground, 'files')).some((file) => isWithin(from, file) && !existsSync(file));
+}
+
+/** A doubt, if the effect goes through a link that is yet to come, or copies or moves a file that is. */
+export async function doubtsOnCheckout(effect: Effect, ground: Ground): Promise<Effect[]> {
+  const meets = (await passesLink(effect, ground)) || (await carriesNewFile(effect, ground));
+  return meets ? [unjudged(IN_TWO_CALLS, effect.source)] : [];
+}
