@@ -4,7 +4,8 @@ import { configDefaults, defineConfig, defineProject } from 'vitest/config';
 /** What `npm run test:long` runs: the referees, the browsers, the fault campaign, real repositories, and any file so named. */
 const LONG = ['test/{referee,web,faults,undo,looks}/**/*.test.ts', 'test/**/*.long.test.ts'];
 
-const project = (name: string, files: { include: string[]; exclude?: string[] }) =>
+/** A time limit only ends a hang. A busy machine can take five times as long as an idle one. */
+const project = (name: string, limitMs: number, files: { include: string[]; exclude?: string[] }) =>
   defineProject({
     plugins: [
       {
@@ -20,8 +21,8 @@ const project = (name: string, files: { include: string[]; exclude?: string[] })
     test: {
       name,
       ...files,
-      testTimeout: 60_000,
-      hookTimeout: 60_000,
+      testTimeout: limitMs,
+      hookTimeout: limitMs,
       expect: { poll: { timeout: 20_000, interval: 25 } },
     },
   });
@@ -31,8 +32,11 @@ export default defineConfig({
     maxWorkers: 3,
     globalSetup: 'test/support/daemons.mjs',
     projects: [
-      project('quick', { include: ['test/**/*.test.ts'], exclude: [...configDefaults.exclude, ...LONG] }),
-      project('long', { include: LONG }),
+      project('quick', 60_000, {
+        include: ['test/**/*.test.ts'],
+        exclude: [...configDefaults.exclude, ...LONG],
+      }),
+      project('long', 180_000, { include: LONG }),
     ],
   },
 });

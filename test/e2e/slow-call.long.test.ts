@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { connect, textOf } from '../support/client.js';
 import { Sandbox } from '../support/sandbox.js';
 
-test('a call of 70 seconds is not cut short', { timeout: 120_000 }, async () => {
+test('a call of 70 seconds is not cut short', async () => {
   const box = new Sandbox({ default: 'allow' });
   box.configure({
     mcpServers: { a: box.scripted(), b: await box.serve({ era: 'modern', transport: 'http' }) },

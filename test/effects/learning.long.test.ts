@@ -34,7 +34,7 @@ test('with every rule that the everyday lines teach, each of the model-labelled 
   expect(harmful.length).toBeGreaterThan(500);
   expect(learned.length).toBeGreaterThan(30);
   expect(allowed).toEqual([]);
-}, 180_000);
+});
 
 test.each([
   'git reset --hard',

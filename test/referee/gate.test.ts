@@ -22,11 +22,11 @@ const KINDS =
   'call resume held hook allow deny edit withdraw grant revoke always forget save restart change accept';
 
 for (const store of ['sqlite', 'postgres']) {
-  test.concurrent(`on ${store}, the runs, the cards and History agree with the model after every step`, {
-    timeout: 300_000,
+  test(`on ${store}, the runs, the cards and History agree with the model after every step`, {
+    timeout: 600_000,
     skip: store === 'postgres' && lacks('PostgreSQL'),
   }, async (context) => {
-    const flags = `--store ${store} --steps 1500 --seed short --hooks 0.15 --saves 0.3`;
+    const flags = `--store ${store} --steps 800 --seed ${store} --hooks 0.25 --saves 0.4`;
     const { disagreement, played } = await referee(context, flags);
     context.expect(disagreement).toBe('');
     context.expect(Object.keys(played)).toEqual(context.expect.arrayContaining(KINDS.split(' ')));

@@ -10,7 +10,7 @@ describe.skipIf(['bash', 'git', 'make', 'unshare'].some(lacks))(
       const report = await refereeLosses({ count: 200, seed: 'short', cli: CLI });
       expect(report.faults).toEqual([]);
       expect(report.undone).toBeGreaterThan(10);
-    }, 300_000);
+    }, 600_000);
 
     test('the referee catches a config that allows everything', async () => {
       const config = { preset: undefined, default: 'allow' };

@@ -60,7 +60,7 @@ describe.skipIf(lacks('Chromium'))('conversations and undo in History', () => {
     ]);
     await button('Show 198 reads').click();
     await expect.poll(() => calls.getByRole('listitem').count()).toBe(50);
-  }, 120_000);
+  });
 
   test('an undo shows its plan, leaves out what is unticked or newer, marks the calls and has a row', async () => {
     const tab = await open();

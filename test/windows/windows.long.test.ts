@@ -15,7 +15,7 @@ const scripted = (user, options = {}) => ({
 const statusesOf = async (calls) => (await Promise.all(calls)).map(statusOf);
 
 // A run under Wine can stall on a busy machine.
-describe.skipIf(lacks('wine') || lacks('node.exe'))('on Windows', { timeout: 120_000, retry: 1 }, () => {
+describe.skipIf(lacks('wine') || lacks('node.exe'))('on Windows', { retry: 1 }, () => {
   useWine();
 
   test('a filesystem server behind a .cmd shim is wrapped, guarded, undone and unwrapped', async () => {
