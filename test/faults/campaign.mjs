@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
 import { answerDialog } from './answers.mjs';
-import { checkAll } from './checks.mjs';
+import { checkAll, missingIn } from './checks.mjs';
 import { endDaemon } from './daemon-faults.mjs';
 import { Inbox } from './inbox.mjs';
 import { lanesFor } from './lanes.mjs';
 import { Ledger } from './ledger.mjs';
 import { NtfyStandIn } from './ntfy-stand-in.mjs';
-import { planCampaign } from './plan.mjs';
+import { OPENING, planCampaign } from './plan.mjs';
 import { Proxies } from './proxies.mjs';
 import { postgresStore } from './stores/postgres.mjs';
 import { sqliteStore } from './stores/sqlite.mjs';
@@ -17,6 +17,7 @@ import { Workspace } from './workspace.mjs';
 export const STORES = { sqlite: sqliteStore, postgres: postgresStore };
 
 const STORIES_AT_ONCE = 48;
+const MAX_EXTRA_OPENINGS = 2;
 
 /** What every part of the campaign is handed. */
 function createWorld(parts) {
@@ -57,7 +58,7 @@ async function perform(world, act) {
 
 async function play(world, steps) {
   const underWay = new Map();
-  for (const { story, act } of steps) {
+  for await (const { story, act } of steps) {
     // After one hang, each further call might take as long.
     if (world.ledger.violations.length > 0) return;
     if (story) world.guard(playStory(world, story));
@@ -73,6 +74,17 @@ async function play(world, steps) {
   }
 }
 
+/** Faults can strike every story of a rare kind. Another opening is then played, until that kind has happened too. */
+async function* stepsOf(world, { calls, seed }) {
+  yield* planCampaign({ calls, seed }, world.lanes);
+  for (let extra = 1; ; extra++) {
+    while (world.tasks.size > 0) await Promise.all(world.tasks);
+    if (extra > MAX_EXTRA_OPENINGS || missingIn(world).length === 0) return;
+    const opening = { calls: OPENING, seed: seed + extra, firstStep: 2 * calls * extra };
+    yield* planCampaign(opening, world.lanes);
+  }
+}
+
 export async function runCampaign(options) {
   const started = performance.now();
   const workspace = new Workspace();
@@ -82,7 +94,7 @@ export async function runCampaign(options) {
   const world = createWorld({ workspace, store, ntfy, lanes: lanesFor(options.store) });
   const { ledger, proxies, tasks } = world;
   await world.guard(proxies.startAll());
-  await play(world, planCampaign(options, world.lanes));
+  await play(world, stepsOf(world, options));
   while (tasks.size > 0) await Promise.all(tasks);
   await proxies.stopAll();
   await world.guard(endDaemon(world));

@@ -4,7 +4,7 @@ import { lacks } from '../support/needs.js';
 import { runToEnd } from '../support/sandbox.js';
 
 // The limit leaves the campaign time to name a hang itself.
-const LIMIT = { timeout: 400_000 };
+const LIMIT = { timeout: 900_000 };
 const COUNTED = ['hook runs', 'asks after untrusted', 'budget refusals', 'undos', 'channel answers'];
 
 async function expectCleanCampaign(store: string) {

@@ -83,8 +83,14 @@ async function checkUpstreamsEnded({ workspace, ledger }) {
   );
 }
 
-function checkNotVacuous({ ledger, lanes }, grounds) {
-  const missing = [
+const groundsIn = ({ ledger, workspace }) =>
+  Tally.of(workspace.upstreamEvents('run').map((run) => groundOf(ledger, run)));
+
+/** What a campaign must show, and has not shown so far. */
+export function missingIn(world) {
+  const { ledger, lanes } = world;
+  const grounds = groundsIn(world);
+  return [
     ...lanes.flatMap(({ tally, acts }) => Object.keys(acts).filter((kind) => !ledger[tally].has(kind))),
     ...Object.entries(MUST_HAPPEN).flatMap(([tally, kinds]) =>
       kinds.filter((kind) => !ledger[tally].has(kind)),
@@ -93,7 +99,6 @@ function checkNotVacuous({ ledger, lanes }, grounds) {
       .filter((ground) => !grounds.has(ground))
       .map((ground) => `${ground} run`),
   ];
-  if (missing.length > 0) ledger.violate('vacuous', `These never happened: ${missing.join(', ')}.`);
 }
 
 /** Enters violations in the ledger. Resolves to the count of runs by their ground. */
@@ -107,8 +112,9 @@ export async function checkAll(world) {
   checkConversations(ledger, runs);
   checkLimits(ledger, runs);
   await world.guard(checkRecord(world, runs));
-  const grounds = Tally.of(runs.map((run) => groundOf(ledger, run)));
+  const missing = missingIn(world);
   // A campaign that a violation cut short has gaps for that reason alone.
-  if (ledger.violations.length === 0) checkNotVacuous(world, grounds);
-  return grounds;
+  if (ledger.violations.length === 0 && missing.length > 0)
+    ledger.violate('vacuous', `These never happened: ${missing.join(', ')}.`);
+  return groundsIn(world);
 }

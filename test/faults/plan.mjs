@@ -111,11 +111,11 @@ function timetableOf(random, lane) {
 }
 
 /** Steps in the order in which they begin. `calls` counts the stories' first attempts; retries and scenes come on top. */
-export function* planCampaign({ calls, seed }, lanes) {
+export function* planCampaign({ calls, seed, firstStep = 0 }, lanes) {
   const random = new Random(seed);
   const [plain, mixed, hooked] = [PLAIN, MIXED, HOOKED].map((cards) => random.deal(cards));
   const timetables = lanes.map((lane) => timetableOf(random, lane));
-  for (let planned = 0, steps = 0; planned < calls; ) {
+  for (let planned = 0, steps = firstStep; planned < calls; ) {
     const oneIn = ONE_IN[planned < OPENING ? 'opening' : 'later'];
     const deck = random.oneIn(oneIn.hooked) ? hooked : random.oneIn(oneIn.mixed) ? mixed : plain;
     const drawn = planStory(random, `s${steps++}`, deck.next().value);

@@ -7,7 +7,7 @@ import { ownerLink, settle } from './browser.js';
 
 // Playwright drives only its own build of Firefox, so this uses Puppeteer, over WebDriver BiDi.
 describe.skipIf(lacks('Firefox'))('the main path in Firefox', () => {
-  test('a file is written from its diff by a click, refused with a reason by keys, and edited', {}, async () => {
+  test('a file is written from its diff by a click, refused with a reason by keys, and edited', async () => {
     const box = await sandboxWithInbox();
     box.configure({ mcpServers: { fs: box.filesystem() } });
     const browser = await launch({ browser: 'firefox', executablePath: PROGRAMS.Firefox, timeout: 60_000 });

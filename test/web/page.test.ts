@@ -151,7 +151,7 @@ describe.skipIf(lacks('Chromium'))('a card', () => {
     expect(await card(1).innerText()).toMatch(/replaced.*no check.*the path is relative/s);
   });
 
-  test('has no serious fault by axe and does not overflow, at 320, 390 and 1280 px, light and dark', {}, async () => {
+  test('has no serious fault by axe and does not overflow, at 320, 390 and 1280 px, light and dark', async () => {
     const { box, client, page, card, button, shoot } = await open({ ...WITH_FILES, holdSeconds: 0 });
     const path = box.write(
       'files/cart.ts',

@@ -31,7 +31,7 @@ describe.skipIf(lacks('Chromium') || lacks('PostgreSQL'))(
     const { visit } = useBrowser();
     const cluster = usePostgres();
 
-    test('a quorum, an edit, a grant and a denial each reach their caller, also once a replica has died', {}, async () => {
+    test('a quorum, an edit, a grant and a denial each reach their caller, also once a replica has died', async () => {
       const { auth, sign } = await startIssuer();
       const ports = [await freePort(), await freePort()];
       const publicUrl = await startBalancer(ports);
