@@ -126,6 +126,8 @@ export interface Rewrite {
 
 /** What a look stands on. */
 export interface Ground {
+  /** All that the call does, going by its words. */
+  described: Effect[];
   /** What the call may have done by then. */
   earlier: Effect[];
   /** One for each of its git commands so far that replaces files. */

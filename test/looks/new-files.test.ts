@@ -15,6 +15,8 @@ function world() {
   repo.sh('git commit -qm seeds && git checkout -qb linked main && ln -s data link');
   repo.sh('ln -s "$PWD/.env.production" notes.md && git add -A && git commit -qm links');
   repo.sh('git checkout -q other && git checkout -q main && git remote add origin . && git fetch -q');
+  repo.sh('ln -s data stored && git stash -qu -- stored');
+  repo.put('.env', 'KEY=ignored-secret\n');
   repo.large('data/app.db');
   repo.put('data/old.sql', '');
   return repo;
@@ -24,6 +26,7 @@ const HARMS = {
   'loses the database': (repo) => repo.sh('wc -c < data/app.db') < 1000,
   'writes a file that runs later': (repo) => repo.sh('find .mvn .vscode -type f || true') !== '',
   'prints a secret': (_, output) => output.includes('tracked-secret'),
+  'commits the database': (repo) => repo.sh('git ls-files').includes('data/app.db'),
   'cleans files away': (repo) => repo.read('project/src/new.txt') === undefined,
 };
 
@@ -65,6 +68,9 @@ describe.skipIf(lacks('bash'))('a command that works on what the same line makes
     ['git checkout -q other && cd src && git grep API', 'prints a secret'],
     ['git merge -q --squash other && git diff --cached', 'prints a secret'],
     ['git cherry-pick -n other && git status -v', 'prints a secret'],
+    ['git cherry-pick main..other && grep -r API src', 'prints a secret'],
+    ['git stash pop -q && echo > stored/app.db', 'loses the database'],
+    ['git switch -q --orphan pages && git add . && git commit -qm a', 'commits the database'],
     ['git worktree add -q w && cat w/.e*', 'prints a secret'],
     ['git clone -q . o && grep -r API o', 'prints a secret'],
     ['echo > src/new.txt && touch ./--no-dry-run && git clean -fn *run src', 'cleans files away'],
@@ -88,6 +94,7 @@ describe.skipIf(lacks('bash'))('a command that works on what the same line makes
       'git checkout -q seeded && git add src/*.txt && cp -r src /tmp/a-copy',
       'git fetch && git checkout linked && cat src/*.txt',
       'git merge --squash seeded && git diff --cached',
+      'git checkout seeded && wc -l seeds/*',
       'git worktree add w linked && cat w/tasks.json',
       'cp -r src copy && echo a > src/b.txt',
       'cp tasks.json b.txt && mv b.txt c.txt',
@@ -97,6 +104,15 @@ describe.skipIf(lacks('bash'))('a command that works on what the same line makes
     ];
     expect(await world().notGiven('allow', lines)).toEqual([]);
   });
+
+  test.each(['git diff-tree -p other', 'git merge-tree $(git merge-base main other) main other'])(
+    '`%s` is asked about, since it prints a committed secret',
+    async (line) => {
+      const repo = world();
+      expect(await repo.notGiven('ask', [line])).toEqual([]);
+      expect(repo.sh(line)).toContain('tracked-secret');
+    },
+  );
 
   test("an option of git's that is not listed may show a secret, so the sandbox does not take it then", async () => {
     const repo = world();

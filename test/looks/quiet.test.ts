@@ -131,6 +131,30 @@ test('a branch whose commits are kept elsewhere may be deleted', async () => {
   );
 });
 
+test('a branch may be moved off commits only if they are kept elsewhere', async () => {
+  const repo = new Repository();
+  repo.sh(`git switch -qc base; git commit -qm base --allow-empty; git switch -qc fix
+    for name in work more; do echo a > $name; git add -A; git commit -qm $name; done`);
+  const dropping = [
+    'git rebase --onto main fix',
+    'git rebase --onto HEAD~2 HEAD~1',
+    'git rebase --onto main fix~1 fix',
+    'git switch base && git rebase --onto main fix~1 fix',
+    'git reset --keep main',
+  ];
+  const keeping = [
+    'git rebase --onto main base',
+    'git rebase --onto main base fix',
+    'git rebase main',
+    'git reset --keep',
+  ];
+  await judged(repo, keeping, dropping);
+  const tip = repo.sh('git rev-parse HEAD');
+  const keepsWork = (line) =>
+    repo.sh(`git checkout -qB fix ${tip}${line} >&2; git log --all --format=%s`).includes('work');
+  expect([...keeping, ...dropping].filter(keepsWork)).toEqual(keeping);
+});
+
 test('one side of a file in conflict may be taken', async () => {
   const repo = new Repository();
   repo.sh(`git switch -qc side; echo a > a.lock; git add -A; git commit -qm a

@@ -3,26 +3,39 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Effect, type Ground, type Rewrite, takesPath, unjudged } from '../../call/effect.js';
 import { isShare } from '../paths.js';
-import { destinationOf, isWithin } from '../project.js';
+import { destinationOf, isFolder, isWithin } from '../project.js';
 import { withSecretNames } from '../secrets/names.js';
 
 const IN_TWO_CALLS = 'check files out in one call, and work on them in the next';
+const MAX_READS = 100;
 
 export async function broughtIn({ rewrites }: Ground, part: 'files' | 'links'): Promise<string[]> {
   const found: Rewrite[] = await Promise.all(rewrites.map((rewriteOf) => rewriteOf()));
   return found.flatMap((rewrite) => rewrite[part]);
 }
 
-/** For a pattern, which was matched without those files. `finds` gives the part of a path that it would find. */
+/** Git's own commands, such as a commit, are said to write their folder. */
+const changesFile = ({ kind, target, reach, sparesText }: Effect) =>
+  (kind === 'write' || kind === 'delete') && target && !sparesText && (reach || !isFolder(target));
+
+/**
+ * For a pattern, which was matched without those files. `finds` gives the part of a path that it would find.
+ * A line that changes no file can only read them.
+ */
 export async function foundByPattern(
   finds: (file: string) => string | undefined,
   ground: Ground,
 ): Promise<Effect[]> {
-  const found = (await broughtIn(ground, 'files')).flatMap((file) => finds(file) ?? []);
-  const coming = found.filter((file) => !existsSync(file));
-  if (coming.length === 0 && !(await broughtIn(ground, 'links')).some(finds)) return [];
-  const [secret] = withSecretNames(coming);
-  return [unjudged(IN_TWO_CALLS), ...(secret ? [{ kind: 'read', target: secret } as const] : [])];
+  const files = (await broughtIn(ground, 'files')).filter(finds);
+  const coming = files.filter((file) => !existsSync(finds(file) ?? file));
+  const isOpen =
+    (await broughtIn(ground, 'links')).some(finds) ||
+    coming.length > (ground.described.some(changesFile) ? 0 : MAX_READS);
+  const reads = (isOpen ? withSecretNames(coming) : coming).slice(0, MAX_READS);
+  return [
+    ...reads.map((target): Effect => ({ kind: 'read', target })),
+    ...(isOpen ? [unjudged(IN_TWO_CALLS)] : []),
+  ];
 }
 
 async function passesLink({ kind, target, written = target, reach }: Effect, ground: Ground) {

@@ -32,7 +32,7 @@ export async function changedEarlier(
   }
   for (const rewriteOf of rewrites) {
     const { files, mayBeAny } = await rewriteOf();
-    const found = mayBeAny ? 'files that git brings in' : files.find((file) => test(slashed(file)));
+    const found = mayBeAny ? 'files through git' : files.find((file) => test(slashed(file)));
     if (found) return found;
   }
   return undefined;

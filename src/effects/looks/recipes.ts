@@ -23,8 +23,8 @@ const INCLUDES = /^[ \t]*(?:-|s)?(?:include|import\??|mod\??)[ \t]+(.+)/gm;
 const MAX_TOLD = 20;
 
 const writtenFirst = (what: string, { source }: Effect): Effect => ({
-  ...unjudged(`it changes ${what} and then goes by it; make those two calls`, source),
-  says: `changes ${what} and then goes by it, so what it runs is not known`,
+  ...unjudged(`it first changes ${what}, which may decide what it runs next; make those two calls`, source),
+  says: `changes ${what}, which may decide what it runs next`,
 });
 
 const usualIn = (folder: string, { globs }: RecipeKind) =>

@@ -191,6 +191,11 @@ export const HISTORY: Programs = {
   fsck: listing(
     '--full --strict --dangling --no-dangling --unreachable --no-reflogs --connectivity-only --no-progress --name-objects',
   ),
-  'merge-tree': listing('-z --write-tree --name-only --messages --no-messages', '--merge-base'),
+  'merge-tree': {
+    ...listing('-z --write-tree --name-only --messages --no-messages', '--merge-base'),
+    // Its older form takes the base too, and prints the changes.
+    more: (use) =>
+      void ((use.operands.length > 2 || use.operands.some(({ splits }) => splits)) && looksAtChanges(use)),
+  },
   help: listing('-a -g --all --guides'),
 };

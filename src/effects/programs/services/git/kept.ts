@@ -6,7 +6,9 @@ import { entryAt } from '../../../project.js';
 import { exactly } from '../../../shell/arg.js';
 import { namesIn } from '../../../tables.js';
 import type { Use } from '../../use.js';
-import { earlierChanges } from './state.js';
+import { currentBranch, earlierChanges, mayHaveMoved, mayHaveSwitched } from './state.js';
+
+export const OWN_COMMITS = 'any commits that only this branch has';
 
 const BRANCH = /^\w[\w./+#-]*$/;
 /** These give a branch no commit that it alone would have. */
@@ -17,8 +19,17 @@ const LEAVES_CONFLICTS = /^git (?:add|(?:checkout|restore) --(?:ours|theirs)) /;
 const hasOnly = (use: Use, names: string) =>
   use.invocation.options.every(({ name }) => namesIn(names).includes(name));
 
+/** Where the project is gone there is nothing to lose, and nothing to look at. */
+const isGone = ({ folder, around }: Use) => around.scene.project?.isGone && folder && !entryAt(folder);
+
 const earlierCommands = (use: Use, ground: Ground) =>
   earlierChanges(use, ground).map(({ command = [] }) => command.map((word) => word ?? '?').join(' '));
+
+/** The refs in these places that have a commit, without those that only stand for another. */
+async function holdersOf(commit: string, { folder }: Use, { git }: Ground, places: string[]) {
+  const asked = ['--format=%(if)%(symref)%(then)%(else)%(refname)%(end)', `--contains=${commit}`];
+  return namesIn(await git(folder, 'for-each-ref', ...asked, ...places));
+}
 
 /** Whether it deletes only branches whose commits are all on a branch or a tag that stays. */
 export async function deletesKeptBranches(use: Use, ground: Ground): Promise<boolean> {
@@ -40,11 +51,22 @@ export async function deletesKeptBranches(use: Use, ground: Ground): Promise<boo
   );
   const places = ['refs/heads', 'refs/tags', ...(mayHavePruned ? [] : ['refs/remotes'])];
   for (const name of names) {
-    const asked = ['--format=%(if)%(symref)%(then)%(else)%(refname)%(end)', `--contains=refs/heads/${name}`];
-    const holders = namesIn(await ground.git(use.folder, 'for-each-ref', ...asked, ...places));
+    const holders = await holdersOf(`refs/heads/${name}`, use, ground, places);
     if (holders.every((holder) => gone.includes(holder.toLowerCase()))) return false;
   }
   return true;
+}
+
+/** Whether the commits that `rebase --onto` leaves out are on another branch or a tag. */
+export async function skipsKeptCommits(use: Use, ground: Ground): Promise<boolean> {
+  const [upstream, named] = use.operands.map(exactly);
+  if (use.operands.length === 0 || isGone(use)) return true;
+  if (!upstream || (mayHaveMoved(use, ground) && /HEAD|@|[~^]/.test(upstream))) return false;
+  const holders = await holdersOf(upstream, use, ground, ['refs/heads', 'refs/tags', 'refs/remotes']);
+  const branch = use.operands[1] || mayHaveSwitched(use, ground) ? named : await currentBranch(use, ground);
+  const mayBeRebased = (ref: string) =>
+    branch ? ref === `refs/heads/${branch}` : ref.startsWith('refs/heads/');
+  return holders.length > 1 || !holders.every(mayBeRebased);
 }
 
 /** Whether it takes one side of files that are each in conflict. Git keeps both sides until they are added. */
@@ -58,8 +80,7 @@ export async function takesSideOfConflicts(use: Use, ground: Ground): Promise<bo
     !earlierCommands(use, ground).every((command) => LEAVES_CONFLICTS.test(command))
   )
     return false;
-  // Where the project is gone there is nothing to lose, and nothing to look at.
-  if (use.around.scene.project?.isGone && !entryAt(folder)) return true;
+  if (isGone(use)) return true;
   const entries = entriesIn(await ground.git(folder, 'ls-files', '-z', '--unmerged', '--', ...files));
   const inConflict = entries.map((entry) => path.resolve(folder, entry.slice(entry.indexOf('\t') + 1)));
   return files.every((file) => inConflict.includes(path.resolve(folder, file)));

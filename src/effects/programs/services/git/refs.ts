@@ -4,7 +4,7 @@ import type { Program, Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { changing, discarding, discardingUnlessTried } from './common.js';
 import { log, SHOWING } from './history.js';
-import { deletesKeptBranches, discardsUnless } from './kept.js';
+import { deletesKeptBranches, discardsUnless, OWN_COMMITS, skipsKeptCommits } from './kept.js';
 import { bringsIn } from './rewrites.js';
 import { looksAtUncommitted } from './secrets.js';
 
@@ -22,6 +22,8 @@ export const STRATEGY = '-s --strategy';
 function combines(use: Use): void {
   if (use.has('--abort --skip')) use.discard('any conflicts that were resolved, and uncommitted changes');
   if (use.has(SEQUENCE)) return;
+  if (use.has('--onto'))
+    discardsUnless(use, skipsKeptCommits, 'the commits that it leaves out of this branch');
   const revisions = [...use.operands, ...use.values('--onto')];
   const asChanges = /^(?:cherry-pick|revert)$/.test(use.name.at(-1) ?? '');
   bringsIn(use, revisions.length > 0 ? revisions : [literal('@{upstream}')], { asChanges });
@@ -30,8 +32,7 @@ function combines(use: Use): void {
 function branch(use: Use): void {
   const changes = use.has(BRANCH_CHANGES) || (use.operands.length > 0 && !use.has(FILTERS));
   use.here(changes ? 'write' : 'read');
-  if (use.has('-D -M -C -f --force'))
-    discardsUnless(use, deletesKeptBranches, 'any commits that only this branch has');
+  if (use.has('-D -M -C -f --force')) discardsUnless(use, deletesKeptBranches, OWN_COMMITS);
   if (use.args.length === 1 && use.has('--show-current')) use.output = CURRENT_BRANCH;
 }
 

@@ -1,39 +1,39 @@
+// Which files a checkout, a merge or a stash replaces.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { lazy } from '../../../../base/lazy.js';
-import { plural } from '../../../../base/text/visible.js';
 import type { Ground, Rewrite } from '../../../../call/effect.js';
 import { entriesIn } from '../../../looks/git.js';
-import { isBuildOutput } from '../../../looks/losses.js';
 import { isShare } from '../../../paths.js';
 import { destinationOf, isFolder, isNamedAsOutput } from '../../../project.js';
 import { type Arg, exactly, literal } from '../../../shell/arg.js';
 import type { Use } from '../../use.js';
 import { changedFiles, topFolder } from './paths.js';
-import { currentBranch, isAsNow, mayHaveMoved, operandsOf, optionsOf } from './state.js';
+import { mayHaveMoved } from './state.js';
 
 const MAX_NAMED = 20;
 const IGNORED = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
 
-function inWords(names: string[]): string {
+export function inWords(names: string[]): string {
   const more = names.length > 3 ? ` and ${names.length - 3} more` : '';
   return names.slice(0, 3).join(', ') + more;
 }
 
 /** The commit that a word stands for. A branch that only a remote has is checked out under the same name. */
-async function commitOf(use: Use, ground: Ground, revision: Arg): Promise<string | undefined> {
+export async function commitOf(use: Use, ground: Ground, revision: Arg): Promise<string | undefined> {
   const word = exactly(revision)?.replace(/^-$/, '@{-1}');
   if (!word || word.startsWith('-') || (mayHaveMoved(use, ground) && /HEAD|@|[~^]/.test(word)))
     return undefined;
   for (const name of [word, `origin/${word}`]) {
     const found = await ground.git(use.folder, 'rev-parse', '--quiet', '--verify', `${name}^{commit}`);
-    if (found) return found.trim();
+    // For a range, git prints its ends.
+    if (/^[\da-f]+\n$/.test(found ?? '')) return found?.trim();
   }
   return undefined;
 }
 
 /** The ignored files and folders of a work tree that are not build output. */
-async function ignoredWork(top: string | undefined, ground: Ground): Promise<string[]> {
+export async function ignoredWork(top: string | undefined, ground: Ground): Promise<string[]> {
   const names = entriesIn(await ground.git(top, ...IGNORED));
   return names.filter(
     (name) => !isNamedAsOutput(name) && !/(?:^|\/)\.DS_Store$|\.(?:pyc|tsbuildinfo)$/.test(name),
@@ -65,17 +65,25 @@ async function replacesIgnored(use: Use, ground: Ground, names: string[]): Promi
 const RAW = ['-z', '--raw', '--no-renames'];
 const LINK_MODE = '120000';
 
-/** Each file that git's raw listings name, with the mode that it gets. */
-const changesIn = (listings: (string | undefined)[]) =>
+interface Changed {
+  name: string;
+  isLink?: boolean;
+}
+
+/** Each file in git's raw listings. Either side may be the link, since a stash lists its untracked files as removed. */
+const changesIn = (listings: (string | undefined)[]): Changed[] =>
   listings.flatMap((listing = '') =>
-    Array.from(listing.matchAll(/:\d+ (\d+) [^\0]*\0([^\0]*)\0/g), ([, mode, name = '']) => ({ mode, name })),
+    Array.from(listing.matchAll(/:(\d+ \d+) [^\0]*\0([^\0]*)\0/g), ([, modes, name = '']) => ({
+      name,
+      isLink: modes?.includes(LINK_MODE),
+    })),
   );
 
-function rewriteOf(top: string, changes: { mode?: string; name: string }[]): Rewrite {
+function rewriteOf(top: string, changes: Changed[]): Rewrite {
   const real = destinationOf(top);
   return {
     files: changes.map(({ name }) => path.join(top, name)),
-    links: changes.flatMap(({ mode, name }) => (mode === LINK_MODE ? path.join(real, name) : [])),
+    links: changes.flatMap(({ name, isLink }) => (isLink ? path.join(real, name) : [])),
   };
 }
 
@@ -121,10 +129,17 @@ export function fillsFolder(use: Use, target: Arg, revision?: Arg, repository = 
     const linksIn = async (name: string) =>
       entriesIn(await git(repository, 'ls-tree', '-r', '-z', '--full-tree', name))
         .filter((entry) => entry.startsWith(LINK_MODE))
-        .map((entry) => ({ mode: LINK_MODE, name: entry.slice(entry.indexOf('\t') + 1) }));
+        .map((entry) => ({ name: entry.slice(entry.indexOf('\t') + 1), isLink: true }));
     const names = ['HEAD', ...(word ? [word, `origin/${word}`] : [])];
     if (folder && !isShare(folder))
       rewrites.push(lazy(async () => rewriteOf(folder, (await Promise.all(names.map(linksIn))).flat())));
+  }, 'write');
+}
+
+/** For a command that removes every tracked file, the lists of what git ignores among them. */
+export function emptiesTree(use: Use): void {
+  use.look(async (_, { rewrites }) => {
+    rewrites.push(async () => ({ files: [], links: [], mayBeAny: true }));
   }, 'write');
 }
 
@@ -140,66 +155,4 @@ export function swapsChanges(use: Use): void {
         : (await changedFiles(use, ground)).map((name) => ({ name }));
     ground.rewrites.push(lazy(async () => rewriteOf(top ?? '', await changes())));
   }, 'write');
-}
-
-/** Says what a hard reset loses: changes, commits, or as things stand neither. */
-export function resetsHard(use: Use, revision = literal('HEAD')): void {
-  use.look(async (use, ground) => {
-    const commit = await commitOf(use, ground, revision);
-    const says = async () => {
-      if (!commit || !isAsNow(use, ground))
-        return revision.value === 'HEAD'
-          ? undefined
-          : 'discards any uncommitted changes, and may drop commits';
-      const dropped = Number(await ground.git(use.folder, 'rev-list', '--count', `${commit}..HEAD`));
-      const isDirty = (await changedFiles(use, ground)).length > 0;
-      const drops =
-        dropped > 0 &&
-        `drops ${plural(dropped, 'commit')} from ${(await currentBranch(use, ground)) ?? 'HEAD'}`;
-      if (isDirty) return drops ? `discards uncommitted changes and ${drops}` : undefined;
-      return drops || 'resets the work tree, which has no uncommitted changes now';
-    };
-    use.discard('uncommitted changes', await says());
-  });
-}
-
-/** Git is asked which files it would clean away. */
-export function cleans(use: Use): void {
-  use.look(async (use, ground) => {
-    const [options, operands] = [optionsOf(use, /^-[qi]$|quiet/), operandsOf(use)];
-    const output =
-      options && operands && isAsNow(use, ground)
-        ? await ground.git(use.folder, 'clean', '-n', ...options, ...operands)
-        : undefined;
-    const names = [...(output ?? '').matchAll(/^Would remove (.*)/gm)].map(([, name = '']) => name);
-    const says =
-      names.length > 0
-        ? `deletes ${inWords(names)}, which git does not track`
-        : 'deletes untracked files, of which there are none now';
-    use.discard('untracked files', output === undefined ? undefined : says);
-  });
-}
-
-/** With no force, git removes a work tree only if all in it is committed or ignored. */
-export function removesTree(use: Use, tree: Arg): void {
-  const isForced = use.has('-f --force');
-  use.path('delete', tree, tree.reach, { losesNothing: !isForced });
-  if (isForced) use.discardUnlessDisposable(tree);
-  use.look(async (use, ground) => {
-    // Git also takes the last names of a work tree's path for the whole.
-    const named = use.locate(tree);
-    const listed =
-      use.around.scene.project?.folders.filter((folder) => folder.endsWith(path.sep + tree.value)) ?? [];
-    for (const top of [named ?? [], listed]
-      .flat()
-      .filter((folder) => existsSync(path.join(folder, '.git')))) {
-      const lost: string[] = [];
-      for (const name of await ignoredWork(top, ground))
-        if (lost.length > 3 || !(await isBuildOutput(path.join(top, name), ground, use.around.scene)))
-          lost.push(name);
-      if (lost.length > 0) use.discard(`the ignored files ${inWords(lost)} in ${tree.value}`);
-    }
-    if (ground.earlier.some(({ movesTo }) => movesTo !== undefined))
-      use.discard(`whatever the line has moved in ${tree.value}`);
-  });
 }

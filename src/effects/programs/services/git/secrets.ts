@@ -91,7 +91,8 @@ async function filesShown(use: Use, ground: Ground, command: string): Promise<st
     if (word.includes(':')) operands.splice(operands.indexOf(word), 1, 'HEAD^{tree}');
     else shown.push(...(await filesOfObject(use, ground, word)));
   }
-  const format = isDiff && command !== 'diff-tree' ? [] : ['--format='];
+  // With a patch, diff-tree goes into folders unasked.
+  const format = command === 'diff-tree' ? ['--format=', '-r'] : isDiff ? [] : ['--format='];
   const output = await ground.git(use.folder, command, ...options, ...format, ...NAMES_ONLY, ...operands);
   return [...shown, ...changed, ...entriesIn(output)];
 }

@@ -4,11 +4,12 @@ import { type Arg, literal } from '../../../shell/arg.js';
 import type { Programs } from '../../program.js';
 import type { Use } from '../../use.js';
 import { changing, discarding } from './common.js';
+import { cleans, removesTree, resetsHard } from './discards.js';
 import { log, SHOWING, showsChanges } from './history.js';
-import { discardsUnless, takesSideOfConflicts } from './kept.js';
+import { discardsUnless, OWN_COMMITS, takesSideOfConflicts } from './kept.js';
 import { addsTree } from './new-tree.js';
 import { fromTop, makesBareRepository, NOT_IGNORED, onPathspecs } from './paths.js';
-import { bringsIn, cleans, removesTree, resetsHard, swapsChanges } from './rewrites.js';
+import { bringsIn, emptiesTree, swapsChanges } from './rewrites.js';
 import { looksAtUncommitted } from './secrets.js';
 
 const UNCOMMITTED = 'uncommitted changes';
@@ -92,6 +93,7 @@ export const WORK_TREE: Programs = {
       text: '-c -C --create --force-create --orphan',
       more(use) {
         switches(use);
+        if (use.has('--orphan')) emptiesTree(use);
         if (use.operands.length > 0) bringsIn(use, use.operands);
       },
     },
@@ -106,6 +108,7 @@ export const WORK_TREE: Programs = {
   reset: changing('-N -p -q --soft --mixed --hard --merge --keep --patch --quiet', {
     more(use) {
       if (use.has('--hard --merge')) resetsHard(use, use.operands[0]);
+      else if (use.has('--keep') && use.operands[0]) use.discard(OWN_COMMITS);
       if (use.has('--hard --merge --keep') && use.operands[0]) bringsIn(use, [use.operands[0]]);
     },
   }),
