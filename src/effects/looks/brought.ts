@@ -47,8 +47,10 @@ async function passesLink({ kind, target, written = target, reach }: Effect, gro
   return links.some((link) => forms.some((file) => passes(link, file)));
 }
 
-async function carriesNewFile({ reach: { from } = {} }: Effect, ground: Ground) {
-  return from && (await broughtIn(ground, 'files')).some((file) => isWithin(from, file) && !existsSync(file));
+async function carriesNewFile({ target, reach, movesTo }: Effect, ground: Ground) {
+  const from = reach?.from ?? (movesTo && target);
+  const isNew = (file: string) => from && file !== from && isWithin(from, file) && !existsSync(file);
+  return from && (await broughtIn(ground, 'files')).some(isNew);
 }
 
 /** A doubt, if the effect goes through a link that is yet to come, or copies or moves a file that is. */

@@ -121,18 +121,22 @@ export function bringsIn(use: Use, revisions: Arg[], { mayFetch = false, asChang
   }, 'write');
 }
 
-/** For a command that fills a new folder from a repository, with this revision or else with HEAD. */
+/**
+ * For a command that fills a new folder from a repository, with this revision or else with HEAD. What is judged there
+ * goes by the project around it, so the files that count are the links and those that differ from HEAD.
+ */
 export function fillsFolder(use: Use, target: Arg, revision?: Arg, repository = use.folder): void {
   use.look(async (use, { git, rewrites }) => {
     const folder = use.locate(target);
     const word = revision?.value?.replace(/^-.*/s, '@{-1}');
-    const linksIn = async (name: string) =>
-      entriesIn(await git(repository, 'ls-tree', '-r', '-z', '--full-tree', name))
+    const differing = (name: string) => git(repository, 'diff-tree', '-r', ...RAW, 'HEAD', name, '--');
+    const changes = async () => [
+      ...entriesIn(await git(repository, 'ls-tree', '-r', '-z', '--full-tree', 'HEAD'))
         .filter((entry) => entry.startsWith(LINK_MODE))
-        .map((entry) => ({ name: entry.slice(entry.indexOf('\t') + 1), isLink: true }));
-    const names = ['HEAD', ...(word ? [word, `origin/${word}`] : [])];
-    if (folder && !isShare(folder))
-      rewrites.push(lazy(async () => rewriteOf(folder, (await Promise.all(names.map(linksIn))).flat())));
+        .map((entry) => ({ name: entry.slice(entry.indexOf('\t') + 1), isLink: true })),
+      ...changesIn(await Promise.all((word ? [word, `origin/${word}`] : []).map(differing))),
+    ];
+    if (folder && !isShare(folder)) rewrites.push(lazy(async () => rewriteOf(folder, await changes())));
   }, 'write');
 }
 
