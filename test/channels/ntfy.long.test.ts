@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
+import { sqliteStore } from '../faults/stores/sqlite.mjs';
 import { approvalOf, connect, statusOf } from '../support/client.js';
 import { HookBox } from '../support/hooks.js';
 import { inboxApi, sandboxWithInbox } from '../support/inbox.js';
@@ -100,6 +101,16 @@ describe.skipIf(lacks('ntfy'))('the ntfy channel', () => {
     const next = await connect(box.configure({ holdSeconds: 50 }));
     expect(statusOf(await next.call('echo', { n: 1 }))).toBe('ran');
     expect(await server.events(topic)).toHaveLength(1);
+  });
+
+  test('a notification is cleared though the store failed just as it went out', async () => {
+    const { server, box, topic, ask, shown } = await open();
+    await sqliteStore(box.folder).whileFailing('update', 'postings', async () => {
+      await ask({ n: 1 });
+      await press((await shown(1))[0], 'Deny');
+      await box.pending(0);
+      await expect.poll(() => server.events(topic, 'message_clear')).toHaveLength(1);
+    });
   });
 
   test('what is masked or cut can only be denied, and what needs a name has no buttons', async () => {

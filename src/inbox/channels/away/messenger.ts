@@ -31,7 +31,8 @@ export interface Messenger {
   fits(message: Pick<Message, 'title' | 'text'>): boolean;
   /** Resolves to what `update` finds the message by. */
   post(message: Message): Promise<string>;
-  update(ref: string, message: Message): Promise<void>;
+  /** With no `ref`, the message may have gone out without that being noted. */
+  update(ref: string | null, message: Message): Promise<void>;
   /** Resolves when the connection ends. */
   listen(listener: Listener, signal: AbortSignal): Promise<void>;
   /** Tries the address and the tokens, and sends nothing. */

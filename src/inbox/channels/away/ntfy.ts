@@ -92,8 +92,8 @@ export async function ntfy(
       });
       return message.id;
     },
-    async update(ref, { denyKey }) {
-      if (!denyKey) await ask('PUT', `${topic}/${ref}/clear`);
+    async update(_ref, message) {
+      if (!message.denyKey) await ask('PUT', `${topic}/${message.id}/clear`);
     },
     check: () => ask('GET', `${answers}/json?poll=1&since=1s`),
     async listen({ onPress, onConnect }, signal) {

@@ -62,11 +62,10 @@ export class Postings {
     const { status, isOpen } = statusOf(await this.requests.find(row.request_id), row.revision);
     if (isOpen && row.ref === null) return this.#send(row, status, openSeconds);
     if (isOpen && status === row.status) return;
-    if (row.ref !== null)
-      await this.messenger.update(row.ref, messageFor(row, status, isOpen)).catch((error) => {
-        // Someone may have deleted the message, which must not hold up the others.
-        if (!(error instanceof Rejected) || error.retrySeconds !== undefined) throw error;
-      });
+    await this.messenger.update(row.ref, messageFor(row, status, isOpen)).catch((error) => {
+      // Someone may have deleted the message, which must not hold up the others.
+      if (!(error instanceof Rejected) || error.retrySeconds !== undefined) throw error;
+    });
     await this.#store.write(async (db) => {
       if (isOpen) await db.updateTable('postings').set({ status }).where('id', '=', row.id).execute();
       else await db.deleteFrom('postings').where('id', '=', row.id).execute();

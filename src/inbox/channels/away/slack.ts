@@ -114,6 +114,7 @@ export function slack(
       return `${posted.channel ?? channel} ${posted.ts}`;
     },
     async update(ref, message) {
+      if (ref === null) return;
       const [place = '', ts = ''] = ref.split(' ');
       await bot.chat.update({ channel: place, ts, ...contentOf(message) }).catch(explain);
     },
