@@ -125,16 +125,22 @@ describe.skipIf(process.platform !== 'linux')("undo's plan", () => {
     expect((await repo.cli('undo', listed[2].id)).stderr).toContain('undone already');
   });
 
-  test("a write that names its file is undone alone, though a watched call saw it and the user's edit before it", async () => {
-    const repo = new Project();
-    const watched = await repo.begin(inline(''));
-    repo.put('new.txt', 'mine');
-    await repo.agentWrites('new.txt', 'theirs');
-    await watched.end();
-    const { id } = (await repo.json('undo')).find(({ tool }) => tool === 'Write');
-    expect(await repo.cli('undo', id)).toMatchObject({ code: 0 });
-    expect(repo.text('new.txt')).toBe('mine');
-  });
+  test.each([
+    ['a write', (repo) => repo.agentWrites('new.txt', 'theirs')],
+    ['a line that runs code too', (repo) => repo.agent(`echo theirs > new.txt; ${inline('')}`)],
+  ])(
+    "%s is undone alone in the file that it names, though a watched call saw it and the user's edit",
+    async (_, write) => {
+      const repo = new Project();
+      const watched = await repo.begin(inline(''));
+      repo.put('new.txt', 'mine');
+      await write(repo);
+      await watched.end();
+      const [{ id }] = await repo.json('undo');
+      expect(await repo.cli('undo', id)).toMatchObject({ code: 0 });
+      expect(repo.text('new.txt')).toBe('mine');
+    },
+  );
 
   test('every changed line shows, code is not masked for its names, and secrets are', async () => {
     const repo = new Project();

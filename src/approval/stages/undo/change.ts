@@ -74,6 +74,8 @@ export interface Change extends Omit<States, 'after' | 'rigged'> {
   watch?: Watch;
   /** It was found by comparing, so it may hold what another call did meanwhile. */
   isCompared?: boolean;
+  /** The files that such a call is known to write or delete. */
+  named?: string[];
   /** In words, what it may change and undo cannot put back. */
   gaps: string[];
   /** Some of those are files. */
@@ -94,6 +96,9 @@ export interface Change extends Omit<States, 'after' | 'rigged'> {
 }
 
 export const startOf = ({ start, time }: Change) => start ?? time;
+
+export const isComparedIn = ({ isCompared, named }: Change, file: string) =>
+  Boolean(isCompared && !named?.includes(file));
 
 export const isNamedIn = (roots: Root[], file: string) =>
   roots.some(({ path, deep }) => file === path || (deep && file.startsWith(path) && isWithin(path, file)));

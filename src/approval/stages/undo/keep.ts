@@ -7,6 +7,7 @@ import { type Call, changeIdOf } from '../../../call/call.js';
 import type { Effect } from '../../../call/effect.js';
 import { footprintOf } from '../../../effects/footprint/roots.js';
 import { treesOf } from '../../../effects/footprint/trees.js';
+import { isShare } from '../../../effects/paths.js';
 import { destinationOf, isWithin, projectOf, realPath } from '../../../effects/project.js';
 import { readsSecret } from '../../../policy/presets/secrets.js';
 import type { Change, Snapshot } from './change.js';
@@ -39,6 +40,11 @@ function isOnlyOutput(file: string, effects: Effect[]): boolean {
     there.every(({ losesNothing, sparesText, movesTo }) => (losesNothing || sparesText) && !movesTo)
   );
 }
+
+const fileChangedBy = ({ kind, target, reach }: Effect) =>
+  (kind === 'write' || kind === 'delete') && target && !reach && !isShare(target)
+    ? destinationOf(target)
+    : [];
 
 /** All that is to be kept for a call. It copies nothing. */
 async function scopeOf({ site }: Call, effects: Effect[], compares: boolean) {
@@ -87,6 +93,7 @@ export async function keepBefore(shelf: Shelf, call: Call, effects: Effect[], is
       ...{ id, time: clock.now(), start: order, caller, server: tool.server, tool: tool.name, conversation },
       ...{ project: project && realPath(project.main), before, unkept, isPartial },
       isCompared: snapshots.length > 0,
+      named: snapshots.length > 0 ? effects.flatMap(fileChangedBy) : undefined,
       gaps: [...footprint.gaps, ...blind].slice(0, MAX_GAPS),
       touchesSecret:
         effects.some(({ isSecret }) => isSecret) || (await readsSecret(effects, { site, memo: new Map() })),

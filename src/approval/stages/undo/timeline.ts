@@ -1,4 +1,4 @@
-import { type Change, isNamedIn, type States, startOf, type Watch } from './change.js';
+import { type Change, isComparedIn, isNamedIn, type States, startOf, type Watch } from './change.js';
 import { Copier } from './copier.js';
 import { digestOf, type Entries, type Entry, isSame } from './entry.js';
 import type { Shelf } from './shelf.js';
@@ -21,11 +21,11 @@ const endOf = (change: Change) => change.end ?? startOf(change);
 const startOfStep = ({ changes }: Step) => Math.min(...changes.map(startOf));
 const endOfStep = ({ changes, end }: Step) => end ?? Math.max(...changes.map(endOf));
 const overlap = (a: Step, b: Step) => startOfStep(a) < endOfStep(b) && startOfStep(b) < endOfStep(a);
-const isCompared = ({ changes }: Step) => changes.some((change) => change.isCompared);
 const isUndo = ({ changes }: Step) => changes.some(({ undoes }) => undoes);
 
 /** A comparison also sees what other calls did meanwhile. What those did to a file that they named is theirs alone. */
-function ownPartOf(step: Step, all: Step[]): Step[] {
+function ownPartOf(file: string, step: Step, all: Step[]): Step[] {
+  const isCompared = ({ changes }: Step) => changes.some((change) => isComparedIn(change, file));
   const named = isCompared(step) ? all.filter((other) => !isCompared(other) && overlap(step, other)) : [];
   const [first] = named;
   if (!first || named.some(({ before }, at) => at > 0 && !isSame(before, named[at - 1]?.after)))
@@ -38,9 +38,9 @@ function ownPartOf(step: Step, all: Step[]): Step[] {
 }
 
 /** One file's steps, the oldest first, with those that overlap made one. */
-function joined(all: Step[]): Step[] {
+function joined(file: string, all: Step[]): Step[] {
   const steps: Step[] = [];
-  for (const step of all.flatMap((one) => ownPartOf(one, all))) {
+  for (const step of all.flatMap((one) => ownPartOf(file, one, all))) {
     const last = steps.at(-1);
     if (!last || isUndo(last) || isUndo(step) || startOfStep(step) >= endOfStep(last)) steps.push(step);
     else {
@@ -98,7 +98,7 @@ export class Timeline {
       if (found) states.set(change.id, found);
       for (const [file, entry] of Object.entries(found?.before ?? {})) {
         later[file] = entry;
-        compared[file] = (change.isCompared && found?.after[file]) || null;
+        compared[file] = (isComparedIn(change, file) && found?.after[file]) || null;
       }
     }
     return new Timeline(changes, states);
@@ -124,7 +124,7 @@ export class Timeline {
       }
     }
     for (const [file, all] of this.steps) {
-      const steps = joined(all).reverse();
+      const steps = joined(file, all).reverse();
       this.steps.set(file, steps);
       for (const { id } of steps.flatMap((step) => step.changes)) {
         if (!this.#files.has(id)) this.#files.set(id, []);
