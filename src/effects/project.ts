@@ -42,11 +42,11 @@ export function isWithin(folder: string, file: string): boolean {
 }
 
 /** The project's folder that a path is in, by their names alone. */
-export const treeAround = (project: Project | undefined, file: string | undefined) =>
+export const projectFolderOf = (project: Project | undefined, file: string | undefined) =>
   project?.folders.find((tree) => file && isWithin(tree, file));
 
 /** The same for a path whose links have been followed. The folder is given in that form too. */
-export const realTreeAround = (project: Project | undefined, file: string) =>
+export const realProjectFolderOf = (project: Project | undefined, file: string) =>
   project?.folders.map(destinationOf).find((tree) => isWithin(tree, file));
 
 const holdsHome = (folder: string) =>

@@ -1,16 +1,17 @@
 // The disk does not yet show what a checkout, merge or clone of the same line brings in.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { type Effect, type Ground, type Rewrite, takesPath, unjudged } from '../../call/effect.js';
+import { type Effect, type Ground, takesPath, unjudged } from '../../call/effect.js';
 import { isShare } from '../paths.js';
 import { destinationOf, isFolder, isWithin } from '../project.js';
 import { withSecretNames } from '../secrets/names.js';
+import { folderCarriedBy } from '../shell/made.js';
 
 const IN_TWO_CALLS = 'check files out in one call, and work on them in the next';
 const MAX_READS = 100;
 
 export async function broughtIn({ rewrites }: Ground, part: 'files' | 'links'): Promise<string[]> {
-  const found: Rewrite[] = await Promise.all(rewrites.map((rewriteOf) => rewriteOf()));
+  const found = await Promise.all(rewrites.map((rewriteOf) => rewriteOf()));
   return found.flatMap((rewrite) => rewrite[part]);
 }
 
@@ -47,10 +48,11 @@ async function passesLink({ kind, target, written = target, reach }: Effect, gro
   return links.some((link) => forms.some((file) => passes(link, file)));
 }
 
-async function carriesNewFile({ target, reach, movesTo }: Effect, ground: Ground) {
-  const from = reach?.from ?? (movesTo && target);
-  const isNew = (file: string) => from && file !== from && isWithin(from, file) && !existsSync(file);
-  return from && (await broughtIn(ground, 'files')).some(isNew);
+async function carriesNewFile(effect: Effect, ground: Ground) {
+  const from = folderCarriedBy(effect);
+  if (!from) return false;
+  const files = await broughtIn(ground, 'files');
+  return files.some((file) => file !== from && isWithin(from, file) && !existsSync(file));
 }
 
 /** A doubt, if the effect goes through a link that is yet to come, or copies or moves a file that is. */

@@ -13,7 +13,7 @@ import {
   isNamedAsOutput,
   isWithin,
   orNothing,
-  realTreeAround,
+  realProjectFolderOf,
   workTreeOf,
 } from '../project.js';
 import { hasSecretName } from '../secrets/names.js';
@@ -56,7 +56,7 @@ function deletesPackages(
 ): boolean {
   if (kind !== 'delete' || !reach || reach.followsLinks || movesTo) return false;
   const folder = destinationOf(written);
-  const tree = realTreeAround(project, folder);
+  const tree = realProjectFolderOf(project, folder);
   if (!tree || folder !== destinationOf(target) || !PACKAGES.test(path.relative(tree, folder))) return false;
   // A person may have put a file at the top.
   const top = PACKAGES.test(path.basename(folder))

@@ -7,7 +7,7 @@ import {
   isFolder,
   isNamedAsOutput,
   isWithin,
-  realTreeAround,
+  realProjectFolderOf,
   workTreeOf,
 } from '../project.js';
 import { isShellScript, RECIPE_KINDS, type RecipeKind } from '../recipes/kinds.js';
@@ -122,7 +122,7 @@ async function ofRunner(run: Effect, call: Looking): Promise<Effect[]> {
   const name = run.command?.slice(0, run.prefix).join(' ') ?? '';
   const folder = destinationOf(run.target ?? '');
   const tree = workTreeOf(folder);
-  const top = tree ?? realTreeAround(scene.project, folder) ?? folder;
+  const top = tree ?? realProjectFolderOf(scene.project, folder) ?? folder;
   const found: Effect[] = [];
   for (const kind of RECIPE_KINDS.filter(({ commands }) => commands.test(name))) {
     const told = await toldOf(run, described, folder, kind);

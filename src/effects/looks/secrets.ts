@@ -8,8 +8,8 @@ import {
   isFolder,
   isNamedAsOutput,
   isWithin,
-  realTreeAround,
-  treeAround,
+  projectFolderOf,
+  realProjectFolderOf,
   workTreeOf,
 } from '../project.js';
 import { hasSecretName, withSecretNames } from '../secrets/names.js';
@@ -41,7 +41,10 @@ const searchIn = (file: string, call: Looking) =>
 
 function isSecretByPlace(file: string, { scene: { project } }: Looking): boolean {
   return (
-    isHiddenInHome(file) && !treeAround(project, file) && !realTreeAround(project, file) && !isFolder(file)
+    isHiddenInHome(file) &&
+    !projectFolderOf(project, file) &&
+    !realProjectFolderOf(project, file) &&
+    !isFolder(file)
   );
 }
 
@@ -84,7 +87,7 @@ async function* secretsAmong(
         isInstalled(path.join(folder, 'a'), false)
       );
     });
-  const mayBeInHome = !realTreeAround(call.scene.project, root);
+  const mayBeInHome = !realProjectFolderOf(call.scene.project, root);
   for (const file of files) {
     if ((mayBeInHome || !file.startsWith(root)) && isSecretByPlace(file, call)) yield [file, true];
     else if (!isMade(path.dirname(file)) && !(await isTracked(file, call))) {
@@ -97,8 +100,10 @@ async function* secretsAmong(
 /** Tells the project's secret files of which a search prints nothing, while the call changes no file. */
 function sparedBy({ seeks }: Effect, { described, scene: { project } }: Looking): (file: string) => boolean {
   if (!seeks?.texts || !described.every(({ kind }) => kind === 'read')) return () => false;
+  const folders = project?.folders.map(destinationOf) ?? [];
   let left = MAX_SPARED;
-  return (file) => left-- > 0 && realTreeAround(project, file) !== undefined && !mayBeFoundIn(file, seeks);
+  return (file) =>
+    left-- > 0 && folders.some((folder) => isWithin(folder, file)) && !mayBeFoundIn(file, seeks);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { treeAround } from '../project.js';
+import { projectFolderOf } from '../project.js';
 import { type Arg, literal } from '../shell/arg.js';
 import { lookUp } from '../tables.js';
 import { mayHideListed, type Option, readOptions } from './options.js';
@@ -38,7 +38,7 @@ function applyOperands(use: Use, program: Program): void {
 /** A name that is remembered must also say in which folder it is looked up, unless that is in the project. */
 function folderWords(use: Use): string[] {
   const { folder, around } = use;
-  const isOwn = folder === around.folder || treeAround(around.scene.project, folder);
+  const isOwn = folder === around.folder || projectFolderOf(around.scene.project, folder);
   const [option] = use.invocation.options.filter(({ kind }) => kind === 'folder');
   return option && !isOwn ? [option.name, folder ?? ''] : [];
 }

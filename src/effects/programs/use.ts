@@ -1,7 +1,7 @@
 import type { Effect, EffectKind, Ground, Reach, Scene } from '../../call/effect.js';
 import type { Shell } from '../../call/site.js';
 import { effectOn, isDevice, located, pathsIn } from '../paths.js';
-import { isDisposable, treeAround } from '../project.js';
+import { isDisposable, projectFolderOf } from '../project.js';
 import { isShellScript } from '../recipes/kinds.js';
 import { type Arg, exactly, literal } from '../shell/arg.js';
 import { namesIn } from '../tables.js';
@@ -187,7 +187,7 @@ export class Use {
   /** What remembering the first words of a script or an unknown program must not take in. */
   unknownCode(file?: string): void {
     const { project, site } = this.around.scene;
-    const isOwn = treeAround(project, this.folder);
+    const isOwn = projectFolderOf(project, this.folder);
     // In another folder the same name is another script.
     if (project && !isOwn && file && located(file, undefined, site) === undefined) this.here('run');
     const word = this.args.slice(0, 5).find(({ value }) => DESTROYS.test(value ?? ''));

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import type { Effect, Scene } from '../../call/effect.js';
+import type { Effect, Ground, Scene } from '../../call/effect.js';
 import { foundByPattern } from '../looks/brought.js';
 import { isMisread, located } from '../paths.js';
 import { isWithin, orNothing } from '../project.js';
@@ -129,7 +129,9 @@ export function expandPattern(
     if (!scene.site.local || base === undefined) return undefined;
     const files = filesMatching(word, base, scene, madeBy(earlier(), scene));
     if (!files || words.length + files.length > MAX_WORDS) return undefined;
-    add({ kind: 'read', look: (ground) => foundByPattern(finderOf(word, base, scene), ground) });
+    const look = async (ground: Ground) =>
+      ground.rewrites.length > 0 ? foundByPattern(finderOf(word, base, scene), ground) : [];
+    add({ kind: 'read', look });
     for (const file of files.length > 0 ? files : [unescaped(word)])
       words.push({ ...literal(file), pattern: word });
   }

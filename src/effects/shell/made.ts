@@ -44,6 +44,7 @@ export function writesOneOfMany(
   { site }: Scene,
 ): boolean {
   const found = args.filter(({ pattern }) => pattern !== undefined);
+  if (found.length < 2) return false;
   const places = new Set(
     effects.flatMap(({ kind, target, sparesText }) =>
       kind === 'write' && !sparesText && target ? [target, path.dirname(target)] : [],
@@ -54,7 +55,7 @@ export function writesOneOfMany(
   return found.some((arg) => picked.has(arg.pattern) && !isWritten(arg));
 }
 
-function folderCarriedBy({ kind, target, reach, movesTo }: Effect): string | undefined {
+export function folderCarriedBy({ kind, target, reach, movesTo }: Effect): string | undefined {
   return (kind === 'write' && reach?.from) || (movesTo && target);
 }
 

@@ -1,6 +1,6 @@
 import { type Effect, takesPath } from '../../call/effect.js';
 import type { Project, Site } from '../../call/site.js';
-import { treeAround } from '../../effects/project.js';
+import { projectFolderOf } from '../../effects/project.js';
 import { folderAsNamed } from '../conditions/from.js';
 import { hostIn } from '../conditions/host.js';
 import type { Conditions } from '../rule.js';
@@ -55,7 +55,7 @@ export function conditionsFor(
   const place = takesPath(kind) ? surroundingsOf(target, { site, project, isWhole }) : destinationOf(effect);
   if (!place || (reach && place.glob)) return undefined;
   // Outside the project the question was the place, whichever program works there.
-  const isElsewhere = project && !treeAround(project, target);
+  const isElsewhere = project && !projectFolderOf(project, target);
   if (isElsewhere && !reach && place.within && (kind === 'write' || kind === 'run')) return place;
   // What reaches into a folder meets its hidden files too.
   if (reach && place.not)

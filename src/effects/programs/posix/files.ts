@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { temporaryFolder } from '../../../base/surroundings.js';
 import { isShare } from '../../paths.js';
-import { destinationOf, realTreeAround } from '../../project.js';
+import { destinationOf, realProjectFolderOf } from '../../project.js';
 import { literal, STAND_IN } from '../../shell/arg.js';
 import { anyPaths, anyWords, changesSystem, SYSTEM } from '../common.js';
 import type { Programs } from '../program.js';
@@ -21,7 +21,7 @@ function makeFolders(use: Use): void {
   for (const arg of use.operands) {
     const written = site.local && !arg.reach ? use.locate(arg) : undefined;
     const folder = written && !isShare(written) && destinationOf(written);
-    const isOwn = folder && realTreeAround(project, folder);
+    const isOwn = folder && realProjectFolderOf(project, folder);
     const isCleared = Boolean(isOwn) && !/[\\/]\.git(?:[\\/]|$)/i.test(`${folder}/${arg.start}`);
     use.path('write', arg, arg.reach, { ...SPARES_TEXT, ...(isCleared && { isCleared }) });
   }

@@ -6,7 +6,7 @@ import { entryAt } from '../../../project.js';
 import { exactly } from '../../../shell/arg.js';
 import { namesIn } from '../../../tables.js';
 import type { Use } from '../../use.js';
-import { currentBranch, earlierChanges, mayHaveMoved, mayHaveSwitched } from './state.js';
+import { currentBranch, earlierChanges, mayHaveSwitched, mayNameAnother } from './state.js';
 
 export const OWN_COMMITS = 'any commits that only this branch has';
 
@@ -61,7 +61,7 @@ export async function deletesKeptBranches(use: Use, ground: Ground): Promise<boo
 export async function skipsKeptCommits(use: Use, ground: Ground): Promise<boolean> {
   const [upstream, named] = use.operands.map(exactly);
   if (use.operands.length === 0 || isGone(use)) return true;
-  if (!upstream || (mayHaveMoved(use, ground) && /HEAD|@|[~^]/.test(upstream))) return false;
+  if (!upstream || mayNameAnother(upstream, use, ground)) return false;
   const holders = await holdersOf(upstream, use, ground, ['refs/heads', 'refs/tags', 'refs/remotes']);
   const branch = use.operands[1] || mayHaveSwitched(use, ground) ? named : await currentBranch(use, ground);
   const mayBeRebased = (ref: string) =>

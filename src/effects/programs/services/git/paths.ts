@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { EffectKind, Ground, Reach } from '../../../../call/effect.js';
 import { statusIn } from '../../../looks/git.js';
 import { normalized } from '../../../paths.js';
-import { isWithin, treeAround, workTreeOf } from '../../../project.js';
+import { isWithin, projectFolderOf, workTreeOf } from '../../../project.js';
 import { type Arg, literal } from '../../../shell/arg.js';
 import type { Use } from '../../use.js';
 
@@ -13,7 +13,7 @@ const MAGIC = /^:(?:\([^)]*\)|\/)?/;
 /** The project's work tree that the command runs in, if it does. */
 export function ownTree({ folder, around }: Use): string | undefined {
   const { site, project } = around.scene;
-  const tree = treeAround(project, folder && normalized(folder, site));
+  const tree = projectFolderOf(project, folder && normalized(folder, site));
   const nearest = tree && folder && site.local ? workTreeOf(normalized(folder, site)) : undefined;
   return nearest && tree && isWithin(tree, nearest) ? project?.folders.find((own) => own === nearest) : tree;
 }

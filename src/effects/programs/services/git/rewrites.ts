@@ -9,7 +9,7 @@ import { destinationOf, isFolder, isNamedAsOutput } from '../../../project.js';
 import { type Arg, exactly, literal } from '../../../shell/arg.js';
 import type { Use } from '../../use.js';
 import { changedFiles, topFolder } from './paths.js';
-import { mayHaveMoved } from './state.js';
+import { mayNameAnother } from './state.js';
 
 const MAX_NAMED = 20;
 const IGNORED = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
@@ -22,8 +22,7 @@ export function inWords(names: string[]): string {
 /** The commit that a word stands for. A branch that only a remote has is checked out under the same name. */
 export async function commitOf(use: Use, ground: Ground, revision: Arg): Promise<string | undefined> {
   const word = exactly(revision)?.replace(/^-$/, '@{-1}');
-  if (!word || word.startsWith('-') || (mayHaveMoved(use, ground) && /HEAD|@|[~^]/.test(word)))
-    return undefined;
+  if (!word || word.startsWith('-') || mayNameAnother(word, use, ground)) return undefined;
   for (const name of [word, `origin/${word}`]) {
     const found = await ground.git(use.folder, 'rev-parse', '--quiet', '--verify', `${name}^{commit}`);
     // For a range, git prints its ends.

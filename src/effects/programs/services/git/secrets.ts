@@ -65,10 +65,9 @@ async function everTracked(
 
 /** What a merge or the like, earlier in the line, may have left uncommitted. */
 async function filesMergedIn(use: Use, ground: Ground): Promise<string[]> {
-  const hasMerged = hasRun(ground, use, /^(?:merge|pull|rebase|cherry-pick|revert|stash)$/);
-  return hasMerged
-    ? (await broughtIn(ground, 'files')).map((file) => path.relative(topFolder(use) ?? '', file))
-    : [];
+  if (!hasRun(ground, use, /^(?:merge|pull|rebase|cherry-pick|revert|stash)$/)) return [];
+  const top = topFolder(use) ?? '';
+  return (await broughtIn(ground, 'files')).map((file) => path.relative(top, file));
 }
 
 async function filesShown(use: Use, ground: Ground, command: string): Promise<string[]> {

@@ -28,6 +28,9 @@ export const mayHaveMoved = (use: Use, ground: Ground) =>
   mayHaveSwitched(use, ground) ||
   hasRun(ground, use, /^(?:commit|reset|merge|pull|fetch|cherry-pick|revert|am|tag|update-ref|stash)$/);
 
+export const mayNameAnother = (revision: string, use: Use, ground: Ground) =>
+  /HEAD|@|[~^]/.test(revision) && mayHaveMoved(use, ground);
+
 export const mayHaveStaged = (use: Use, ground: Ground) =>
   hasRun(ground, use, /^(?:add|stage|mv|rm|restore|update-index|apply)$/);
 
